@@ -1,0 +1,48 @@
+# SPDX-License-Identifier: MIT
+BUILD ?= $(abspath ../build)
+VERSION := 0.1.0
+SONAME := libpmuring.so.0
+
+CFLAGS ?= -O2 -g
+override CFLAGS += -std=gnu11 -fPIC -fno-semantic-interposition -Wall -Wextra -Wshadow \
+		   -Wmissing-prototypes -Wno-unused-parameter -Wno-missing-field-initializers
+override CPPFLAGS += -D_GNU_SOURCE -DPMURING_VERSION='"$(VERSION)"' \
+		     -I../uapi -I../module/rules -Ilib
+LIBS := -lpfm -ljson-c -lm
+
+ifdef SANITIZE
+override CFLAGS += -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+endif
+
+lib := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard lib/*.c lib/*/*.c)) \
+       $(patsubst ../module/%.c,$(BUILD)/obj/%.o,$(wildcard ../module/rules/*.c))
+cli := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard cli/*.c cli/*/*.c))
+examples := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
+
+all: $(BUILD)/libpmuring.a $(if $(cli),$(BUILD)/pmuring) $(examples)
+
+define compile
+	@mkdir -p $(@D)
+	$(CC) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+endef
+
+$(BUILD)/obj/%.o: %.c
+	$(compile)
+
+$(BUILD)/obj/%.o: ../module/%.c
+	$(compile)
+
+$(BUILD)/libpmuring.a: $(lib)
+	rm -f $@
+	$(AR) qcs $@ $^
+
+$(BUILD)/pmuring: $(cli) $(BUILD)/libpmuring.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+$(examples): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/libpmuring.a
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+
+.PHONY: all

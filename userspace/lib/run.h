@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The description of a run: all that is needed to turn its records into rows.
+ * A live sampler and a capture give the same one. It owns its arrays and strings,
+ * which come from malloc().
+ */
+#ifndef PMURING_RUN_H
+#define PMURING_RUN_H
+
+#include "error.h"
+#include "rules.h"
+
+/* A machine: this one, one in a capture, or any model that the rules know. */
+struct pmr_machine {
+	struct pmr_model model;
+	u32 flags; /* PMURING_INFO_* */
+	u64 tsc_hz; /* these three are 0 when unknown */
+	u64 nominal_hz;
+	u64 xclk_hz; /* the rate of event 0x3c, umask 1 */
+	struct pmuring_unit *units; /* by index */
+	unsigned int nr_units;
+	struct pmuring_cpu *cpus; /* by number; none for a model alone */
+	unsigned int nr_cpus;
+};
+
+/* One event as the user sees it. It is the sum of the pmuring_events that name it. */
+struct pmr_column {
+	char *name; /* as typed, or its name= */
+	char *source; /* where the encoding came from */
+	bool hidden; /* only feeds a metric */
+};
+
+struct pmr_metric {
+	char *name; /* carries its unit */
+	char *formula; /* over dt, numbers and the names of columns */
+	u32 unit; /* on a hybrid, the core PMU that this formula is for; else PMURING_NONE */
+};
+
+/* What is counted. */
+struct pmr_selection {
+	struct pmr_column *columns;
+	unsigned int nr_columns;
+	struct pmuring_event *events; /* as given to the module */
+	u32 *event_column; /* parallel to events */
+	unsigned int nr_events;
+	struct pmr_metric *metrics; /* neighbours with one name make one output column */
+	unsigned int nr_metrics;
+};
+
+struct pmr_stream {
+	struct pmuring_stream info;
+	struct pmuring_slot *slots;
+};
+
+struct pmr_run {
+	char *host;
+	char *command; /* or NULL */
+	struct pmr_machine machine;
+	struct pmr_selection selection;
+	u32 flags; /* PMURING_CONFIG_* */
+	u64 interval_ns;
+	u64 t0_ns;
+	u64 t0_realtime_ns;
+	struct pmr_stream *streams;
+	unsigned int nr_streams;
+};
+
+void pmr_machine_free(struct pmr_machine *machine);
+void pmr_selection_free(struct pmr_selection *selection);
+void pmr_run_free(struct pmr_run *run);
+
+/* Where a run's records come from: the rings or a capture. */
+struct pmr_source {
+	struct pmr_run *run;
+	/*
+	 * Points @records at a stream's oldest unread records, which lie record_bytes
+	 * apart and stay valid until consumed. Returns how many, -EAGAIN if more may
+	 * come, 0 if none will, or another negative errno with @error set. It never
+	 * waits. A stream that was cut short ends without STOP, and a flight
+	 * recorder's window begins without BASELINE.
+	 */
+	long (*peek)(struct pmr_source *source, unsigned int stream, const void **records,
+		     struct pmr_error *error);
+	void (*consume)(struct pmr_source *source, unsigned int stream, size_t count);
+	/* The name of a region that a peeked marker names, or NULL. */
+	const char *(*region)(struct pmr_source *source, unsigned int region);
+};
+
+#endif /* PMURING_RUN_H */
