@@ -21,12 +21,23 @@ struct pmr_model {
 	u32 stepping;
 };
 
-/* Events whose (config & mask) lies in [first, last] may use only these counters. */
+/*
+ * Events whose (config & mask) lies in [first, last] may use only these counters.
+ * The first entry that matches decides.
+ */
 struct pmr_constraint {
 	u64 mask;
 	u64 first;
 	u64 last;
 	u64 counters;
+};
+
+/* Events whose (config & mask) lies in [first, last] depend on these bits of a box's filters. */
+struct pmr_filter {
+	u64 mask;
+	u64 first;
+	u64 last;
+	u64 bits;
 };
 
 /* A field as perf spells it. A value's bits fill the set bits of the mask, lowest first. */
@@ -47,6 +58,8 @@ enum pmr_extra {
 	PMR_NR_EXTRAS,
 };
 
+struct pmr_core;
+
 /* Arrays end with a zeroed entry, and may be NULL. */
 struct pmr_rules {
 	const char *name;
@@ -57,6 +70,8 @@ struct pmr_rules {
 	u64 config_mask; /* without the enable bit */
 	u64 config1_mask;
 	const struct pmr_constraint *constraints;
+	const struct pmr_filter *filters; /* every entry that matches counts */
+	const struct pmr_core *core; /* NULL unless it is a core PMU */
 	const struct pmr_field *fields;
 	const char *const *sources; /* a free-running unit's counters by number, then NULL */
 };
@@ -87,6 +102,13 @@ const struct pmr_rules *pmr_core_rules(const struct pmr_model *model, u32 core_t
  */
 int pmr_event_check(const struct pmr_offer *offer, const struct pmuring_event *event,
 		    struct pmuring_refusal *why);
+
+/*
+ * The bits of its box's filters that an uncore event depends on: those that the
+ * rules list for it, and each field that its config1 sets. Events conflict if they
+ * differ in a bit that both depend on. Otherwise a box's filters are the OR of theirs.
+ */
+u64 pmr_event_filter(const struct pmr_rules *rules, const struct pmuring_event *event);
 
 /*
  * Places checked events on the counters of one box, if any placement exists.
