@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: MIT */
+/* Captures: a run's description and records in a file, as docs/capture-format.md lays it out. */
+#ifndef PMURING_CAPTURE_H
+#define PMURING_CAPTURE_H
+
+#include "run.h"
+
+struct pmr_writer;
+
+/*
+ * Begins a capture of @source, whose run has started, on @fd, which may be a pipe
+ * and stays the caller's. @name is for messages. Both must outlive the writer.
+ */
+int pmr_writer_open(struct pmr_writer **writer, int fd, const char *name, struct pmr_source *source,
+		    struct pmr_error *error);
+
+/*
+ * Appends one block of the source's unread records, and consumes them. Returns how
+ * many, so 0 once there are none. After a failure the file ends in a cut block,
+ * and the writer can only be closed.
+ */
+long pmr_writer_append(struct pmr_writer *writer, struct pmr_error *error);
+
+/* Appends all that is unread, and the block that says the capture is whole. */
+int pmr_writer_finish(struct pmr_writer *writer, const struct pmuring_status *status,
+		      struct pmr_error *error);
+
+/* What has been written. The counts are of the grid streams together. */
+struct pmr_tally {
+	u64 bytes;
+	u64 samples;
+	u64 missed;
+	u64 lost;
+	u64 markers;
+	u64 first_ns; /* the earliest and latest record, on CLOCK_MONOTONIC */
+	u64 last_ns;
+	u32 status; /* every PMURING_STATUS_* that a record has */
+};
+
+void pmr_writer_tally(const struct pmr_writer *writer, struct pmr_tally *tally);
+void pmr_writer_close(struct pmr_writer *writer);
+
+struct pmr_reader;
+
+/* Reads the description of the capture on @fd, which stays the caller's, as does @name. */
+int pmr_reader_open(struct pmr_reader **reader, int fd, const char *name, struct pmr_error *error);
+
+/*
+ * Its streams can be read in any order, and never give -EAGAIN. They end where the
+ * file is cut or damaged, so what comes before is not lost: ask pmr_reader_check().
+ */
+struct pmr_source *pmr_reader_source(struct pmr_reader *reader);
+
+/* Fails if damage has been met. A capture that is only cut short gets a notice. */
+int pmr_reader_check(const struct pmr_reader *reader, struct pmr_error *error);
+
+/* How the run ended; zeros if the capture is cut short. */
+const struct pmuring_status *pmr_reader_status(const struct pmr_reader *reader);
+
+/* The share of the records that has been read, from 0 to 1. */
+double pmr_reader_progress(const struct pmr_reader *reader);
+
+void pmr_reader_close(struct pmr_reader *reader);
+
+#endif /* PMURING_CAPTURE_H */
