@@ -22,7 +22,7 @@ static uint64_t box_time(const struct uncore_box *box)
 /* Counted from time 0, so that no fraction is lost when a counter is brought up to date. */
 static uint64_t slot_ticks(const struct uncore_slot *slot, uint64_t time)
 {
-	return (uint64_t)((unsigned __int128)slot->rate * time / NS_PER_SECOND);
+	return (uint64_t)((__uint128_t)slot->rate * time / NS_PER_SECOND);
 }
 
 uint64_t uncore_box_count(const struct uncore_box *box, unsigned int index)

@@ -125,8 +125,8 @@ static const struct uncore_unit adl_clock = {
 };
 
 #define ADL_CONTROLLERS .space = UNCORE_MMIO, .boxes = 2, .stride = 0x10000, .width = 64
-#define ADL_READS 150 * UNCORE_MHZ, 10 * UNCORE_MHZ
-#define ADL_WRITES 50 * UNCORE_MHZ, 5 * UNCORE_MHZ
+#define ADL_READS .rate = 150 * UNCORE_MHZ, .per_box = 10 * UNCORE_MHZ
+#define ADL_WRITES .rate = 50 * UNCORE_MHZ, .per_box = 5 * UNCORE_MHZ
 
 static const struct uncore_unit adl_imc = {
 	.name = "imc",

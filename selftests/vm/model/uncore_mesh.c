@@ -4,7 +4,7 @@
 
 /* One window lies below 4 GiB and one above, so that an address cut to 32 bits shows. */
 #define MESH_MMIO .mmio_base = { 0xc8000000, 0x9000000000 }, .mmio_size = 0x400000
-#define MESH_CHANNEL(controller, offset) (UNCORE_CONTROLLER(controller) + 0x22800 + (offset))
+#define MESH_CHANNEL(controller, n) (UNCORE_CONTROLLER(controller) + 0x22800 + 0x4000 * (n))
 
 #define MESH_GLOBAL                                                         \
 	{                                                                   \
@@ -151,17 +151,14 @@ const struct uncore_machine uncore_skx = {
 	.cha_fuses = 0xf7dfbfe,
 };
 
-#define ICX_CHA(n) (0xe00 + 0xe * (n))
-#define ICX_SIX_CHAS(n) \
-	ICX_CHA(n), ICX_CHA(n + 1), ICX_CHA(n + 2), ICX_CHA(n + 3), ICX_CHA(n + 4), ICX_CHA(n + 5)
-
 static const struct uncore_unit icx_cha = {
 	.name = "cha",
 	XEON_MSR_BOX,
 	.boxes = 36,
-	.bases = UNCORE_BASES(ICX_SIX_CHAS(0), ICX_SIX_CHAS(6), ICX_SIX_CHAS(12), ICX_SIX_CHAS(19),
-			      ICX_SIX_CHAS(25), ICX_CHA(31), ICX_CHA(32), ICX_CHA(33), ICX_CHA(34),
-			      0xb60, 0xb6e),
+	.bases = UNCORE_BASES(0xe00, 0xe0e, 0xe1c, 0xe2a, 0xe38, 0xe46, 0xe54, 0xe62, 0xe70, 0xe7e,
+			      0xe8c, 0xe9a, 0xea8, 0xeb6, 0xec4, 0xed2, 0xee0, 0xeee, 0xf0a, 0xf18,
+			      0xf26, 0xf34, 0xf42, 0xf50, 0xf5e, 0xf6c, 0xf7a, 0xf88, 0xf96, 0xfa4,
+			      0xfb2, 0xfc0, 0xfce, 0xfdc, 0xb60, 0xb6e),
 	.regs = UNCORE_REGS({ UNCORE_BOX_CONTROL, 0, 1 }, { UNCORE_SELECT, 1, 4, 1 },
 			    { UNCORE_FILTER, 5, 1 }, { UNCORE_STATUS, 7, 1 },
 			    { UNCORE_COUNTER, 8, 4, 1 }),
@@ -236,15 +233,16 @@ static const struct uncore_reg mesh_channel_regs[] = {
 	{ 0 },
 };
 
-#define ICX_CHANNELS(n) MESH_CHANNEL(n, 0), MESH_CHANNEL(n, 0x4000), MESH_CHANNEL(n, 0x8000)
-
 /* Linux numbers three channels to a controller, for Ice Lake-D. The -SP has two. */
 static const struct uncore_unit icx_imc = {
 	.name = "imc",
 	.space = UNCORE_MMIO,
 	.boxes = 12,
 	.unwired = 0x924,
-	.bases = UNCORE_BASES(ICX_CHANNELS(0), ICX_CHANNELS(1), ICX_CHANNELS(2), ICX_CHANNELS(3)),
+	.bases = UNCORE_BASES(MESH_CHANNEL(0, 0), MESH_CHANNEL(0, 1), MESH_CHANNEL(0, 2),
+			      MESH_CHANNEL(1, 0), MESH_CHANNEL(1, 1), MESH_CHANNEL(1, 2),
+			      MESH_CHANNEL(2, 0), MESH_CHANNEL(2, 1), MESH_CHANNEL(2, 2),
+			      MESH_CHANNEL(3, 0), MESH_CHANNEL(3, 1), MESH_CHANNEL(3, 2)),
 	.regs = mesh_channel_regs,
 	.box_bits = &xeon_box_bits,
 	.width = 48,
@@ -290,11 +288,10 @@ static const struct uncore_box_bits spr_box_bits = { 0x100, 0x200, 0x1, 0 };
 
 #define SPR_BOX \
 	.box_bits = &spr_box_bits, .width = 48, .reset = BIT(17), .idle_bits = BIT(20) | BIT(22)
-#define SPR_REGS(counters)                                                                        \
-	{ UNCORE_BOX_CONTROL, 0, 1 }, { UNCORE_STATUS, 1, 1 }, { UNCORE_SELECT, 2, counters, 1 }, \
-	{                                                                                         \
-		UNCORE_COUNTER, 8, counters, 1                                                    \
-	}
+#define SPR_REGS(counters, ...)                                                            \
+	UNCORE_REGS({ UNCORE_BOX_CONTROL, 0, 1 }, { UNCORE_STATUS, 1, 1 },                 \
+		    { UNCORE_SELECT, 2, counters, 1 }, { UNCORE_COUNTER, 8, counters, 1 }, \
+		    __VA_ARGS__)
 #define SPR_TID BIT(16)
 
 /* Some firmware lists more CHAs than the die has. MSR 0x2ffe has the true number. */
@@ -304,7 +301,7 @@ static const struct uncore_unit spr_cha = {
 	.boxes = 56,
 	.base = 0x2000,
 	.stride = 0x10,
-	.regs = UNCORE_REGS(SPR_REGS(4), { UNCORE_FILTER, 0xe, 1 }),
+	.regs = SPR_REGS(4, { UNCORE_FILTER, 0xe, 1 }),
 	.event_bits = XEON_EVENT | SPR_TID | BITS(63, 32),
 	.filter_bits = 0x3ff,
 	.filters = UNCORE_FILTERS({ SPR_TID, SPR_TID, 0x3ff }),
@@ -320,7 +317,7 @@ static const struct uncore_unit spr_iio = {
 	.boxes = 12,
 	.base = 0x3000,
 	.stride = 0x10,
-	.regs = UNCORE_REGS(SPR_REGS(4)),
+	.regs = SPR_REGS(4, { 0 }),
 	.event_bits = XEON_EVENT | BITS(50, 32),
 	.limits = icx_iio_limits,
 	.laws = mesh_iio_laws,
@@ -346,7 +343,7 @@ static const struct uncore_unit spr_pcu = {
 	SPR_BOX,
 	.boxes = 1,
 	.base = 0x2fc0,
-	.regs = UNCORE_REGS(SPR_REGS(4), { UNCORE_FILTER, 0xe, 1 }),
+	.regs = SPR_REGS(4, { UNCORE_FILTER, 0xe, 1 }),
 	.event_bits = XEON_EVENT,
 	.filter_bits = 0xffffffff,
 	.laws = UNCORE_LAWS({ 0x01, XEON_PCU_CLOCK }, { 0x74, XEON_TRANSITIONS }),
@@ -359,21 +356,20 @@ static const struct uncore_unit spr_ubox = {
 	SPR_BOX,
 	.boxes = 1,
 	.base = 0x2fd0,
-	.regs = UNCORE_REGS(SPR_REGS(2), { UNCORE_CLOCK_SELECT, 0xe, 1 },
-			    { UNCORE_CLOCK_COUNTER, 0xf, 1 }),
+	.regs = SPR_REGS(2, { UNCORE_CLOCK_SELECT, 0xe, 1 }, { UNCORE_CLOCK_COUNTER, 0xf, 1 }),
 	.event_bits = XEON_EVENT,
 	.laws = xeon_ring_laws,
 	.discovery_type = 1 + 5,
 };
-
-#define SPR_CHANNELS(n) MESH_CHANNEL(n, 0), MESH_CHANNEL(n, 0x8000)
 
 static const struct uncore_unit spr_imc = {
 	.name = "imc",
 	.space = UNCORE_MMIO,
 	SPR_BOX,
 	.boxes = 8,
-	.bases = UNCORE_BASES(SPR_CHANNELS(0), SPR_CHANNELS(1), SPR_CHANNELS(2), SPR_CHANNELS(3)),
+	.bases = UNCORE_BASES(MESH_CHANNEL(0, 0), MESH_CHANNEL(0, 2), MESH_CHANNEL(1, 0),
+			      MESH_CHANNEL(1, 2), MESH_CHANNEL(2, 0), MESH_CHANNEL(2, 2),
+			      MESH_CHANNEL(3, 0), MESH_CHANNEL(3, 2)),
 	.regs = mesh_channel_regs,
 	.event_bits = XEON_EVENT,
 	.laws = UNCORE_LAWS({ 0x0001, XEON_MEMORY_CLOCK }, { 0x0101, XEON_MEMORY_CLOCK },

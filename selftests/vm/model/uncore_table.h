@@ -24,7 +24,7 @@
 #define UNCORE_LAWS(...) UNCORE_LIST(struct uncore_law, __VA_ARGS__)
 #define UNCORE_FILTERS(...) UNCORE_LIST(struct uncore_filter, __VA_ARGS__)
 #define UNCORE_LIMITS(...) UNCORE_LIST(struct uncore_limit, __VA_ARGS__)
-#define UNCORE_UNITS(...) ((const struct uncore_unit *const[]){ __VA_ARGS__, 0 })
+#define UNCORE_UNITS(...) ((const struct uncore_unit *[]){ __VA_ARGS__, NULL })
 #define UNCORE_BASES(...) ((const uint32_t[]){ __VA_ARGS__ })
 
 /* perf's encoding of a box's fixed clock counter. */

@@ -25,14 +25,17 @@
 	.name = "power", .boxes = 1, .width = 32, .refresh_ns = UNCORE_RAPL_NS, .laws = xeon_watts
 
 /* Cache lines a second on channel 0 of socket 0, and what each further one of either adds. */
-#define XEON_CAS_READ 40 * UNCORE_MHZ, UNCORE_MHZ, 8 * UNCORE_MHZ
-#define XEON_CAS_WRITE 15 * UNCORE_MHZ, UNCORE_MHZ / 2, 2 * UNCORE_MHZ
-#define XEON_CAS_ALL 55 * UNCORE_MHZ, 3 * UNCORE_MHZ / 2, 10 * UNCORE_MHZ
+#define XEON_CAS_READ .rate = 40 * UNCORE_MHZ, .per_box = UNCORE_MHZ, .per_domain = 8 * UNCORE_MHZ
+#define XEON_CAS_WRITE \
+	.rate = 15 * UNCORE_MHZ, .per_box = UNCORE_MHZ / 2, .per_domain = 2 * UNCORE_MHZ
+#define XEON_CAS_ALL \
+	.rate = 55 * UNCORE_MHZ, .per_box = 3 * UNCORE_MHZ / 2, .per_domain = 10 * UNCORE_MHZ
 
-#define XEON_UNCORE_CLOCK 2400 * UNCORE_MHZ, 0, 100 * UNCORE_MHZ
-#define XEON_MEMORY_CLOCK 800 * UNCORE_MHZ
-#define XEON_PCU_CLOCK 800 * UNCORE_MHZ
-#define XEON_TRANSITIONS 3520, 0, 880 /* 4.4 and 5.5 millionths of the PCU's clock */
+#define XEON_UNCORE_CLOCK .rate = 2400 * UNCORE_MHZ, .per_domain = 100 * UNCORE_MHZ
+#define XEON_MEMORY_CLOCK .rate = 800 * UNCORE_MHZ
+#define XEON_PCU_CLOCK .rate = 800 * UNCORE_MHZ
+#define XEON_TRANSITIONS \
+	.rate = 3520, .per_domain = 880 /* 4.4 and 5.5 millionths of the PCU's clock */
 
 extern const struct uncore_box_bits xeon_box_bits;
 extern const struct uncore_reg xeon_channel_regs[], xeon_cha_regs[], xeon_pcu_regs[];
