@@ -17,8 +17,19 @@
 #define MAX_STACK (3 * (PMR_FORMULA_MAX_DEPTH + 1))
 #define MAX_QUOTED 200
 
-enum op { OP_NUMBER, OP_VALUE, OP_MEMBERS, OP_DT, OP_NEG, OP_ADD, OP_SUB, OP_MUL, OP_DIV, OP_MIN,
-	  OP_MAX };
+enum op {
+	OP_NUMBER,
+	OP_VALUE,
+	OP_MEMBERS,
+	OP_DT,
+	OP_NEG,
+	OP_ADD,
+	OP_SUB,
+	OP_MUL,
+	OP_DIV,
+	OP_MIN,
+	OP_MAX
+};
 
 struct step {
 	enum op op;
@@ -168,12 +179,15 @@ static int parse_event(struct parser *p, enum op op)
 	free(copy);
 	if (column < 0 && !braced && word_is_piece(p, start)) {
 		p->at = start;
-		return parse_fail(p, "no such event; put a name with - or / in braces: {ref-cycles}");
+		return parse_fail(p,
+				  "no such event; put a name with - or / in braces: {ref-cycles}");
 	}
 	if (column < 0)
 		return column;
-	emit(p, (struct step){
-			.op = op, .column = column, .start = start - p->text, .end = p->at - p->text });
+	emit(p, (struct step){ .op = op,
+			       .column = column,
+			       .start = start - p->text,
+			       .end = p->at - p->text });
 	return input_add(p, column);
 }
 
@@ -205,8 +219,11 @@ static int parse_close(struct parser *p)
 
 static int parse_pair(struct parser *p, enum op op)
 {
-	return parse_sum(p) ?: parse_expect(p, ',', "expected a comma and a second value") ?:
-	       parse_sum(p) ?: parse_close(p) ?: emit_op(p, op);
+	return parse_sum(p)							   ?:
+		       parse_expect(p, ',', "expected a comma and a second value") ?:
+		       parse_sum(p)						   ?:
+		       parse_close(p)						   ?:
+										     emit_op(p, op);
 }
 
 static int parse_word(struct parser *p)

@@ -3,26 +3,24 @@
 #ifndef PMURING_METRICS_H
 #define PMURING_METRICS_H
 
-#include "run.h"
+#include "events/events.h"
 
 #define PMR_MAX_METRICS 256
-
-struct pmr_names;
 
 /*
  * Adds one -M argument: built-in names and NAME=FORMULA, separated by commas. An event
  * that @selection already counts is reused, and any other becomes a hidden column. So add
  * every -e argument first.
  */
-int pmr_metrics_add(struct pmr_names *names, const struct pmr_machine *machine,
-		    struct pmr_selection *selection, const char *text, struct pmr_error *error);
+int pmr_metrics_add(struct pmr_resolver *resolver, struct pmr_selection *selection,
+		    const char *text, struct pmr_error *error);
 
-/* The same for a finished run, whose columns are all that there is. It reads no event list. */
+/* The same for a finished run, whose columns are all that there is. It needs no event list. */
 int pmr_metrics_add_recorded(struct pmr_run *run, const char *text, struct pmr_error *error);
 
-/* Adds cycles and instructions with ipc, ghz and busy, or as many as @machine can count. */
-int pmr_metrics_add_default(struct pmr_names *names, const struct pmr_machine *machine,
-			    struct pmr_selection *selection, struct pmr_error *error);
+/* Adds cycles and instructions with ipc, ghz and busy, or as many as the machine can count. */
+int pmr_metrics_add_default(struct pmr_resolver *resolver, struct pmr_selection *selection,
+			    struct pmr_error *error);
 
 /* One output column of a built-in metric, for one type of core where the types differ. */
 struct pmr_builtin_info {
@@ -35,7 +33,7 @@ struct pmr_builtin_info {
 };
 
 /* Calls @show for each built-in, in order. The strings last only for the call. */
-int pmr_metrics_list(struct pmr_names *names, const struct pmr_machine *machine,
+int pmr_metrics_list(struct pmr_resolver *resolver,
 		     void (*show)(void *context, const struct pmr_builtin_info *info),
 		     void *context, struct pmr_error *error);
 
@@ -45,9 +43,9 @@ int pmr_metrics_list(struct pmr_names *names, const struct pmr_machine *machine,
  * there are, or a negative errno if one event or metric does not fit even alone. Free
  * @passes with pmr_passes_free(). It gives no notices.
  */
-int pmr_passes_split(struct pmr_names *names, const struct pmr_machine *machine,
-		     const char *const *events, unsigned int nr_events, const char *const *metrics,
-		     unsigned int nr_metrics, char ***passes, struct pmr_error *error);
+int pmr_passes_split(struct pmr_resolver *resolver, const char *const *events,
+		     unsigned int nr_events, const char *const *metrics, unsigned int nr_metrics,
+		     char ***passes, struct pmr_error *error);
 
 void pmr_passes_free(char **passes);
 
