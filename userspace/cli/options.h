@@ -22,6 +22,7 @@
 #define OPTIONS_RECORD (1U << 5) /* --keep-last --force */
 #define OPTIONS_RANGE (1U << 6) /* --every --from --to */
 #define OPTIONS_LIST (1U << 7) /* --metrics */
+#define OPTIONS_PLOT (1U << 8) /* -e for the panels, --per -A --clock */
 
 #define ARGS_ANY (~0U)
 
@@ -68,6 +69,9 @@ struct options {
 	/* What is left, then NULL: the command, FILE, PATTERN or EVENTs. */
 	char **args;
 	unsigned int nr_args;
+
+	/* "pmuring stat" with every flag but -e, -M and -o, quoted for a shell. */
+	char *rerun;
 };
 
 struct subcommand {

@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: MIT
+#include <stdio.h>
+
+#include "options.h"
+
+static const struct subcommand subcommands[] = {
+	{},
+};
+
+void cli_notice(void *context, const char *text)
+{
+	fprintf(stderr, "pmuring: note: %s\n", text);
+}
+
+int cli_fail(const struct pmr_error *error)
+{
+	fprintf(stderr, "pmuring: %s\n", error->text);
+	return EXIT_REFUSED;
+}
+
+static void usage_print(FILE *stream)
+{
+	fputs("Usage: pmuring SUBCOMMAND [OPTIONS]\n\n"
+	      "Read x86 performance counters on an exact time grid.\n\n",
+	      stream);
+	for (const struct subcommand *subcommand = subcommands; subcommand->name; subcommand++)
+		fprintf(stream, "  %-9s%s\n", subcommand->name, subcommand->summary);
+	fputs("\n'pmuring SUBCOMMAND --help' shows its options, and 'pmuring --version' the release.\n",
+	      stream);
+}
+
+static int subcommand_run(const char *name, int argc, char **argv)
+{
+	const struct subcommand *subcommand = subcommands;
+	struct pmr_error error = CLI_ERROR;
+	struct options options;
+	int ret;
+
+	while (subcommand->name && strcmp(subcommand->name, name) != 0)
+		subcommand++;
+	if (!subcommand->name) {
+		fprintf(stderr, "pmuring: '%s' is no subcommand: see 'pmuring --help'\n", name);
+		return EXIT_USAGE;
+	}
+	ret = options_parse(&options, subcommand, argc, argv, &error);
+	if (ret < 0) {
+		cli_fail(&error);
+		ret = EXIT_USAGE;
+	} else {
+		ret = ret ? 0 : subcommand->run(&options);
+	}
+	options_free(&options);
+	return ret;
+}
+
+static int dispatch(int argc, char **argv)
+{
+	if (argc < 2) {
+		usage_print(stderr);
+		return EXIT_USAGE;
+	}
+	if (!strcmp(argv[1], "--version")) {
+		puts("pmuring " PMURING_VERSION);
+		return 0;
+	}
+	if (strcmp(argv[1], "--help") != 0 && strcmp(argv[1], "-h") != 0 &&
+	    strcmp(argv[1], "help") != 0)
+		return subcommand_run(argv[1], argc - 1, argv + 1);
+	if (argc > 2)
+		return subcommand_run(argv[2], 2, (char *[]){ argv[2], "--help", NULL });
+	usage_print(stdout);
+	return 0;
+}
+
+int main(int argc, char **argv)
+{
+	int status = dispatch(argc, argv);
+
+	if ((fflush(stdout) || ferror(stdout)) && !status) {
+		perror("pmuring: cannot write to standard output");
+		return EXIT_REFUSED;
+	}
+	return status;
+}

@@ -1,0 +1,369 @@
+// SPDX-License-Identifier: MIT
+#include <getopt.h>
+#include <limits.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "metrics/text.h"
+#include "options.h"
+#include "quote.h"
+#include "units.h"
+
+/* A flag with no letter is known to getopt by its place in the table, from here on. */
+#define FIRST_CODE 256
+
+enum flag_kind { SWITCH, TEXT, EVENTS, METRICS, WORD, SPAN, INSTANT, INTERVAL, PID, PER_CPU, PATH };
+
+struct flag {
+	unsigned int sets; /* OPTIONS_* */
+	char letter;
+	const char *name;
+	enum flag_kind kind;
+	size_t offset;
+	const char *value; /* for a WORD, the choices with | between them */
+	const char *help;
+};
+
+#define AT(field) offsetof(struct options, field)
+
+static const struct flag flags[] = {
+	{ OPTIONS_SAMPLING, 'e', "event", EVENTS, 0, "EVENTS",
+	  "names, rNNNN, cpu/event=...,umask=.../ or @FILE" },
+	{ OPTIONS_PLOT, 'e', "event", EVENTS, 0, "COLUMNS", "the events and metrics to draw" },
+	{ OPTIONS_METRICS, 'M', "metrics", METRICS, 0, "METRICS",
+	  "built-in metrics, or NAME=FORMULA" },
+	{ OPTIONS_SAMPLING, 'I', "interval", INTERVAL, AT(interval_ns), "T",
+	  "time between samples (100ms); a bare number is ms" },
+	{ OPTIONS_SAMPLING, 'a', "all-cpus", SWITCH, AT(all_cpus), NULL,
+	  "count all that runs on every CPU" },
+	{ OPTIONS_SAMPLING, 'C', "cpu", TEXT, AT(cpus), "CPUS",
+	  "count all that runs on these CPUs, such as 0-3,8" },
+	{ OPTIONS_SAMPLING, 'p', "pid", PID, AT(pid), "PID",
+	  "count a running process, until it ends" },
+	{ OPTIONS_SAMPLING, 0, "pin", SWITCH, AT(pin), NULL, "confine the command to -C" },
+	{ OPTIONS_SAMPLING, 0, "duration", SPAN, AT(duration_ns), "T",
+	  "stop after this long, and end the command" },
+	{ OPTIONS_SAMPLING, 0, "uncore-cpus", TEXT, AT(uncore_cpus), "CPUS",
+	  "the CPUs that read uncore and energy counters" },
+	{ OPTIONS_SAMPLING, 0, "align", SWITCH, AT(align), NULL,
+	  "start on a wall-clock multiple of the interval" },
+	{ OPTIONS_FILE, 'o', "output", PATH, 0, "FILE", "write here; %h is the host's name" },
+	{ OPTIONS_OUTPUT, 0, "format", WORD, AT(format), "table|csv|jsonl|perfetto",
+	  "a table, unless the extension of -o says otherwise" },
+	{ OPTIONS_OUTPUT | OPTIONS_PLOT, 0, "per", WORD, AT(per),
+	  "system|socket|die|l3|type|core|cpu|box", "what one row sums (system; type on hybrids)" },
+	{ OPTIONS_OUTPUT | OPTIONS_PLOT, 'A', "no-aggr", PER_CPU, 0, NULL, "the same as --per cpu" },
+	{ OPTIONS_OUTPUT, 0, "rate", SWITCH, AT(rate), NULL, "events per second, not per row" },
+	{ OPTIONS_OUTPUT, 0, "total", SWITCH, AT(total), NULL, "one row for the whole run" },
+	{ OPTIONS_OUTPUT, 0, "regions", SWITCH, AT(regions), NULL,
+	  "the counts of the regions that the program marks" },
+	{ OPTIONS_OUTPUT | OPTIONS_PLOT, 0, "clock", WORD, AT(clock), "monotonic|realtime",
+	  "times on this clock, not from the run's start" },
+	{ OPTIONS_RECORD, 0, "keep-last", SPAN, AT(keep_last_ns), "T",
+	  "flight recorder: write the last T on SIGUSR1 or exit" },
+	{ OPTIONS_RECORD, 0, "force", SWITCH, AT(force), NULL, "overwrite an existing capture" },
+	{ OPTIONS_RANGE, 0, "every", SPAN, AT(every_ns), "T", "merge rows into rows this long" },
+	{ OPTIONS_RANGE, 0, "from", INSTANT, AT(from_ns), "T", "begin this far into the run" },
+	{ OPTIONS_RANGE, 0, "to", SPAN, AT(to_ns), "T", "end this far into the run" },
+	{ OPTIONS_LIST, 0, "metrics", SWITCH, AT(list_metrics), NULL,
+	  "the built-in metrics, with their formulas" },
+	{ OPTIONS_NAMES, 0, "cpu-model", TEXT, AT(cpu_model), "ID",
+	  "use the names of a model such as GenuineIntel-6-55-7" },
+	{ OPTIONS_NAMES, 0, "events-dir", TEXT, AT(events_dir), "DIR",
+	  "an intel/perfmon checkout, or perf's pmu-events" },
+};
+
+/* What those who know perf stat will try. */
+static const char *const perf_flags[][2] = {
+	{ "-x", "--format csv" },	    { "-j", "--format jsonl" },
+	{ "--json", "--format jsonl" },	    { "--per-socket", "--per socket" },
+	{ "--per-die", "--per die" },	    { "--per-core", "--per core" },
+	{ "--per-cache", "--per l3" },	    { "--timeout", "--duration" },
+	{ "--interval-print", "-I" },	    { "--interval-count", "--duration" },
+};
+
+static void help_print(const struct subcommand *subcommand)
+{
+	printf("Usage: pmuring %s %s\n\n%s\n\nOptions:\n", subcommand->name, subcommand->usage,
+	       subcommand->summary);
+	for (const struct flag *flag = flags; flag < flags + ARRAY_SIZE(flags); flag++) {
+		int width;
+
+		if (!(flag->sets & subcommand->takes))
+			continue;
+		width = flag->letter ? printf("  -%c, ", flag->letter) : printf("      ");
+		width += printf("--%s %s", flag->name, flag->value ?: "") - !flag->value;
+		if (width > 25) {
+			putchar('\n');
+			width = 0;
+		}
+		printf("%*s%s\n", 27 - width - !flag->value, "", flag->help);
+	}
+	printf("  -h, --help               show this\n");
+	if (subcommand->takes & (OPTIONS_SAMPLING | OPTIONS_RANGE))
+		printf("\nA time T takes one of ns us ms s m h.\n");
+	if (subcommand->examples)
+		printf("\nExamples:\n%s", subcommand->examples);
+}
+
+static int flag_code(const struct flag *flag)
+{
+	return flag->letter ?: FIRST_CODE + (int)(flag - flags);
+}
+
+static const struct flag *flag_find(unsigned int sets, int code)
+{
+	for (const struct flag *flag = flags; flag < flags + ARRAY_SIZE(flags); flag++)
+		if ((flag->sets & sets) && flag_code(flag) == code)
+			return flag;
+	return NULL;
+}
+
+static int word_parse(const struct flag *flag, char *word, struct pmr_error *error)
+{
+	size_t length;
+
+	for (const char *choice = flag->value; *choice; choice += length + !!choice[length]) {
+		length = strcspn(choice, "|");
+		if (length == strlen(word) && !strncasecmp(choice, word, length)) {
+			memcpy(word, choice, length);
+			return 0;
+		}
+	}
+	return pmr_fail(error, EINVAL, "'%s' is not one of %s", word, flag->value);
+}
+
+static int pid_parse(const char *text, pid_t *pid, struct pmr_error *error)
+{
+	char *end;
+	long value = strtol(text, &end, 10);
+
+	if (*end || value <= 0 || value > INT_MAX)
+		return pmr_fail(error, EINVAL, "'%s' is not one process ID", text);
+	*pid = value;
+	return 0;
+}
+
+static int path_expand(const char *pattern, char **path, struct pmr_error *error)
+{
+	char host[HOST_NAME_MAX + 1] = "";
+	FILE *stream;
+	size_t size;
+
+	free(*path);
+	*path = NULL;
+	if (!*pattern)
+		return pmr_fail(error, EINVAL, "the name is empty");
+	if (!strcmp(pattern, "-"))
+		return 0;
+	stream = open_memstream(path, &size);
+	if (!stream)
+		return pmr_no_memory(error);
+	gethostname(host, sizeof(host) - 1);
+	for (; *pattern; pattern++) {
+		if (pattern[0] == '%' && pattern[1] == 'h')
+			fputs(host, stream);
+		else
+			fputc(*pattern, stream);
+		if (pattern[0] == '%' && (pattern[1] == 'h' || pattern[1] == '%'))
+			pattern++;
+	}
+	*path = pmr_text_close(stream, path);
+	return *path ? 0 : pmr_no_memory(error);
+}
+
+static int time_parse(const struct flag *flag, const char *text, u64 *ns, struct pmr_error *error)
+{
+	int ret = pmr_time_parse(text, flag->kind == INTERVAL ? NSEC_PER_MSEC : 0, ns, error);
+
+	if (!ret && !*ns && flag->kind != INSTANT)
+		return pmr_fail(error, EINVAL, "give a time above zero");
+	return ret;
+}
+
+static int flag_apply(struct options *options, const struct flag *flag, char *value,
+		      struct pmr_error *error)
+{
+	void *field = (char *)options + flag->offset;
+
+	switch (flag->kind) {
+	case SWITCH:
+		*(bool *)field = true;
+		return 0;
+	case TEXT:
+		*(const char **)field = value;
+		return 0;
+	case EVENTS:
+		options->events[options->nr_events++] = value;
+		return 0;
+	case METRICS:
+		options->metrics[options->nr_metrics++] = value;
+		return 0;
+	case WORD:
+		*(const char **)field = value;
+		return word_parse(flag, value, error);
+	case PID:
+		return pid_parse(value, field, error);
+	case PER_CPU:
+		options->per = "cpu";
+		return 0;
+	case PATH:
+		return path_expand(value, &options->output, error);
+	default:
+		return time_parse(flag, value, field, error);
+	}
+}
+
+static void flag_spell(const struct flag *flag, char name[32])
+{
+	if (flag->letter)
+		snprintf(name, 32, "-%c", flag->letter);
+	else
+		snprintf(name, 32, "--%s", flag->name);
+}
+
+static int flag_take(struct options *options, const struct flag *flag, char *value, FILE *rerun,
+		     struct pmr_error *error)
+{
+	char name[32];
+
+	flag_spell(flag, name);
+	if (flag_apply(options, flag, value, error))
+		return pmr_fail(error, EINVAL, "%s: %s", name, error->text);
+	if (flag->kind == EVENTS || flag->kind == METRICS || flag->kind == PATH)
+		return 0;
+	fprintf(rerun, " %s%s", name, flag->value ? " " : "");
+	if (flag->value)
+		pmr_shell_quote(rerun, value);
+	return 0;
+}
+
+static int flag_refuse(const struct subcommand *subcommand, int code, const char *word,
+		       struct pmr_error *error)
+{
+	const struct flag *flag = flag_find(subcommand->takes, optopt);
+	char name[32];
+
+	if (flag) {
+		flag_spell(flag, name);
+		if (code == ':')
+			return pmr_fail(error, EINVAL, "%s needs a value: %s", name, flag->value);
+		return pmr_fail(error, EINVAL, "--%s takes no value", flag->name);
+	}
+	if (optopt)
+		snprintf(name, sizeof(name), "-%c", optopt);
+	else
+		snprintf(name, sizeof(name), "%.*s", (int)strcspn(word, "="), word);
+	for (unsigned int i = 0; i < ARRAY_SIZE(perf_flags); i++)
+		if (!strcmp(name, perf_flags[i][0]) && !strcmp(subcommand->name, "stat"))
+			return pmr_fail(error, EINVAL, "%s is perf's spelling: use %s", name,
+					perf_flags[i][1]);
+	return pmr_fail(error, EINVAL, "%s has no option %s: see 'pmuring %s --help'",
+			subcommand->name, name, subcommand->name);
+}
+
+static int flags_parse(struct options *options, const struct subcommand *subcommand, int argc,
+		       char **argv, FILE *rerun, struct pmr_error *error)
+{
+	struct option names[ARRAY_SIZE(flags) + 2] = { { "help", no_argument, NULL, 'h' } };
+	char letters[2 * ARRAY_SIZE(flags) + 4] = "";
+	struct option *name = names + 1;
+	int code, ret = 0;
+
+	/* The flags after a command's name are the command's. */
+	char *letter = stpcpy(letters, subcommand->takes & OPTIONS_SAMPLING ? "+:h" : ":h");
+
+	for (const struct flag *flag = flags; flag < flags + ARRAY_SIZE(flags); flag++) {
+		if (!(flag->sets & subcommand->takes))
+			continue;
+		*name++ = (struct option){ flag->name, !!flag->value, NULL, flag_code(flag) };
+		if (flag->letter)
+			letter += sprintf(letter, "%c%s", flag->letter, flag->value ? ":" : "");
+	}
+	while (!ret && (code = getopt_long(argc, argv, letters, names, NULL)) != -1) {
+		if (code == 'h') {
+			help_print(subcommand);
+			return 1;
+		}
+		if (code == '?' || code == ':')
+			return flag_refuse(subcommand, code, argv[optind - 1], error);
+		ret = flag_take(options, flag_find(subcommand->takes, code), optarg, rerun, error);
+	}
+	return ret;
+}
+
+static const char *format_of(const char *path)
+{
+	static const char *const formats[][2] = {
+		{ ".csv", "csv" },
+		{ ".jsonl", "jsonl" },
+		{ ".ndjson", "jsonl" },
+		{ ".json", "perfetto" },
+	};
+	const char *extension = path ? strrchr(path, '.') : NULL;
+
+	for (unsigned int i = 0; extension && i < ARRAY_SIZE(formats); i++)
+		if (!strcasecmp(extension, formats[i][0]))
+			return formats[i][1];
+	return "table";
+}
+
+static int options_check(const struct options *options, const struct subcommand *subcommand,
+			 struct pmr_error *error)
+{
+	if (options->nr_args < subcommand->min_args)
+		return pmr_fail(error, EINVAL, "an argument is missing: pmuring %s %s",
+				subcommand->name, subcommand->usage);
+	if (options->nr_args > subcommand->max_args)
+		return pmr_fail(error, EINVAL, "'%s' is one argument too many: pmuring %s %s",
+				options->args[subcommand->max_args], subcommand->name,
+				subcommand->usage);
+	if (options->pid && (options->all_cpus || options->cpus))
+		return pmr_fail(error, EINVAL,
+				"-p counts a process wherever it runs: leave out -a and -C");
+	if (options->pin && !(options->cpus && options->nr_args))
+		return pmr_fail(error, EINVAL,
+				"--pin confines a command to -C: give both, as in -C 2 --pin -- ./app");
+	if (options->to_ns && options->to_ns <= options->from_ns)
+		return pmr_fail(error, EINVAL, "--to must come after --from");
+	return 0;
+}
+
+int options_parse(struct options *options, const struct subcommand *subcommand, int argc,
+		  char **argv, struct pmr_error *error)
+{
+	FILE *rerun;
+	size_t size;
+	int ret;
+
+	*options = (struct options){
+		.events = calloc(argc, sizeof(*options->events)),
+		.metrics = calloc(argc, sizeof(*options->metrics)),
+	};
+	if (!options->events || !options->metrics)
+		return pmr_no_memory(error);
+	rerun = open_memstream(&options->rerun, &size);
+	if (!rerun)
+		return pmr_no_memory(error);
+	fprintf(rerun, "pmuring %s", subcommand->name);
+	ret = flags_parse(options, subcommand, argc, argv, rerun, error);
+	options->rerun = pmr_text_close(rerun, &options->rerun);
+	if (ret)
+		return ret;
+	if (!options->rerun)
+		return pmr_no_memory(error);
+
+	options->args = argv + optind;
+	options->nr_args = argc - optind;
+	if (!options->format)
+		options->format = format_of(options->output);
+	return options_check(options, subcommand, error);
+}
+
+void options_free(struct options *options)
+{
+	free(options->events);
+	free(options->metrics);
+	free(options->output);
+	free(options->rerun);
+}

@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: MIT
+#include <ctype.h>
+#include <stdio.h>
+#include <strings.h>
+#include <time.h>
+
+#include "units.h"
+
+static const struct {
+	const char *name;
+	u64 ns;
+} units[] = {
+	{ "ns", 1 },
+	{ "us", NSEC_PER_USEC },
+	{ "\u00b5s", NSEC_PER_USEC },
+	{ "\u03bcs", NSEC_PER_USEC },
+	{ "ms", NSEC_PER_MSEC },
+	{ "s", NSEC_PER_SEC },
+	{ "m", 60 * NSEC_PER_SEC },
+	{ "min", 60 * NSEC_PER_SEC },
+	{ "h", 3600 * NSEC_PER_SEC },
+};
+
+static u64 unit_ns(const char *name, u64 bare_ns)
+{
+	name += strspn(name, " ");
+	for (unsigned int i = 0; i < ARRAY_SIZE(units); i++)
+		if (!strcasecmp(name, units[i].name))
+			return units[i].ns;
+	return *name ? 0 : bare_ns;
+}
+
+/* In integers: 0.1ms has no exact double, and a grid that is 1 ns off drifts. */
+int pmr_time_parse(const char *text, u64 bare_ns, u64 *ns, struct pmr_error *error)
+{
+	unsigned __int128 value = 0, scale = 1;
+	unsigned int digits = 0;
+	bool point = false;
+	const char *next;
+	u64 unit;
+
+	for (next = text; digits <= 24; next++) {
+		if (*next == '.' && !point) {
+			point = true;
+			continue;
+		}
+		if (!isdigit((unsigned char)*next))
+			break;
+		value = value * 10 + (*next - '0');
+		scale *= point ? 10 : 1;
+		digits++;
+	}
+	unit = unit_ns(next, value ? bare_ns : 1);
+	if (!digits || !unit)
+		return pmr_fail(error, EINVAL,
+				"'%s' is not a time: give a number and one of ns us ms s m h", text);
+	value *= unit;
+	if (value % scale)
+		return pmr_fail(error, EINVAL, "'%s' is not a whole number of nanoseconds", text);
+	if (value / scale > PMURING_MAX_DURATION_NS)
+		return pmr_fail(error, ERANGE, "'%s' is too long: the limit is ten years", text);
+	*ns = value / scale;
+	return 0;
+}
+
+const char *pmr_time_text(u64 ns, char text[PMR_TIME_SIZE])
+{
+	static const char *const names[] = { "ns", "us", "ms", "s" };
+	unsigned int step = 0;
+	u64 unit = 1;
+	int length;
+
+	for (; step + 1 < ARRAY_SIZE(names) && ns / unit >= 1000; step++)
+		unit *= 1000;
+	length = sprintf(text, "%llu.%0*llu", ns / unit, 3 * step, ns % unit);
+	while (text[length - 1] == '0')
+		length--;
+	if (text[length - 1] == '.')
+		length--;
+	snprintf(text + length, PMR_TIME_SIZE - length, "%s", names[step]);
+	return text;
+}
+
+u64 pmr_now_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
+}
