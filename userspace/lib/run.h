@@ -82,6 +82,8 @@ struct pmr_source {
 	long (*peek)(struct pmr_source *source, unsigned int stream, const void **records,
 		     struct pmr_error *error);
 	void (*consume)(struct pmr_source *source, unsigned int stream, size_t count);
+	/* How many unread records a ring holds. NULL where nothing can overflow. */
+	size_t (*backlog)(struct pmr_source *source, unsigned int stream);
 	/* The name of a region that a peeked marker names, or NULL. */
 	const char *(*region)(struct pmr_source *source, unsigned int region);
 };
