@@ -32,12 +32,12 @@ struct pmr_constraint {
 	u64 counters;
 };
 
-/* Events whose (config & mask) lies in [first, last] depend on these bits of a box's filters. */
+/* Events whose (config & mask) equals match depend on these bits of their box's filters. */
 struct pmr_filter {
 	u64 mask;
-	u64 first;
-	u64 last;
+	u64 match;
 	u64 bits;
+	u64 needs; /* if not zero, the event counts nothing unless one of these is set */
 };
 
 /* A field as perf spells it. A value's bits fill the set bits of the mask, lowest first. */
@@ -58,7 +58,7 @@ enum pmr_extra {
 	PMR_NR_EXTRAS,
 };
 
-struct pmr_core;
+struct pmr_core; /* core.h */
 
 /* Arrays end with a zeroed entry, and may be NULL. */
 struct pmr_rules {
@@ -93,6 +93,7 @@ struct pmr_placement {
 /*
  * The rules of a core PMU, never NULL for Intel and AMD: an unknown model gets
  * the architectural ones. @core_type is CPUID leaf 0x1a's EAX on a hybrid, else 0.
+ * Their config_mask includes bits that only CPUID can grant: see core.h.
  */
 const struct pmr_rules *pmr_core_rules(const struct pmr_model *model, u32 core_type);
 
@@ -103,12 +104,15 @@ const struct pmr_rules *pmr_core_rules(const struct pmr_model *model, u32 core_t
 int pmr_event_check(const struct pmr_offer *offer, const struct pmuring_event *event,
 		    struct pmuring_refusal *why);
 
+/* The counters that an event may use. For an AMD pair, those that may be its first. */
+u64 pmr_event_counters(const struct pmr_offer *offer, const struct pmuring_event *event);
+
 /*
- * The bits of its box's filters that an uncore event depends on: those that the
- * rules list for it, and each field that its config1 sets. Events conflict if they
- * differ in a bit that both depend on. Otherwise a box's filters are the OR of theirs.
+ * The bits of its box's filters that an uncore event depends on, and so may set:
+ * all of them if the rules list no filters. Events conflict if they differ in a bit
+ * that both depend on. Otherwise a box's filters are the OR of theirs.
  */
-u64 pmr_event_filter(const struct pmr_rules *rules, const struct pmuring_event *event);
+u64 pmr_filter_bits(const struct pmr_rules *rules, u64 config);
 
 /*
  * Places checked events on the counters of one box, if any placement exists.

@@ -51,8 +51,8 @@ const struct pmr_model *pmr_resolver_model(const struct pmr_resolver *resolver);
  * Adds what -e takes: events and @FILEs with commas between them. Each event has
  * passed pmr_event_check(). On failure the selection is as it was.
  */
-int pmr_events_add(struct pmr_resolver *resolver, struct pmr_selection *selection,
-		   const char *list, struct pmr_error *error);
+int pmr_events_add(struct pmr_resolver *resolver, struct pmr_selection *selection, const char *list,
+		   struct pmr_error *error);
 
 /*
  * Adds one event and returns its column, or -ENOENT if the name is unknown. If a

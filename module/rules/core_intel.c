@@ -1,0 +1,312 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/*
+ * Intel's core PMUs. A constraint holds wherever Linux's driver or Intel's event
+ * list gives it, since an event on a wrong counter miscounts without any fault.
+ */
+#include "core.h"
+
+/* clang-format off */
+#define EVENTS(first, last, counters) { PMR_SEL_EVENT, first, last, counters }
+#define EVENT(event, counters) EVENTS(event, event, counters)
+#define CODE(code, counters) { PMR_SEL_CODE, code, code, counters }
+/* An event whenever its umask has these bits. */
+#define CODE_BITS(code, counters) { PMR_SEL_EVENT | (code), code, code, counters }
+#define ANY_COUNTER PMR_GENERAL_MASK
+
+static const struct pmr_constraint nehalem_constraints[] = {
+	EVENTS(0x40, 0x43, 0x3), EVENT(0x48, 0x3), EVENT(0x4c, 0x3), EVENT(0x4e, 0x3),
+	EVENTS(0x51, 0x53, 0x3), EVENT(0x63, 0x3), {},
+};
+
+static const struct pmr_constraint westmere_constraints[] = {
+	EVENT(0x4c, 0x3), EVENT(0x4e, 0x3), EVENTS(0x51, 0x52, 0x3), EVENT(0x60, 0x1),
+	EVENT(0x63, 0x3), EVENT(0xb3, 0x1), {},
+};
+
+/* From here to Skylake, counters 4 to 7 appear when Hyper-Threading is off. */
+#define SANDY_BRIDGE_ON \
+	CODE(0x01c0, 0x2), EVENT(0xcd, 0x8), CODE(0x023c, 0xf), CODE(0x0279, 0xf), \
+	EVENT(0x9c, 0xf), EVENT(0xb7, 0xf), EVENT(0xbb, 0xf), CODE(0x04c4, 0xf), \
+	CODE(0x04c5, 0xf), CODE(0x1eca, 0xf), EVENTS(0xd0, 0xd3, 0xf)
+
+static const struct pmr_constraint sandy_bridge_constraints[] = {
+	SANDY_BRIDGE_ON, EVENT(0x48, 0x4), CODE(0x02a3, 0x4), CODE(0x06a3, 0x4),
+	CODE(0x04a3, 0xf), CODE(0x05a3, 0xf), EVENT(0xd4, 0xf), {},
+};
+
+#define IVY_BRIDGE_ON \
+	SANDY_BRIDGE_ON, CODE(0x0148, 0x4), CODE_BITS(0x08a3, 0x4), CODE(0x02a3, 0xf), \
+	CODE_BITS(0x04a3, 0xf), EVENT(0xbc, 0xf), EVENT(0xc9, 0xf)
+
+static const struct pmr_constraint ivy_bridge_constraints[] = { IVY_BRIDGE_ON, {} };
+
+/* Broadwell's upper counters are reported to stay at zero when they count user mode alone. */
+static const struct pmr_constraint broadwell_constraints[] = {
+	IVY_BRIDGE_ON, EVENT(0xa0, 0xf), EVENT(0xc7, 0xf),
+	{ PMR_SEL_RINGS, PMR_SEL_USR, PMR_SEL_USR, 0xf }, {},
+};
+
+static const struct pmr_constraint skylake_constraints[] = {
+	CODE(0x01c0, 0x2), CODE(0x14a3, 0xf), EVENT(0xb7, 0xf), EVENT(0xbb, 0xf),
+	CODE(0x04c4, 0xf), CODE(0x04c5, 0xf), EVENT(0xc6, 0xf), EVENT(0xcd, 0xf),
+	EVENTS(0xd0, 0xd4, 0xf), {},
+};
+
+static const struct pmr_constraint ice_lake_constraints[] = {
+	EVENTS(0x03, 0x0a, 0xf), EVENTS(0x1f, 0x28, 0xf), EVENT(0x32, 0xf),
+	EVENTS(0x48, 0x56, 0xf), EVENTS(0x60, 0x8b, 0xf),
+	CODE(0x04a3, ANY_COUNTER), CODE(0x10a3, ANY_COUNTER), CODE(0x14a3, ANY_COUNTER),
+	EVENT(0xa3, 0xf), EVENTS(0xa8, 0xb0, 0xf), EVENTS(0xb7, 0xbd, 0xf),
+	EVENTS(0xd0, 0xe6, 0xf), EVENTS(0xef, 0xf4, 0xf), {},
+};
+
+static const struct pmr_constraint golden_cove_constraints[] = {
+	EVENT(0x2e, ANY_COUNTER), EVENT(0x3c, ANY_COUNTER), EVENTS(0x01, 0x8f, 0xf),
+	CODE_BITS(0x01a3, 0xf), CODE_BITS(0x02a3, 0xf), CODE_BITS(0x08a3, 0xf),
+	CODE(0x04a4, 0x1), CODE(0x08a4, 0x1), CODE(0x02cd, 0x1), EVENT(0xce, 0x1),
+	EVENTS(0xd0, 0xdf, 0xf), {},
+};
+
+#define LION_COVE_ON \
+	CODE(0x04a4, 0x1), CODE(0x08a4, 0x1), CODE(0x10a4, 0x8), CODE(0x01b1, 0x8), \
+	CODE(0x02cd, 0x3), CODE(0x87d0, ANY_COUNTER), EVENTS(0xd0, 0xdf, 0xf)
+
+static const struct pmr_constraint lion_cove_constraints[] = {
+	LION_COVE_ON, EVENT(0x20, 0xf), EVENTS(0x2a, 0x2b, 0xf), EVENT(0x48, 0x4),
+	EVENT(0x75, 0x4), CODE(0x08a3, 0x4), CODE(0x0ca3, 0x4), CODE(0x00e0, 0xf), {},
+};
+
+static const struct pmr_constraint coyote_cove_constraints[] = {
+	LION_COVE_ON, CODE(0x0446, 0xf), CODE(0x0846, 0xf), EVENT(0x48, 0xf), EVENT(0x75, 0xf), {},
+};
+
+#define OFFCORE0(code, valid) { code, PMR_EXTRA_OFFCORE0, valid }
+#define OFFCORE1(code, valid) { code, PMR_EXTRA_OFFCORE1, valid }
+#define FRONTEND(code, valid) { code, PMR_EXTRA_FRONTEND, valid }
+#define OFFCORE_B7(valid) OFFCORE0(0x01b7, valid), OFFCORE1(0x01bb, valid)
+#define OFFCORE_2A(valid) OFFCORE0(0x012a, valid), OFFCORE1(0x012b, valid)
+#define OFFCORE_ATOM(valid0, valid1) OFFCORE0(0x01b7, valid0), OFFCORE1(0x02b7, valid1)
+#define FRONTEND_REDWOOD_ON FRONTEND(0x02c6, 0x9), FRONTEND(0x03c6, 0x7fff1f), FRONTEND(0x04c2, 0x8)
+
+static const struct pmr_extra_rule nehalem_extras[] = { OFFCORE0(0x01b7, 0xffff), {} };
+static const struct pmr_extra_rule westmere_extras[] = { OFFCORE_B7(0xffff), {} };
+static const struct pmr_extra_rule client_extras[] = { OFFCORE_B7(0x3f807f8fff), {} };
+static const struct pmr_extra_rule server_extras[] = { OFFCORE_B7(0x3fffff8fff), {} };
+static const struct pmr_extra_rule skylake_extras[] = {
+	OFFCORE_B7(0x3fffff8fff), FRONTEND(0x01c6, 0x7fff17), {},
+};
+
+static const struct pmr_extra_rule ice_lake_extras[] = {
+	OFFCORE_B7(0x3fffffbfff), FRONTEND(0x01c6, 0x7fff17), {},
+};
+
+static const struct pmr_extra_rule golden_cove_extras[] = {
+	OFFCORE_2A(0x3fffffffff), FRONTEND(0x01c6, 0x7fff1f), FRONTEND(0x40ad, 0x7),
+	FRONTEND(0x04c2, 0x8), {},
+};
+
+static const struct pmr_extra_rule redwood_cove_extras[] = {
+	OFFCORE_2A(0x3fffffffff), FRONTEND_REDWOOD_ON, FRONTEND(0x40ad, 0x7), {},
+};
+
+static const struct pmr_extra_rule lion_cove_extras[] = {
+	OFFCORE_2A(0xfffffffffff), FRONTEND_REDWOOD_ON, FRONTEND(0x40ad, 0xf), {},
+};
+
+static const struct pmr_extra_rule coyote_cove_extras[] = {
+	FRONTEND_REDWOOD_ON, FRONTEND(0x40ad, 0xf), {},
+};
+
+static const struct pmr_extra_rule silvermont_extras[] = {
+	OFFCORE_ATOM(0x768005ffff, 0x368005ffff), {},
+};
+
+static const struct pmr_extra_rule knights_extras[] = {
+	OFFCORE_ATOM(0x799ffbb6e7, 0x399ffbffe7), {},
+};
+
+static const struct pmr_extra_rule goldmont_extras[] = {
+	OFFCORE_ATOM(0x760005ffbf, 0x360005ffbf), {},
+};
+
+static const struct pmr_extra_rule tremont_extras[] = {
+	OFFCORE_ATOM(0x800ff0ffffff9fff, 0xff0ffffff9fff), {},
+};
+
+/* Bits 46 and 47, for write-backs, are in Intel's list though not in Linux's mask. */
+static const struct pmr_extra_rule gracemont_extras[] = {
+	OFFCORE_ATOM(0xc03fffffffff, 0xc03fffffffff), {},
+};
+
+static const struct pmr_extra_rule crestmont_extras[] = {
+	OFFCORE_ATOM(0x800ff3ffffffffff, 0xff3ffffffffff),
+	{ 0x0127, PMR_EXTRA_SNOOP0, ~0ULL }, { 0x0227, PMR_EXTRA_SNOOP1, ~0ULL }, {},
+};
+
+/* A unit has those whose bits lie within its masks. */
+static const struct pmr_field fields[] = {
+	{ "event", PMR_SEL_EVENT }, { "umask", PMR_SEL_UMASK | PMR_SEL_UMASK2 },
+	{ "edge", PMR_SEL_EDGE }, { "any", PMR_SEL_ANY }, { "inv", PMR_SEL_INV },
+	{ "cmask", PMR_SEL_CMASK }, { "in_tx", PMR_SEL_IN_TX }, { "in_tx_cp", PMR_SEL_IN_TX_CP },
+	{ "eq", PMR_SEL_EQ }, { "umask2", PMR_SEL_UMASK2 }, { "offcore_rsp", ~0ULL, true },
+	{ "frontend", GENMASK_ULL(23, 0), true }, { "snoop_rsp", ~0ULL, true }, {},
+};
+
+/* Instructions and cycles everywhere. Later, event 0x3c with umask 1 runs at the TSC's rate. */
+#define TWINS { 0x00c0, 0x003c }
+#define TWINS_REF { 0x00c0, 0x003c, 0x013c }
+#define TWINS_TOPDOWN { 0x00c0, 0x003c, 0x013c, 0, 0x0073, 0x019c, 0x02c2 }
+
+#define ANY PMR_SEL_ANY
+#define TSX (PMR_SEL_IN_TX | PMR_SEL_IN_TX_CP)
+#define V6 (PMR_SEL_EQ | PMR_SEL_UMASK2)
+#define COUNTERS(general, fixed) ((u64)(fixed) << PMURING_FIXED | (general))
+
+#define CORE(id, generation, extra_rules, twin_codes, latency) \
+	static const struct pmr_core id##_core = \
+		{ PMR_UARCH_##generation, extra_rules, twin_codes, latency }
+
+CORE(unknown, INTEL, NULL, TWINS, 0);
+CORE(nehalem, NEHALEM, nehalem_extras, TWINS, 0x100b);
+CORE(westmere, WESTMERE, westmere_extras, TWINS, 0x100b);
+CORE(snb, SANDY_BRIDGE, client_extras, TWINS, 0x01cd);
+CORE(snb_ep, SANDY_BRIDGE, server_extras, TWINS, 0x01cd);
+CORE(ivb, IVY_BRIDGE, client_extras, TWINS, 0x01cd);
+CORE(ivb_ep, IVY_BRIDGE, server_extras, TWINS, 0x01cd);
+CORE(haswell, HASWELL, server_extras, TWINS, 0x01cd);
+CORE(broadwell, BROADWELL, server_extras, TWINS, 0x01cd);
+CORE(skylake, SKYLAKE, skylake_extras, TWINS, 0x01cd);
+CORE(ice_lake, ICE_LAKE, ice_lake_extras, TWINS, 0x01cd);
+CORE(golden, GOLDEN_COVE, golden_cove_extras, TWINS_REF, 0x01cd);
+CORE(redwood, REDWOOD_COVE, redwood_cove_extras, TWINS_REF, 0x01cd);
+CORE(lion, LION_COVE, lion_cove_extras, TWINS_REF, 0x01cd);
+CORE(coyote, COYOTE_COVE, coyote_cove_extras, TWINS_REF, 0x01cd);
+CORE(silvermont, SILVERMONT, silvermont_extras, TWINS, 0);
+CORE(knights, KNIGHTS_LANDING, knights_extras, TWINS, 0);
+CORE(goldmont, GOLDMONT, goldmont_extras, TWINS, 0);
+CORE(tremont, TREMONT, tremont_extras, TWINS, 0);
+CORE(gracemont, GRACEMONT, gracemont_extras, TWINS_REF, 0x05d0);
+CORE(crestmont, CRESTMONT, crestmont_extras, TWINS_REF, 0x05d0);
+CORE(skymont, SKYMONT, crestmont_extras, TWINS_TOPDOWN, 0x05d0);
+CORE(wolf, ARCTIC_WOLF, NULL, TWINS_TOPDOWN, 0x05d0);
+
+/* config1 is checked against each event's own register, so its mask says only "some". */
+#define RULES(id, unit, kind, general, fixed, bits, table) \
+	static const struct pmr_rules id = { \
+		.name = unit, .scope = PMURING_SCOPE_THREAD, .flags = PMURING_UNIT_CORE_PMU, \
+		.counters = COUNTERS(general, fixed), .enable = PMR_SEL_ENABLE, \
+		.config_mask = PMR_SEL_COMMON | (bits), .config1_mask = ~0ULL, \
+		.constraints = (table), .core = &kind##_core, .fields = fields, \
+	}
+
+RULES(unknown, "cpu", unknown, 0xf, 0x7, ANY | V6, NULL);
+RULES(unknown_p, "cpu_core", unknown, 0xff, 0xf, V6, NULL);
+RULES(unknown_e, "cpu_atom", unknown, 0xff, 0x7, V6, NULL);
+RULES(bonnell, "cpu", unknown, 0x3, 0x7, ANY, NULL);
+RULES(nehalem, "cpu", nehalem, 0xf, 0x7, ANY, nehalem_constraints);
+RULES(westmere, "cpu", westmere, 0xf, 0x7, ANY, westmere_constraints);
+RULES(snb, "cpu", snb, 0xf, 0x7, ANY, sandy_bridge_constraints);
+RULES(snb_ep, "cpu", snb_ep, 0xf, 0x7, ANY, sandy_bridge_constraints);
+RULES(ivb, "cpu", ivb, 0xf, 0x7, ANY, ivy_bridge_constraints);
+RULES(ivb_ep, "cpu", ivb_ep, 0xf, 0x7, ANY, ivy_bridge_constraints);
+RULES(haswell, "cpu", haswell, 0xf, 0x7, ANY | TSX, ivy_bridge_constraints);
+RULES(broadwell, "cpu", broadwell, 0xf, 0x7, ANY | TSX, broadwell_constraints);
+RULES(skylake, "cpu", skylake, 0xf, 0x7, ANY | TSX, skylake_constraints);
+RULES(ice_lake, "cpu", ice_lake, 0xff, 0xf, TSX, ice_lake_constraints);
+RULES(golden, "cpu", golden, 0xff, 0xf, TSX, golden_cove_constraints);
+RULES(golden_p, "cpu_core", golden, 0xff, 0xf, TSX, golden_cove_constraints);
+RULES(redwood, "cpu", redwood, 0xff, 0xf, TSX, golden_cove_constraints);
+RULES(redwood_p, "cpu_core", redwood, 0xff, 0xf, TSX, golden_cove_constraints);
+RULES(lion_p, "cpu_core", lion, 0x3ff, 0xf, V6, lion_cove_constraints);
+RULES(coyote_p, "cpu_core", coyote, 0xff, 0xf, V6, coyote_cove_constraints);
+RULES(silvermont, "cpu", silvermont, 0x3, 0x7, ANY, NULL);
+RULES(knights, "cpu", knights, 0x3, 0x7, ANY, NULL);
+RULES(goldmont, "cpu", goldmont, 0xf, 0x7, ANY, NULL);
+RULES(tremont, "cpu", tremont, 0xf, 0x7, 0, NULL);
+RULES(gracemont, "cpu", gracemont, 0x3f, 0x7, 0, NULL);
+RULES(gracemont_e, "cpu_atom", gracemont, 0x3f, 0x7, 0, NULL);
+RULES(crestmont, "cpu", crestmont, 0xff, 0x7, 0, NULL);
+RULES(crestmont_e, "cpu_atom", crestmont, 0xff, 0x7, 0, NULL);
+RULES(crestmont_lp, "cpu_lowpower", crestmont, 0xff, 0x7, 0, NULL);
+RULES(skymont, "cpu", skymont, 0xff, 0x77, V6, NULL);
+RULES(skymont_e, "cpu_atom", skymont, 0xff, 0x77, V6, NULL);
+RULES(wolf_e, "cpu_atom", wolf, 0xff, 0x77, V6, NULL);
+
+/* CPUID leaf 0x1a's EAX: the type of core above, and its native model below. */
+#define P_CORE(native) (0x40000000 | (native))
+#define E_CORE(native) (0x20000000 | (native))
+#define CORE_TYPE_MASK 0xff000000
+
+static const struct model_entry {
+	u8 family;
+	u8 models[9]; /* ends with 0 */
+	struct {
+		const struct pmr_rules *rules;
+		u32 core_type;
+	} cores[3];
+} models[] = {
+	{ 6, { 0x1a, 0x1e, 0x1f, 0x2e }, { { &nehalem } } },
+	{ 6, { 0x25, 0x2c, 0x2f }, { { &westmere } } },
+	{ 6, { 0x2a }, { { &snb } } },
+	{ 6, { 0x2d }, { { &snb_ep } } },
+	{ 6, { 0x3a }, { { &ivb } } },
+	{ 6, { 0x3e }, { { &ivb_ep } } },
+	{ 6, { 0x3c, 0x3f, 0x45, 0x46 }, { { &haswell } } },
+	{ 6, { 0x3d, 0x47, 0x4f, 0x56 }, { { &broadwell } } },
+	{ 6, { 0x4e, 0x5e, 0x55, 0x8e, 0x9e, 0xa5, 0xa6, 0x66 }, { { &skylake } } },
+	{ 6, { 0x6a, 0x6c, 0x7d, 0x7e, 0x8c, 0x8d, 0x9d, 0xa7 }, { { &ice_lake } } },
+	{ 6, { 0x8f, 0xcf }, { { &golden } } },
+	{ 6, { 0xad, 0xae }, { { &redwood } } },
+	{ 6, { 0x1c, 0x26, 0x27, 0x35, 0x36 }, { { &bonnell } } },
+	{ 6, { 0x37, 0x4a, 0x4c, 0x4d, 0x5a, 0x75 }, { { &silvermont } } },
+	{ 6, { 0x57, 0x85 }, { { &knights } } },
+	{ 6, { 0x5c, 0x5f, 0x7a }, { { &goldmont } } },
+	{ 6, { 0x86, 0x96, 0x9c }, { { &tremont } } },
+	{ 6, { 0xbe }, { { &gracemont } } },
+	{ 6, { 0xaf, 0xb6 }, { { &crestmont } } },
+	{ 6, { 0xdd }, { { &skymont } } },
+	{ 6, { 0x97, 0x9a, 0xb7, 0xba, 0xbf },
+	  { { &golden_p, P_CORE(1) }, { &gracemont_e, E_CORE(1) } } },
+	{ 6, { 0xaa, 0xac, 0xb5 }, { { &redwood_p, P_CORE(2) }, { &crestmont_e, E_CORE(2) } } },
+	{ 6, { 0xbd, 0xc6 }, { { &lion_p, P_CORE(3) }, { &skymont_e, E_CORE(3) } } },
+	{ 6, { 0xc5 },
+	  { { &lion_p, P_CORE(3) }, { &skymont_e, E_CORE(3) }, { &crestmont_lp, E_CORE(2) } } },
+	{ 6, { 0xcc, 0xd5, 0xe5 }, { { &lion_p, P_CORE(4) }, { &skymont_e, E_CORE(4) } } },
+	{ 18, { 0x01, 0x03 }, { { &coyote_p, P_CORE(5) }, { &wolf_e, E_CORE(5) } } },
+};
+
+/* clang-format on */
+
+static const struct model_entry *model_find(const struct pmr_model *model)
+{
+	if (model->vendor != PMURING_VENDOR_INTEL)
+		return NULL;
+	for (unsigned int i = 0; i < ARRAY_SIZE(models); i++)
+		for (const u8 *number = models[i].models; *number; number++)
+			if (models[i].family == model->family && *number == model->model)
+				return &models[i];
+	return NULL;
+}
+
+u32 pmr_hybrid_type(const struct pmr_model *model, unsigned int index)
+{
+	const struct model_entry *entry = model_find(model);
+
+	return entry && index < ARRAY_SIZE(entry->cores) ? entry->cores[index].core_type : 0;
+}
+
+const struct pmr_rules *pmr_intel_rules(const struct pmr_model *model, u32 core_type)
+{
+	const struct model_entry *entry = model_find(model);
+	bool efficient = (core_type & CORE_TYPE_MASK) == E_CORE(0);
+
+	if (!entry && !core_type)
+		return &unknown;
+	if (!entry)
+		return efficient ? &unknown_e : &unknown_p;
+	for (unsigned int i = 0; core_type && i < ARRAY_SIZE(entry->cores); i++)
+		if (entry->cores[i].core_type == core_type)
+			return entry->cores[i].rules;
+	/* With its E-cores off or absent, a hybrid model does not say that it is one. */
+	return entry->cores[efficient && entry->cores[1].rules].rules;
+}
