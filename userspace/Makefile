@@ -8,7 +8,7 @@ override CFLAGS += -std=gnu11 -fPIC -fno-semantic-interposition -Wall -Wextra -W
 		   -Wmissing-prototypes -Wno-unused-parameter -Wno-missing-field-initializers
 override CPPFLAGS += -D_GNU_SOURCE -DPMURING_VERSION='"$(VERSION)"' \
 		     -I../uapi -I../module/rules -Ilib
-LIBS := -lpfm -ljson-c -lm
+LIBS := -lpfm -ljson-c -ldeflate -lm
 
 ifdef SANITIZE
 override CFLAGS += -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer

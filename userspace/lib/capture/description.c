@@ -1,0 +1,384 @@
+// SPDX-License-Identifier: MIT
+/*
+ * A run as JSON. Fields go by name, so the structures are free to change. A field
+ * that is left out is zero or empty, and one that is not known is passed over.
+ */
+#include <json-c/json.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "layout.h"
+
+#define MAX_DEPTH 16
+
+enum field_kind {
+	FIELD_NUMBER,
+	FIELD_BITS, /* "0x...": it reads better, and tools that use doubles keep all 64 bits */
+	FIELD_TEXT, /* char * */
+	FIELD_CHARS, /* char[] */
+	FIELD_LIST, /* a pointer to structures, and an unsigned int that counts them */
+	FIELD_PARALLEL, /* the same, but a list before it has set the count */
+};
+
+/* Tables end with a zeroed entry. */
+struct field {
+	const char *key;
+	enum field_kind kind;
+	size_t offset;
+	size_t size; /* of the member, or of a list's element */
+	size_t count_offset;
+	const struct field *element;
+};
+
+#define MEMBER(member) (((TYPE *)0)->member)
+#define FIELD(kind, key, member)                                                  \
+	{                                                                         \
+		key, FIELD_##kind, offsetof(TYPE, member), sizeof(MEMBER(member)) \
+	}
+#define LIST(kind, key, member, count, element)                                     \
+	{                                                                           \
+		key, FIELD_##kind, offsetof(TYPE, member), sizeof(*MEMBER(member)), \
+			offsetof(TYPE, count), element                              \
+	}
+
+#define TYPE struct pmuring_unit
+static const struct field unit_fields[] = {
+	FIELD(NUMBER, "index", index),
+	FIELD(CHARS, "name", name),
+	FIELD(BITS, "flags", flags),
+	FIELD(NUMBER, "scope", scope),
+	FIELD(NUMBER, "version", version),
+	FIELD(BITS, "core_type", core_type),
+	FIELD(NUMBER, "nr_boxes", nr_boxes),
+	FIELD(NUMBER, "nr_failed", nr_failed),
+	FIELD(NUMBER, "width", width),
+	FIELD(NUMBER, "fixed_width", fixed_width),
+	FIELD(NUMBER, "refresh_ns", refresh_ns),
+	FIELD(BITS, "counters", counters),
+	FIELD(BITS, "config_mask", config_mask),
+	FIELD(BITS, "config1_mask", config1_mask),
+	FIELD(BITS, "absent_events", absent_events),
+	{},
+};
+
+#undef TYPE
+#define TYPE struct pmuring_cpu
+static const struct field cpu_fields[] = {
+	FIELD(NUMBER, "cpu", cpu),
+	FIELD(NUMBER, "online", online),
+	FIELD(NUMBER, "unit", unit),
+	FIELD(NUMBER, "thread", domain[PMURING_SCOPE_THREAD]),
+	FIELD(NUMBER, "core", domain[PMURING_SCOPE_CORE]),
+	FIELD(NUMBER, "l3", domain[PMURING_SCOPE_L3]),
+	FIELD(NUMBER, "die", domain[PMURING_SCOPE_DIE]),
+	FIELD(NUMBER, "socket", domain[PMURING_SCOPE_SOCKET]),
+	FIELD(NUMBER, "core_id", core_id),
+	FIELD(NUMBER, "node", node),
+	{},
+};
+
+#undef TYPE
+#define TYPE struct pmr_column
+static const struct field column_fields[] = {
+	FIELD(TEXT, "name", name),
+	FIELD(TEXT, "source", source),
+	FIELD(NUMBER, "hidden", hidden),
+	{},
+};
+
+#undef TYPE
+#define TYPE struct pmuring_event
+static const struct field event_fields[] = {
+	FIELD(NUMBER, "unit", unit),	 FIELD(NUMBER, "box", box),
+	FIELD(BITS, "flags", flags),	 FIELD(BITS, "config", config),
+	FIELD(BITS, "config1", config1), FIELD(BITS, "counters", counters),
+	FIELD(BITS, "preset", preset),	 {},
+};
+
+static const struct field event_column_fields[] = {
+	{ "column", FIELD_NUMBER, 0, sizeof(u32) },
+	{},
+};
+
+#undef TYPE
+#define TYPE struct pmr_metric
+static const struct field metric_fields[] = {
+	FIELD(TEXT, "name", name),
+	FIELD(TEXT, "formula", formula),
+	FIELD(NUMBER, "unit", unit),
+	{},
+};
+
+#undef TYPE
+#define TYPE struct pmuring_slot
+static const struct field slot_fields[] = {
+	FIELD(NUMBER, "event", event),
+	FIELD(NUMBER, "box", box),
+	FIELD(NUMBER, "counter", counter),
+	FIELD(NUMBER, "width", width),
+	FIELD(NUMBER, "scale_num", scale_num),
+	FIELD(NUMBER, "scale_den", scale_den),
+	FIELD(BITS, "select", select), /* with the enable bit, as it was programmed */
+	{},
+};
+
+#undef TYPE
+#define TYPE struct pmr_stream
+static const struct field stream_fields[] = {
+	FIELD(NUMBER, "index", info.index),
+	FIELD(NUMBER, "kind", info.kind),
+	FIELD(NUMBER, "scope", info.scope),
+	FIELD(NUMBER, "domain", info.domain),
+	FIELD(NUMBER, "cpu", info.cpu),
+	FIELD(NUMBER, "record_bytes", info.record_bytes),
+	LIST(LIST, "slots", slots, info.nr_slots, slot_fields),
+	{},
+};
+
+#undef TYPE
+#define TYPE struct pmr_run
+static const struct field run_fields[] = {
+	FIELD(TEXT, "host", host),
+	FIELD(TEXT, "command", command),
+	FIELD(BITS, "flags", flags),
+	FIELD(NUMBER, "interval_ns", interval_ns),
+	FIELD(NUMBER, "t0_ns", t0_ns),
+	FIELD(NUMBER, "t0_realtime_ns", t0_realtime_ns),
+	FIELD(NUMBER, "vendor", machine.model.vendor),
+	FIELD(NUMBER, "family", machine.model.family),
+	FIELD(NUMBER, "model", machine.model.model),
+	FIELD(NUMBER, "stepping", machine.model.stepping),
+	FIELD(BITS, "machine_flags", machine.flags),
+	FIELD(NUMBER, "tsc_hz", machine.tsc_hz),
+	FIELD(NUMBER, "nominal_hz", machine.nominal_hz),
+	FIELD(NUMBER, "xclk_hz", machine.xclk_hz),
+	LIST(LIST, "columns", selection.columns, selection.nr_columns, column_fields),
+	LIST(LIST, "events", selection.events, selection.nr_events, event_fields),
+	LIST(PARALLEL, "event_columns", selection.event_column, selection.nr_events,
+	     event_column_fields),
+	LIST(LIST, "metrics", selection.metrics, selection.nr_metrics, metric_fields),
+	LIST(LIST, "units", machine.units, machine.nr_units, unit_fields),
+	LIST(LIST, "cpus", machine.cpus, machine.nr_cpus, cpu_fields),
+	LIST(LIST, "streams", streams, nr_streams, stream_fields),
+	{},
+};
+
+#undef TYPE
+#define TYPE struct pmuring_status
+static const struct field ending_fields[] = {
+	FIELD(NUMBER, "markers_lost", markers_lost),
+	FIELD(NUMBER, "markers_outside", markers_outside),
+	{},
+};
+
+static u64 number_load(const struct field *field, const void *base)
+{
+	u64 number = 0;
+
+	memcpy(&number, base + field->offset, field->size);
+	return number;
+}
+
+static json_object *object_encode(const struct field *fields, const void *base);
+
+static json_object *list_encode(const struct field *field, const void *base)
+{
+	unsigned int count = *(const unsigned int *)(base + field->count_offset);
+	const void *elements = *(void *const *)(base + field->offset);
+	json_object *list = json_object_new_array();
+
+	for (unsigned int i = 0; list && i < count; i++) {
+		json_object *element = object_encode(field->element, elements + i * field->size);
+
+		if (!element || json_object_array_add(list, element)) {
+			json_object_put(element);
+			json_object_put(list);
+			return NULL;
+		}
+	}
+	return list;
+}
+
+static json_object *field_encode(const struct field *field, const void *base)
+{
+	const void *member = base + field->offset;
+	char hex[sizeof("0x") + 16];
+
+	switch (field->kind) {
+	case FIELD_NUMBER:
+		return json_object_new_uint64(number_load(field, base));
+	case FIELD_BITS:
+		snprintf(hex, sizeof(hex), "0x%llx", number_load(field, base));
+		return json_object_new_string(hex);
+	case FIELD_TEXT:
+		return json_object_new_string(*(char *const *)member ?: "");
+	case FIELD_CHARS:
+		return json_object_new_string_len(member, (int)strnlen(member, field->size));
+	default:
+		return list_encode(field, base);
+	}
+}
+
+static json_object *object_encode(const struct field *fields, const void *base)
+{
+	json_object *object = json_object_new_object();
+
+	for (const struct field *field = fields; object && field->key; field++) {
+		json_object *value = field_encode(field, base);
+
+		if (!value || json_object_object_add(object, field->key, value)) {
+			json_object_put(value);
+			json_object_put(object);
+			return NULL;
+		}
+	}
+	return object;
+}
+
+static char *text_encode(const struct field *fields, const void *base)
+{
+	json_object *object = object_encode(fields, base);
+	const char *text;
+	char *copy;
+
+	if (!object)
+		return NULL;
+	text = json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE);
+	copy = text ? strdup(text) : NULL;
+	json_object_put(object);
+	return copy;
+}
+
+static int field_refuse(const struct field *field, struct pmr_error *error)
+{
+	return pmr_fail(error, EBADMSG, "\"%s\" has a value that it cannot have", field->key);
+}
+
+static int number_decode(const struct field *field, void *base, json_object *value,
+			 struct pmr_error *error)
+{
+	u64 max = field->size == sizeof(bool) ? 1 : ~0ULL >> (64 - 8 * field->size);
+	char *rest = "";
+	u64 number;
+
+	if (!value)
+		return 0;
+	if (field->kind == FIELD_BITS && json_object_is_type(value, json_type_string))
+		number = strtoull(json_object_get_string(value), &rest, 16);
+	else if (json_object_is_type(value, json_type_int) && json_object_get_int64(value) >= 0)
+		number = json_object_get_uint64(value);
+	else
+		return field_refuse(field, error);
+	if (*rest || number > max)
+		return field_refuse(field, error);
+	memcpy(base + field->offset, &number, field->size);
+	return 0;
+}
+
+static int string_decode(const struct field *field, void *base, json_object *value,
+			 struct pmr_error *error)
+{
+	void *member = base + field->offset;
+	const char *text;
+
+	if (value && !json_object_is_type(value, json_type_string))
+		return field_refuse(field, error);
+	text = value ? json_object_get_string(value) : "";
+	if (field->kind == FIELD_CHARS)
+		return memccpy(member, text, 0, field->size) ? 0 : field_refuse(field, error);
+	*(char **)member = strdup(text);
+	return *(char **)member ? 0 : pmr_no_memory(error);
+}
+
+static int object_decode(const struct field *fields, void *base, json_object *object,
+			 struct pmr_error *error);
+
+static int list_decode(const struct field *field, void *base, json_object *list,
+		       struct pmr_error *error)
+{
+	unsigned int *count = base + field->count_offset;
+	size_t length;
+	void *elements;
+	int err = 0;
+
+	if (list && !json_object_is_type(list, json_type_array))
+		return field_refuse(field, error);
+	length = list ? json_object_array_length(list) : 0;
+	if (field->kind == FIELD_PARALLEL && length != *count)
+		return field_refuse(field, error);
+	if (!length)
+		return 0;
+	elements = calloc(length, field->size);
+	if (!elements)
+		return pmr_no_memory(error);
+	*(void **)(base + field->offset) = elements;
+	*count = length;
+	for (size_t i = 0; !err && i < length; i++)
+		err = object_decode(field->element, elements + i * field->size,
+				    json_object_array_get_idx(list, i), error);
+	return err;
+}
+
+static int object_decode(const struct field *fields, void *base, json_object *object,
+			 struct pmr_error *error)
+{
+	int err = 0;
+
+	if (!json_object_is_type(object, json_type_object))
+		return pmr_fail(error, EBADMSG, "no JSON object holds \"%s\"", fields->key);
+	for (const struct field *field = fields; !err && field->key; field++) {
+		json_object *value = json_object_object_get(object, field->key);
+
+		if (field->kind == FIELD_NUMBER || field->kind == FIELD_BITS)
+			err = number_decode(field, base, value, error);
+		else if (field->kind == FIELD_TEXT || field->kind == FIELD_CHARS)
+			err = string_decode(field, base, value, error);
+		else
+			err = list_decode(field, base, value, error);
+	}
+	return err;
+}
+
+static int text_decode(const struct field *fields, void *base, const char *text,
+		       struct pmr_error *error)
+{
+	json_tokener *tokener = json_tokener_new_ex(MAX_DEPTH);
+	json_object *object;
+	int err;
+
+	if (!tokener)
+		return pmr_no_memory(error);
+	object = json_tokener_parse_ex(tokener, text, -1);
+	json_tokener_free(tokener);
+	err = object_decode(fields, base, object, error);
+	json_object_put(object);
+	return err;
+}
+
+char *pmr_description_encode(const struct pmr_run *run)
+{
+	return text_encode(run_fields, run);
+}
+
+int pmr_description_decode(struct pmr_run *run, const char *text, struct pmr_error *error)
+{
+	int err = text_decode(run_fields, run, text, error);
+
+	if (err)
+		return err;
+	if (!*run->command) {
+		free(run->command);
+		run->command = NULL;
+	}
+	return pmr_description_check(run, error);
+}
+
+char *pmr_ending_encode(const struct pmuring_status *status)
+{
+	return text_encode(ending_fields, status);
+}
+
+int pmr_ending_decode(struct pmuring_status *status, const char *text, struct pmr_error *error)
+{
+	return text_decode(ending_fields, status, text, error);
+}

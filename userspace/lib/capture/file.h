@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: MIT */
+/* Reads at any offset. Hundreds of streams visit the same block headers, so small reads are cached. */
+#ifndef PMURING_CAPTURE_FILE_H
+#define PMURING_CAPTURE_FILE_H
+
+#include "port.h"
+
+#define PMR_FILE_PAGE 4096
+#define PMR_FILE_PAGES 64
+
+struct pmr_file {
+	int fd;
+	u64 size; /* when it was opened, without any zeros at its end */
+	u64 page_end[PMR_FILE_PAGES]; /* of what each page holds; 0 for nothing */
+	u8 page[PMR_FILE_PAGES][PMR_FILE_PAGE];
+};
+
+/* Both return 0 or a negative errno: -ENODATA for bytes that lie past the end. */
+int pmr_file_open(struct pmr_file *file, int fd);
+int pmr_file_read(struct pmr_file *file, void *bytes, size_t size, u64 offset);
+
+#endif /* PMURING_CAPTURE_FILE_H */

@@ -1,0 +1,104 @@
+/* SPDX-License-Identifier: MIT */
+/* The bytes of a capture. docs/capture-format.md is the reference, and version 1 never changes. */
+#ifndef PMURING_CAPTURE_LAYOUT_H
+#define PMURING_CAPTURE_LAYOUT_H
+
+#include <assert.h>
+#include <libdeflate.h>
+
+#include "run.h"
+
+#define PMR_CAPTURE_MAGIC "PMURING\x1a"
+#define PMR_CAPTURE_VERSION 1
+
+#define PMR_CAPTURE_MAX_BODY (16U << 20)
+#define PMR_CAPTURE_MAX_CHUNK (64U << 10) /* what the reader holds of one stream */
+#define PMR_CAPTURE_MAX_STREAMS 32768
+#define PMR_CAPTURE_MAX_CPUS 8192
+#define PMR_CAPTURE_MAX_UNITS 256
+#define PMR_CAPTURE_MAX_METRICS 1024
+#define PMR_CAPTURE_MAX_NS (1ULL << 62)
+
+/* Ends each block. It is not zero, so the zeros that a crash leaves never pass for a block's own. */
+#define PMR_BLOCK_TRAILER '\n'
+
+struct pmr_preamble {
+	char magic[8];
+	u32 version;
+	u32 crc;
+};
+
+enum pmr_block_type {
+	PMR_BLOCK_DESCRIPTION = 1, /* JSON */
+	PMR_BLOCK_RECORDS, /* a pmr_chunk for each stream; the data is their records */
+	PMR_BLOCK_REGION, /* a u32 and the name that it stands for */
+	PMR_BLOCK_END, /* JSON */
+};
+
+/* The body, the data and the trailer follow. */
+struct pmr_block {
+	u32 type;
+	u32 body_bytes;
+	u32 data_bytes;
+	u32 body_crc;
+	u32 crc; /* continues the previous block's, so that no block can go missing unseen */
+};
+
+/* Every stream has one in each block, so that finding its own takes no search. */
+struct pmr_chunk {
+	u32 end; /* in the block's data; it begins where the previous stream's ends */
+	u32 crc;
+};
+
+/* Records go from ring to file as they are. If the ABI's ever differ, they need converting. */
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "captures are little-endian");
+static_assert(sizeof(struct pmr_preamble) == 16 && sizeof(struct pmr_block) == 20, "padding");
+static_assert(offsetof(struct pmuring_record, status) == 2 &&
+		      offsetof(struct pmuring_record, read_ns) == 4 &&
+		      offsetof(struct pmuring_record, time_ns) == 8 &&
+		      offsetof(struct pmuring_record, tick) == 16 &&
+		      offsetof(struct pmuring_record, seq) == 24 &&
+		      offsetof(struct pmuring_record, mark.region) == 20 &&
+		      offsetof(struct pmuring_record, total) == 32,
+	      "a record is no longer as version 1 stores it");
+
+static inline u32 pmr_crc(const void *bytes, size_t size)
+{
+	return libdeflate_crc32(0, bytes, size);
+}
+
+static inline u32 pmr_preamble_crc(const struct pmr_preamble *preamble)
+{
+	return pmr_crc(preamble, offsetof(struct pmr_preamble, crc));
+}
+
+static inline u32 pmr_block_crc(const struct pmr_block *block, u32 previous)
+{
+	return libdeflate_crc32(previous, block, offsetof(struct pmr_block, crc));
+}
+
+static inline u64 pmr_block_bytes(const struct pmr_block *block)
+{
+	return sizeof(*block) + (u64)block->body_bytes + block->data_bytes + 1;
+}
+
+/* How many of the grid's samples a record stands for. */
+static inline u32 pmr_record_samples(const struct pmuring_record *record)
+{
+	if (record->type == PMURING_RECORD_IDLE)
+		return record->idle_ticks;
+	return record->type == PMURING_RECORD_SAMPLE;
+}
+
+/* The JSON bodies. Each text comes from malloc(), and is NULL if memory ran out. */
+char *pmr_description_encode(const struct pmr_run *run);
+char *pmr_ending_encode(const struct pmuring_status *status);
+
+/* These fail with -EBADMSG, naming the field at fault. Free @run either way. */
+int pmr_description_decode(struct pmr_run *run, const char *text, struct pmr_error *error);
+int pmr_ending_decode(struct pmuring_status *status, const char *text, struct pmr_error *error);
+
+/* Fails unless every index in @run names something, and its sizes are within the limits. */
+int pmr_description_check(const struct pmr_run *run, struct pmr_error *error);
+
+#endif /* PMURING_CAPTURE_LAYOUT_H */
