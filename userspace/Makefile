@@ -5,7 +5,9 @@ SONAME := libpmuring.so.0
 
 CFLAGS ?= -O2 -g
 override CFLAGS += -std=gnu11 -fPIC -fno-semantic-interposition -Wall -Wextra -Wshadow \
-		   -Wmissing-prototypes -Wno-unused-parameter -Wno-missing-field-initializers
+		   -Wmissing-prototypes -Wno-unused-parameter -Wno-missing-field-initializers \
+		   -ffunction-sections
+override LDFLAGS += -Wl,--gc-sections -Wl,--as-needed
 override CPPFLAGS += -D_GNU_SOURCE -DPMURING_VERSION='"$(VERSION)"' \
 		     -I../uapi -I../module/rules -Ilib
 LIBS := -lpfm -ljson-c -ldeflate -lm
@@ -19,7 +21,7 @@ lib := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard lib/*.c lib/*/*.c)) \
 cli := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard cli/*.c cli/*/*.c))
 examples := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
 
-all: $(BUILD)/libpmuring.a $(if $(cli),$(BUILD)/pmuring) $(examples)
+all: $(BUILD)/libpmuring.a $(BUILD)/libpmuring.so $(BUILD)/pmuring $(examples)
 
 define compile
 	@mkdir -p $(@D)
@@ -35,6 +37,13 @@ $(BUILD)/obj/%.o: ../module/%.c
 $(BUILD)/libpmuring.a: $(lib)
 	rm -f $@
 	$(AR) qcs $@ $^
+
+$(BUILD)/$(SONAME): $(lib) lib/libpmuring.map
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) \
+		-Wl,--version-script=lib/libpmuring.map -o $@ $(lib) $(LIBS)
+
+$(BUILD)/libpmuring.so: $(BUILD)/$(SONAME)
+	ln -sf $(SONAME) $@
 
 $(BUILD)/pmuring: $(cli) $(BUILD)/libpmuring.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)

@@ -2,10 +2,10 @@
 /*
  * A live run, as stat and record share it: the sampler, the command, signals and the watchdog.
  *
- *	session_open()		every check that touches nothing; open the output after it
- *	session_start()		may still be refused; truncate the output and write its header after it
- *	session_wait()		in a loop, draining session_source() after each
- *	session_close()		always, also after a failure
+ *	session_open()	every check that touches nothing; open the output after it
+ *	session_start()	may still be refused; truncate the output after it
+ *	session_wait()	in a loop, draining session_source() after each
+ *	session_close()	always, also after a failure
  */
 #ifndef PMURING_SESSION_H
 #define PMURING_SESSION_H
@@ -37,10 +37,13 @@ int session_open(struct session **session, const struct options *options, unsign
 /* Its run is complete once the session has started; until then it lacks only t0. */
 struct pmr_source *session_source(struct session *session);
 
+/* Takes the baseline, and then lets the command go. */
 int session_start(struct session *session, struct pmr_error *error);
 
-/* The first call lets the command go. Returns an enum session_event or a negative errno. */
+/* Returns an enum session_event or a negative errno. */
 int session_wait(struct session *session, struct pmr_error *error);
+
+void session_status(struct session *session, struct pmuring_status *status);
 
 /*
  * Stops the sampler, ends a command that still runs, gives the watchdog back and frees the

@@ -13,4 +13,14 @@ int pmr_machine_read(struct pmr_machine *machine, int device, struct pmr_error *
 /* Both at once, loading nothing: for those who can do with a model alone when it fails. */
 int pmr_machine_live(struct pmr_machine *machine, struct pmr_error *error);
 
+bool pmr_machine_has_core_pmu(const struct pmr_machine *machine);
+
+/* Says why a machine has no core PMU and how to get one. Returns -ENODEV. */
+int pmr_machine_no_pmu(const struct pmr_machine *machine, struct pmr_error *error);
+
+/* Such as "socket1.imc2", for a box in one domain of a unit. Returns @text. */
+#define PMR_BOX_NAME_SIZE (PMURING_UNIT_NAME_SIZE + 32)
+const char *pmr_box_name(const struct pmr_machine *machine, u32 unit, u32 domain, u32 box,
+			 char text[PMR_BOX_NAME_SIZE]);
+
 #endif /* PMURING_MACHINE_H */

@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-#include "run.h"
+#include "ring.h"
 
 #define PMR_DEFAULT_INTERVAL_NS 100000000ULL
 
@@ -28,31 +28,55 @@ struct pmr_request {
 	bool pause_watchdog;
 };
 
-struct pmr_ring;
+enum pmr_wake {
+	PMR_WAKE_DATA, /* there may be new records */
+	PMR_WAKE_SIGNAL, /* the same, but a signal cut the wait short */
+	PMR_WAKE_WINDOW, /* frozen: the source gives the window, until the next wait */
+	PMR_WAKE_END, /* stopped: the source gives the rest, or the last window */
+};
 
 struct pmr_sampler {
 	struct pmr_source source;
 	struct pmr_run run;
-	int fd; /* poll it: POLLIN for records, POLLPRI when frozen, POLLHUP once stopped */
+	int device;
+	int epoll; /* readable when a wait would not sleep */
 	struct pmuring_config config; /* as the module answered it */
+	char **passes; /* after a refusal of too many events: flags that fit, then NULL */
 	/* The rest is private. */
 	struct pmr_ring *rings;
 	struct pmuring_region region;
+	u64 keep_last_ns;
+	int process;
 	int guard;
 	bool pause_watchdog;
+	bool started;
+	bool hung_up;
+	bool frozen;
 	bool stopped;
 };
 
-/* Resolves, configures and maps; touches no register. Close it even when this fails. */
+/*
+ * Opens the device and reads the machine. Close the sampler even when this fails.
+ * Neither this nor the next two touch a register.
+ */
+int pmr_sampler_init(struct pmr_sampler *sampler, bool load_module, struct pmr_error *error);
+/* Configures the selection that the caller has put into the run, and maps the rings. */
+int pmr_sampler_configure(struct pmr_sampler *sampler, const struct pmr_request *request,
+			  struct pmr_error *error);
+/* Both, with the request's events and metrics as the selection. */
 int pmr_sampler_open(struct pmr_sampler *sampler, const struct pmr_request *request,
 		     struct pmr_error *error);
+
 int pmr_sampler_start(struct pmr_sampler *sampler, struct pmr_error *error);
+
+/*
+ * Sleeps until something changes, a signal comes, or @timeout_ms (-1 for ever) pass, and
+ * returns an enum pmr_wake. A run that follows a running process ends with that process.
+ */
+int pmr_sampler_wait(struct pmr_sampler *sampler, int timeout_ms, struct pmr_error *error);
+
 /* Restores the registers and then the watchdog. The rings stay readable. */
 int pmr_sampler_stop(struct pmr_sampler *sampler, struct pmr_error *error);
 void pmr_sampler_close(struct pmr_sampler *sampler);
-
-/* With PMURING_CONFIG_OVERWRITE, the source gives the window between these two, and after stop. */
-int pmr_sampler_freeze(struct pmr_sampler *sampler, struct pmr_error *error);
-int pmr_sampler_thaw(struct pmr_sampler *sampler, struct pmr_error *error);
 
 #endif /* PMURING_SAMPLER_H */

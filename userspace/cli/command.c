@@ -1,0 +1,205 @@
+// SPDX-License-Identifier: MIT
+#include <fcntl.h>
+#include <limits.h>
+#include <paths.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "command.h"
+#include "marker.h"
+#include "options.h"
+
+/* Above the descriptors that shell scripts redirect by number. */
+#define MARKER_FD_FLOOR 40
+
+/* The word to go: the tool's own number for the marker descriptor, and that descriptor. */
+struct go {
+	int marker;
+	struct iovec data;
+	struct msghdr message;
+	char control[CMSG_SPACE(sizeof(int))] __attribute__((aligned(sizeof(long))));
+};
+
+static void go_init(struct go *go, int marker)
+{
+	*go = (struct go){
+		.marker = marker,
+		.data = { &go->marker, sizeof(go->marker) },
+		.message = { .msg_iov = &go->data,
+			     .msg_iovlen = 1,
+			     .msg_control = go->control,
+			     .msg_controllen = sizeof(go->control) },
+	};
+}
+
+static int file_check(const char *path)
+{
+	struct stat file;
+
+	if (stat(path, &file))
+		return errno == EACCES ? EACCES : ENOENT;
+	return S_ISREG(file.st_mode) && !access(path, X_OK) ? 0 : EACCES;
+}
+
+/* The errno that execvp() would give, found before any register is touched. */
+static int name_check(const char *name)
+{
+	const char *folder = getenv("PATH") ?: _PATH_DEFPATH;
+	char path[PATH_MAX];
+	int verdict = ENOENT;
+
+	if (!*name || strchr(name, '/'))
+		return file_check(name);
+	do {
+		int length = (int)strcspn(folder, ":");
+
+		snprintf(path, sizeof(path), "%.*s%s%s", length, folder, length ? "/" : "", name);
+		if (!file_check(path))
+			return 0;
+		if (!access(path, F_OK))
+			verdict = EACCES;
+		folder += length;
+	} while (*folder++);
+	return verdict;
+}
+
+static int command_fail(struct command *command, int errnum, struct pmr_error *error)
+{
+	const char *name = command->name;
+
+	command->failure = errnum == ENOENT ? EXIT_NOT_FOUND : EXIT_NOT_EXECUTABLE;
+	if (errnum == ENOENT && command->pid)
+		return pmr_fail(error, errnum,
+				"cannot run '%s': its interpreter is missing; check its first line, and its line ends",
+				name);
+	if (errnum == ENOENT && !strchr(name, '/') && !file_check(name))
+		return pmr_fail(error, errnum, "command '%s' is not in PATH: write ./%s", name, name);
+	if (errnum == ENOENT)
+		return pmr_fail(error, errnum, "command '%s' not found: check its %s", name,
+				strchr(name, '/') ? "path" : "spelling, and PATH");
+	if (errnum == EACCES)
+		return pmr_fail(error, errnum,
+				"cannot run '%s': it is not an executable file; see 'chmod +x'", name);
+	return pmr_fail(error, errnum, "cannot run '%s': %s", name, strerror(errnum));
+}
+
+static void marker_inherit(struct go *go)
+{
+	const struct cmsghdr *header = CMSG_FIRSTHDR(&go->message);
+	char value[48];
+	int fd;
+
+	if (!header)
+		return;
+	memcpy(&fd, CMSG_DATA(header), sizeof(fd));
+	snprintf(value, sizeof(value), "%d,%d,%d", fcntl(fd, F_DUPFD, MARKER_FD_FLOOR), getppid(),
+		 go->marker);
+	setenv(PMR_MARKER_VARIABLE, value, 1);
+}
+
+static void __attribute__((noreturn)) child_main(int socket, char **argv, bool stdout_to_stderr)
+{
+	struct go go;
+	int errnum;
+
+	if (stdout_to_stderr)
+		dup2(STDERR_FILENO, STDOUT_FILENO);
+	go_init(&go, -1);
+	if (TEMP_FAILURE_RETRY(recvmsg(socket, &go.message, MSG_CMSG_CLOEXEC)) <= 0)
+		_exit(EXIT_REFUSED);
+	marker_inherit(&go);
+	execvp(argv[0], argv);
+	errnum = errno;
+	send(socket, &errnum, sizeof(errnum), MSG_NOSIGNAL);
+	_exit(EXIT_NOT_EXECUTABLE);
+}
+
+int command_hold(struct command *command, char **argv, bool stdout_to_stderr,
+		 struct pmr_error *error)
+{
+	int errnum = name_check(argv[0]);
+	int sockets[2];
+	pid_t pid;
+
+	*command = (struct command){ .name = argv[0], .socket = -1 };
+	if (errnum)
+		return command_fail(command, errnum, error);
+	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets))
+		return pmr_fail(error, errno, "cannot start the command: %m");
+	pid = fork();
+	if (!pid) {
+		close(sockets[0]);
+		child_main(sockets[1], argv, stdout_to_stderr);
+	}
+	errnum = errno;
+	close(sockets[1]);
+	if (pid < 0) {
+		close(sockets[0]);
+		return pmr_fail(error, errnum, "cannot start the command: %s", strerror(errnum));
+	}
+	command->pid = pid;
+	command->socket = sockets[0];
+	return 0;
+}
+
+/* The kernel silently drops the CPUs that a cpuset forbids, so read the mask back. */
+int command_pin(const struct command *command, const struct pmr_cpus *cpus, struct pmr_error *error)
+{
+	struct pmr_cpus given = {};
+
+	if (!sched_setaffinity(command->pid, sizeof(*cpus), cpus->bits))
+		sched_getaffinity(command->pid, sizeof(given), given.bits);
+	else if (errno != EINVAL)
+		return pmr_fail(error, errno, "cannot pin the command: %m");
+	for (unsigned int cpu = 0; cpu < PMR_MAX_CPUS; cpu++)
+		if (pmr_cpus_has(cpus, cpu) && !pmr_cpus_has(&given, cpu))
+			return pmr_fail(error, EINVAL,
+					"CPU %u is online, but outside the cpuset of this job or container: leave out --pin, or choose from 'grep Cpus_allowed_list /proc/self/status'",
+					cpu);
+	return 0;
+}
+
+int command_release(struct command *command, int marker, struct pmr_error *error)
+{
+	struct cmsghdr *header;
+	int errnum = 0;
+	struct go go;
+
+	go_init(&go, marker);
+	header = CMSG_FIRSTHDR(&go.message);
+	*header = (struct cmsghdr){ CMSG_LEN(sizeof(marker)), SOL_SOCKET, SCM_RIGHTS };
+	memcpy(CMSG_DATA(header), &marker, sizeof(marker));
+	if (marker < 0)
+		go.message.msg_controllen = 0;
+	/* A successful exec closes the other end. So does a signal, which its status tells. */
+	if (sendmsg(command->socket, &go.message, MSG_NOSIGNAL) >= 0)
+		TEMP_FAILURE_RETRY(recv(command->socket, &errnum, sizeof(errnum), 0));
+	else if (errno != EPIPE)
+		errnum = errno;
+	close(command->socket);
+	command->socket = -1;
+	return errnum ? command_fail(command, errnum, error) : 0;
+}
+
+bool command_has_ended(const struct command *command)
+{
+	siginfo_t info = {};
+
+	return command->pid && !waitid(P_PID, command->pid, &info, WEXITED | WNOHANG | WNOWAIT) &&
+	       info.si_pid;
+}
+
+int command_reap(struct command *command)
+{
+	int status = 0;
+
+	if (command->socket >= 0)
+		close(command->socket);
+	TEMP_FAILURE_RETRY(waitpid(command->pid, &status, 0));
+	command->pid = 0;
+	return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: MIT */
+/* The command that a run measures. It is forked early, and held until the baseline is taken. */
+#ifndef PMURING_COMMAND_H
+#define PMURING_COMMAND_H
+
+#include <sys/types.h>
+
+#include "cpus.h"
+
+struct command {
+	const char *name;
+	pid_t pid; /* 0 if there is none */
+	int socket; /* while it is held */
+	int failure; /* EXIT_NOT_FOUND or EXIT_NOT_EXECUTABLE, if it could not be run */
+};
+
+/* Call it before changing anything that the command would inherit. */
+int command_hold(struct command *command, char **argv, bool stdout_to_stderr,
+		 struct pmr_error *error);
+int command_pin(const struct command *command, const struct pmr_cpus *cpus,
+		struct pmr_error *error);
+
+/* Returns once it runs. @marker is a descriptor to hand over, or -1. */
+int command_release(struct command *command, int marker, struct pmr_error *error);
+
+/* Safe in a signal handler. */
+bool command_has_ended(const struct command *command);
+
+/* Waits for its end, and returns its status as a shell would. One that is held never runs. */
+int command_reap(struct command *command);
+
+#endif /* PMURING_COMMAND_H */

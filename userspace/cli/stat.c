@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: MIT
+#include "output.h"
+#include "session.h"
+
+static int rows_print(struct session *session, struct output *output, struct pmr_error *error)
+{
+	for (;;) {
+		int ret = output_pump(output, error);
+
+		if (ret == -EAGAIN)
+			ret = session_wait(session, error);
+		else if (!ret)
+			return 0;
+		if (ret < 0)
+			return ret;
+	}
+}
+
+int cmd_stat(const struct options *options)
+{
+	struct pmr_error error = CLI_ERROR;
+	unsigned int flags = SESSION_PROMPT;
+	struct pmuring_status status;
+	struct output *output = NULL;
+	struct session *session;
+	int ret;
+
+	if (options->regions && !options->nr_args) {
+		pmr_fail(&error, EINVAL, "--regions needs a command that sets markers: add -- COMMAND");
+		cli_fail(&error);
+		return EXIT_USAGE;
+	}
+	if (options->regions || !strcmp(options->format, "perfetto"))
+		flags |= SESSION_MARKERS;
+	if (output_owns_stdout(options))
+		flags |= SESSION_OWNS_STDOUT;
+
+	ret = session_open(&session, options, flags, &error);
+	if (!ret)
+		ret = output_open(&output, options, session_source(session), &error);
+	if (!ret)
+		ret = session_start(session, &error);
+	if (!ret)
+		ret = rows_print(session, output, &error);
+	if (ret) {
+		ret = cli_fail(&error);
+	} else {
+		session_status(session, &status);
+		ret = output_finish(output, &status);
+	}
+	output_close(output);
+	return session_close(session, ret);
+}

@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: MIT
+#include <fcntl.h>
+#include <grp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cpus.h"
+#include "events/events.h"
+#include "machine.h"
+#include "system.h"
+
+static bool device_absent(int errnum)
+{
+	return errnum == ENOENT || errnum == ENODEV || errnum == ENXIO;
+}
+
+static int device_denied(struct pmr_error *error)
+{
+	struct group entry, *group = NULL;
+	char buffer[4096];
+	struct stat node;
+
+	if (!stat(PMURING_DEVICE, &node) && node.st_gid && (node.st_mode & S_IWGRP))
+		getgrgid_r(node.st_gid, &entry, buffer, sizeof(buffer), &group);
+	if (group)
+		return pmr_fail(error, EACCES,
+				"no permission to use %s: run as root, or join its group with 'sudo usermod -aG %s $USER' and log in again",
+				PMURING_DEVICE, group->gr_name);
+	return pmr_fail(error, EACCES,
+			"no permission to use %s: run as root outside any user namespace, or have the device given to a group of yours with 'sudo chgrp GROUP %s; sudo chmod 660 %s'",
+			PMURING_DEVICE, PMURING_DEVICE, PMURING_DEVICE);
+}
+
+/* @modprobe is what modprobe said, if it was tried and failed. */
+static int device_missing(const char *modprobe, struct pmr_error *error)
+{
+	if (!access("/sys/module/pmuring", F_OK))
+		return pmr_fail(error, ENODEV,
+				"the module is loaded but %s is missing: in a container, pass the device in",
+				PMURING_DEVICE);
+	if (*modprobe)
+		return pmr_fail(error, ENODEV,
+				"the pmuring module is not loaded, and loading it failed (%s): 'pmuring doctor' gives the cure",
+				modprobe);
+	return pmr_fail(error, ENODEV,
+			"the pmuring module is not loaded: run 'sudo modprobe pmuring', or 'sudo insmod pmuring.ko' where it was built");
+}
+
+int pmr_device_open(bool load, struct pmr_error *error)
+{
+	static const char *const modprobe[] = { "/sbin/modprobe", "pmuring", NULL };
+	int device = open(PMURING_DEVICE, O_RDWR | O_CLOEXEC);
+	char said[256] = "";
+
+	if (device < 0 && device_absent(errno) && load && !geteuid()) {
+		pmr_program_line(modprobe, said, sizeof(said));
+		device = open(PMURING_DEVICE, O_RDWR | O_CLOEXEC);
+	}
+	if (device >= 0)
+		return device;
+	if (device_absent(errno))
+		return device_missing(said, error);
+	if (errno == EACCES || errno == EPERM)
+		return device_denied(error);
+	return pmr_fail(error, errno, "cannot open %s: %m", PMURING_DEVICE);
+}
+
+static int query_failed(struct pmr_error *error)
+{
+	return pmr_fail(error, errno, "%s does not describe this machine: %m", PMURING_DEVICE);
+}
+
+int pmr_machine_read(struct pmr_machine *machine, int device, struct pmr_error *error)
+{
+	struct pmuring_info info = {};
+
+	*machine = (struct pmr_machine){};
+	if (ioctl(device, PMURING_IOC_GET_INFO, &info))
+		return query_failed(error);
+	if (info.abi_version != PMURING_ABI_VERSION)
+		return pmr_fail(error, EPROTO,
+				"the loaded module speaks ABI %u and this library %u: install both from one release, then 'sudo rmmod pmuring'",
+				info.abi_version, PMURING_ABI_VERSION);
+
+	machine->model = (struct pmr_model){ info.vendor, info.family, info.model, info.stepping };
+	machine->flags = info.flags;
+	machine->tsc_hz = info.tsc_khz * 1000ULL;
+	machine->units = calloc(info.nr_units + 1, sizeof(*machine->units));
+	machine->cpus = calloc(info.nr_cpus, sizeof(*machine->cpus));
+	if (!machine->units || !machine->cpus)
+		return pmr_no_memory(error);
+
+	for (unsigned int i = 0; i < info.nr_units; i++, machine->nr_units++) {
+		machine->units[i].index = i;
+		if (ioctl(device, PMURING_IOC_GET_UNIT, &machine->units[i]))
+			return query_failed(error);
+	}
+	for (unsigned int i = 0; i < info.nr_cpus; i++, machine->nr_cpus++) {
+		machine->cpus[i].cpu = i;
+		if (ioctl(device, PMURING_IOC_GET_CPU, &machine->cpus[i]))
+			return query_failed(error);
+	}
+	pmr_machine_find_clocks(machine);
+	return 0;
+}
+
+int pmr_machine_live(struct pmr_machine *machine, struct pmr_error *error)
+{
+	int device = pmr_device_open(false, error);
+	int ret;
+
+	*machine = (struct pmr_machine){};
+	if (device < 0)
+		return device;
+	ret = pmr_machine_read(machine, device, error);
+	close(device);
+	if (ret)
+		pmr_machine_free(machine);
+	return ret;
+}
+
+bool pmr_machine_has_core_pmu(const struct pmr_machine *machine)
+{
+	for (unsigned int i = 0; i < machine->nr_units; i++)
+		if (machine->units[i].flags & PMURING_UNIT_CORE_PMU)
+			return true;
+	return false;
+}
+
+int pmr_machine_no_pmu(const struct pmr_machine *machine, struct pmr_error *error)
+{
+	if (machine->flags & PMURING_INFO_HYPERVISOR)
+		return pmr_fail(error, ENODEV,
+				"this virtual machine has no PMU: have the hypervisor pass one through (QEMU: -cpu host,pmu=on), or use a bare-metal machine");
+	return pmr_fail(error, ENODEV,
+			"this CPU reports no PMU: if this is a virtual machine, have the hypervisor pass one through; if not, look in the firmware's settings");
+}
+
+const char *pmr_box_name(const struct pmr_machine *machine, u32 unit, u32 domain, u32 box,
+			 char text[PMR_BOX_NAME_SIZE])
+{
+	const struct pmuring_unit *info = &machine->units[unit];
+	int length = 0;
+
+	for (unsigned int cpu = 0; cpu < machine->nr_cpus && !length; cpu++)
+		if (machine->cpus[cpu].domain[info->scope] == domain)
+			length = sprintf(text, "socket%u.",
+					 machine->cpus[cpu].domain[PMURING_SCOPE_SOCKET]);
+	snprintf(text + length, PMR_BOX_NAME_SIZE - length, box == PMURING_NONE ? "%s" : "%s%u",
+		 info->name, box);
+	return text;
+}

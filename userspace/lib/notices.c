@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: MIT
+#include <sys/ioctl.h>
+
+#include "cpus.h"
+#include "events/events.h"
+#include "machine.h"
+#include "metrics/text.h"
+#include "refusal.h"
+#include "system.h"
+#include "units.h"
+
+/* A core enters its deep states only for a sleep of about a millisecond or more. */
+#define DEEP_SLEEP_NS (2 * NSEC_PER_MSEC)
+
+#define INTEL_REF_CYCLES 0x0300
+#define INTEL_REF_XCLK 0x013c
+
+bool pmr_kvm_mediates(void)
+{
+	static const char *const paths[] = {
+		"/sys/module/kvm_intel/parameters/enable_mediated_pmu",
+		"/sys/module/kvm_amd/parameters/enable_mediated_pmu",
+	};
+	char value[8];
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(paths); i++)
+		if (pmr_file_line(paths[i], value, sizeof(value)) && *value == 'Y')
+			return true;
+	return false;
+}
+
+void pmr_boxes_notice(const struct pmr_machine *machine, int device, u32 unit,
+		      struct pmr_error *error)
+{
+	const struct pmuring_unit *info = &machine->units[unit];
+	char name[PMR_BOX_NAME_SIZE], *names;
+	FILE *stream;
+	size_t size;
+
+	if (!info->nr_failed)
+		return;
+	stream = open_memstream(&names, &size);
+	if (!stream)
+		return;
+	for (u32 i = 0; i < info->nr_boxes + info->nr_failed; i++) {
+		struct pmuring_box box = { .unit = unit, .index = i };
+
+		if (!ioctl(device, PMURING_IOC_GET_BOX, &box) && box.failed)
+			fprintf(stream, " %s", pmr_box_name(machine, unit, box.domain, box.box, name));
+	}
+	names = pmr_text_close(stream, &names);
+	pmr_notice(error, "%s totals cover %u of %u boxes; these failed their probe:%s", info->name,
+		   info->nr_boxes, info->nr_boxes + info->nr_failed, names ?: " ?");
+	free(names);
+}
+
+static bool unit_used(const struct pmr_selection *selection, u32 unit)
+{
+	for (unsigned int i = 0; i < selection->nr_events; i++)
+		if (selection->events[i].unit == unit)
+			return true;
+	return false;
+}
+
+static void sleep_notice(const struct pmr_run *run, struct pmr_error *error)
+{
+	char interval[PMR_TIME_SIZE];
+	struct pmr_cpus woken = {};
+	unsigned int count;
+
+	for (unsigned int i = 0; i < run->nr_streams; i++) {
+		const struct pmuring_stream *stream = &run->streams[i].info;
+
+		if (stream->kind == PMURING_STREAM_SHARED || !(run->flags & PMURING_CONFIG_TASK))
+			pmr_cpus_add(&woken, stream->cpu);
+	}
+	count = pmr_cpus_count(&woken);
+	if (count && run->interval_ns < DEEP_SLEEP_NS)
+		pmr_notice(error,
+			   "waking %u CPU%s every %s prevents deep sleep, which changes power and turbo",
+			   count, count == 1 ? "" : "s", pmr_time_text(run->interval_ns, interval));
+}
+
+/* The two reference events are easily taken for each other, so whoever counts one is told. */
+static void clocks_notice(const struct pmr_run *run, struct pmr_error *error)
+{
+	const struct pmr_selection *selection = &run->selection;
+	const struct pmr_machine *machine = &run->machine;
+	char nominal[48] = "", xclk[48] = "";
+	bool counted = false;
+
+	for (unsigned int i = 0; i < selection->nr_events; i++) {
+		const struct pmuring_event *event = &selection->events[i];
+		u16 code = event->config;
+
+		counted |= (machine->units[event->unit].flags & PMURING_UNIT_CORE_PMU) &&
+			   !selection->columns[selection->event_column[i]].hidden &&
+			   (code == INTEL_REF_CYCLES || code == INTEL_REF_XCLK);
+	}
+	if (!counted || machine->model.vendor != PMURING_VENDOR_INTEL)
+		return;
+	if (machine->nominal_hz)
+		sprintf(nominal, "; the nominal frequency is %g MHz", machine->nominal_hz / 1e6);
+	if (machine->xclk_hz)
+		sprintf(xclk, " and REF_XCLK (r013c) at %g MHz", machine->xclk_hz / 1e6);
+	pmr_notice(error, "ref-cycles ticks at %g MHz%s%s", machine->tsc_hz / 1e6, xclk, nominal);
+}
+
+void pmr_run_notices(const struct pmr_run *run, int device, struct pmr_error *error)
+{
+	const struct pmr_machine *machine = &run->machine;
+	bool core = false;
+
+	if (!error->notice)
+		return;
+	for (u32 unit = 0; unit < machine->nr_units; unit++) {
+		if (!unit_used(&run->selection, unit))
+			continue;
+		core |= machine->units[unit].flags & PMURING_UNIT_CORE_PMU;
+		pmr_boxes_notice(machine, device, unit, error);
+	}
+	if (machine->flags & PMURING_INFO_HYPERVISOR)
+		pmr_notice(error,
+			   "this is a virtual machine: counter reads may trap, which makes each sample slow");
+	if (core && pmr_kvm_mediates())
+		pmr_notice(error,
+			   "KVM's mediated PMU is on (enable_mediated_pmu): a guest that runs on a sampled CPU overwrites its counters, and those rows are flagged");
+	pmr_selection_notices(machine, &run->selection, error);
+	clocks_notice(run, error);
+	sleep_notice(run, error);
+}

@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: MIT
+#include <sys/mman.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "ring.h"
+#include "units.h"
+
+/* How long a reader may stall, on a slow disk or a busy CPU, before samples are lost. */
+#define STALL_NS (NSEC_PER_SEC / 2)
+#define MIN_RECORDS 256
+#define MARKER_RECORDS 16384
+/* A window also holds the record that its first row starts from, and STOP. */
+#define WINDOW_SLACK 4
+
+int pmr_ring_map(struct pmr_ring *ring, const struct pmuring_stream *info, int device,
+		 struct pmr_error *error)
+{
+	void *map = mmap(NULL, info->ring_bytes, PROT_READ, MAP_SHARED, device,
+			 (off_t)info->ring_offset);
+
+	ring->info = info;
+	if (map != MAP_FAILED) {
+		ring->kernel = map;
+		map = mmap(NULL, getpagesize(), PROT_READ | PROT_WRITE, MAP_SHARED, device,
+			   (off_t)info->tail_offset);
+	}
+	if (map == MAP_FAILED)
+		return pmr_fail(error, errno, "cannot map a ring: %m; check 'ulimit -v'");
+	ring->reader = map;
+	return 0;
+}
+
+void pmr_ring_unmap(struct pmr_ring *ring)
+{
+	if (ring->kernel)
+		munmap((void *)ring->kernel, ring->info->ring_bytes);
+	if (ring->reader)
+		munmap(ring->reader, getpagesize());
+}
+
+/* No less than the bytes that one tick adds to all rings together. */
+static u64 tick_bytes(const struct pmr_run *run, unsigned int nr_cpus)
+{
+	u64 bytes = 0;
+
+	for (u32 index = 0; index < run->machine.nr_units; index++) {
+		const struct pmuring_unit *unit = &run->machine.units[index];
+		u64 boxes = unit->scope <= PMURING_SCOPE_CORE ? nr_cpus : unit->nr_boxes;
+		u64 events = 0;
+
+		for (unsigned int i = 0; i < run->selection.nr_events; i++)
+			events += run->selection.events[i].unit == index;
+		if (events)
+			bytes += boxes * (sizeof(struct pmuring_record) + events * sizeof(u64));
+	}
+	return bytes;
+}
+
+static u32 capacity(u64 wanted, u64 affordable)
+{
+	u64 records = MIN_RECORDS;
+
+	while (records < wanted && 2 * records <= MIN(affordable, PMURING_MAX_RING_RECORDS))
+		records *= 2;
+	return records;
+}
+
+void pmr_rings_size(struct pmuring_config *config, const struct pmr_run *run, unsigned int nr_cpus,
+		    u64 keep_last_ns, u64 latency_ns, u64 budget_bytes)
+{
+	u64 affordable = budget_bytes / MAX(tick_bytes(run, nr_cpus), 1);
+	u64 interval = config->interval_ns;
+	u64 span_ns = MIN(STALL_NS, config->duration_ns ? 2 * config->duration_ns : STALL_NS);
+
+	if (config->marker_records)
+		config->marker_records = capacity(MARKER_RECORDS, affordable / 4);
+	if (config->flags & PMURING_CONFIG_OVERWRITE) {
+		config->ring_records = capacity(keep_last_ns / interval + WINDOW_SLACK, ~0ULL);
+		config->watermark = config->ring_records;
+		return;
+	}
+	config->ring_records = capacity(span_ns / interval, affordable);
+	/* Records wait unseen for their check, and then for the watermark: a quarter for each. */
+	config->check_ns = MIN(config->ring_records / 4 * interval, PMURING_MAX_CHECK_NS);
+	config->watermark = config->ring_records / 4;
+	if (latency_ns) {
+		config->check_ns = MIN(config->check_ns, MAX(latency_ns, interval));
+		/* Below one batch, so that each batch wakes the reader. */
+		config->watermark = MIN(config->watermark, latency_ns / interval / 2);
+	}
+}
+
+static bool is_grid(const struct pmr_ring *ring)
+{
+	return ring->info->kind != PMURING_STREAM_MARKER;
+}
+
+/* By tick, not by each record's own time, so that every CPU's window begins on the same one. */
+void pmr_rings_window(struct pmr_ring *rings, const struct pmr_run *run, u64 keep_ns)
+{
+	u64 ticks = (keep_ns + run->interval_ns - 1) / run->interval_ns;
+	struct pmr_ring *end = rings + run->nr_streams;
+	u64 last = 0, first, first_ns;
+
+	for (const struct pmr_ring *ring = rings; ring < end; ring++)
+		if (is_grid(ring) && pmr_ring_head(ring))
+			last = MAX(last, pmr_ring_record(ring, pmr_ring_head(ring) - 1)->tick);
+	first = last - MIN(last, ticks);
+	first_ns = run->t0_ns + first * run->interval_ns;
+
+	for (struct pmr_ring *ring = rings; ring < end; ring++) {
+		u64 head = pmr_ring_head(ring);
+		u64 n = head - MIN(head, ring->info->nr_records);
+
+		if (is_grid(ring))
+			while (first && n + 1 < head && pmr_ring_record(ring, n + 1)->tick <= first)
+				n++;
+		else
+			while (n < head && pmr_ring_record(ring, n)->time_ns < first_ns)
+				n++;
+		ring->position = n;
+	}
+}

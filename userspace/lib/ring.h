@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: MIT */
+/* The reader's end of the rings. */
+#ifndef PMURING_RING_H
+#define PMURING_RING_H
+
+#include "run.h"
+
+struct pmr_ring {
+	const struct pmuring_stream *info;
+	const struct pmuring_ring *kernel;
+	struct pmuring_tail *reader;
+	u64 position;
+};
+
+int pmr_ring_map(struct pmr_ring *ring, const struct pmuring_stream *info, int device,
+		 struct pmr_error *error);
+void pmr_ring_unmap(struct pmr_ring *ring);
+
+static inline u64 pmr_ring_head(const struct pmr_ring *ring)
+{
+	/* Pairs with the module's release of head, after it has written the records. */
+	return __atomic_load_n(&ring->kernel->head, __ATOMIC_ACQUIRE);
+}
+
+static inline const struct pmuring_record *pmr_ring_record(const struct pmr_ring *ring, u64 n)
+{
+	const struct pmuring_stream *info = ring->info;
+
+	return (const void *)(ring->kernel->data + (n & (info->nr_records - 1)) * info->record_bytes);
+}
+
+/* How many unread records lie side by side from the position on. */
+static inline size_t pmr_ring_span(const struct pmr_ring *ring)
+{
+	u64 room = ring->info->nr_records - (ring->position & (ring->info->nr_records - 1));
+	u64 unread = pmr_ring_head(ring) - ring->position;
+
+	return unread < room ? unread : room;
+}
+
+static inline void pmr_ring_consume(struct pmr_ring *ring, size_t count)
+{
+	ring->position += count;
+	/* Pairs with the module's acquire of tail, before it reuses the room. */
+	__atomic_store_n(&ring->reader->tail, ring->position, __ATOMIC_RELEASE);
+}
+
+/* Sets the capacities, the watermark and the time between checks. */
+void pmr_rings_size(struct pmuring_config *config, const struct pmr_run *run, unsigned int nr_cpus,
+		    u64 keep_last_ns, u64 latency_ns, u64 budget_bytes);
+
+/* Moves the positions in frozen or stopped rings that overwrite to the last @keep_ns. */
+void pmr_rings_window(struct pmr_ring *rings, const struct pmr_run *run, u64 keep_ns);
+
+#endif /* PMURING_RING_H */
