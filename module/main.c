@@ -1,5 +1,69 @@
 // SPDX-License-Identifier: GPL-2.0
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
+#include <linux/cpu.h>
 #include <linux/module.h>
 
+#include "hotplug.h"
+#include "ioctl.h"
+#include "task.h"
+
+#ifndef CONFIG_X86_64
+#error "pmuring needs an x86-64 kernel"
+#endif
+
+static void __init pmr_model_init(void)
+{
+	if (boot_cpu_data.x86_vendor == X86_VENDOR_INTEL)
+		pmr_model.vendor = PMURING_VENDOR_INTEL;
+	else if (boot_cpu_data.x86_vendor == X86_VENDOR_AMD)
+		pmr_model.vendor = PMURING_VENDOR_AMD;
+	pmr_model.family = boot_cpu_data.x86;
+	pmr_model.model = boot_cpu_data.x86_model;
+	pmr_model.stepping = boot_cpu_data.x86_stepping;
+}
+
+/* It loads on a machine with no PMU too, so that the tool can say what is wrong. */
+static int __init pmr_init(void)
+{
+	int err;
+
+	if (boot_cpu_has(X86_FEATURE_XENPV)) {
+		pr_err("Xen PV guests cannot reach the counters directly\n");
+		return -ENODEV;
+	}
+	pmr_model_init();
+	pmr_task_init();
+	err = pmr_hotplug_init();
+	if (err)
+		return err;
+
+	cpus_read_lock();
+	err = pmr_sources_init() ?: pmr_uncore_init();
+	cpus_read_unlock();
+	if (err)
+		goto err_units;
+	err = pmr_device_init();
+	if (err)
+		goto err_units;
+	return 0;
+
+err_units:
+	pmr_hotplug_uninit();
+	pmr_uncore_uninit();
+	pmr_sources_uninit();
+	return err;
+}
+
+static void __exit pmr_exit(void)
+{
+	pmr_device_uninit();
+	pmr_hotplug_uninit();
+	pmr_uncore_uninit();
+	pmr_sources_uninit();
+}
+
+module_init(pmr_init);
+module_exit(pmr_exit);
 MODULE_DESCRIPTION("Samples x86 performance counters on an exact time grid");
 MODULE_LICENSE("GPL");

@@ -37,6 +37,7 @@ struct pmr_setting {
 	u64 value;
 	u64 keep; /* bits that keep the value they had */
 	u64 ignore; /* bits that need not read back as written */
+	bool whole; /* leave it alone at the end if any bit has changed, even a kept one */
 	struct pmr_gate *gate;
 
 	/* Not the family's */
@@ -50,6 +51,7 @@ struct pmr_read {
 	struct pmr_reg reg;
 	u8 width;
 	bool saturates; /* sets the bit above its width and sticks; zeroed at half way */
+	u32 max_per_us; /* 0 means its unit's */
 	u32 scale_num; /* 0 means 1 */
 	u32 scale_den;
 
@@ -59,7 +61,69 @@ struct pmr_read {
 	u64 total;
 };
 
+struct pmr_plan {
+	struct pmr_read *reads; /* one for each slot of the stream */
+	struct pmr_read *pmc_end; /* those before this are rdpmc */
+	struct pmr_read *end;
+	unsigned int max_reads;
+	struct pmr_setting *settings;
+	unsigned int nr_settings;
+	unsigned int max_settings;
+	bool overflowed;
+};
+
+/* For families. */
 void pmr_plan_set(struct pmr_plan *plan, const struct pmr_setting *setting);
 void pmr_plan_read(struct pmr_plan *plan, const struct pmr_read *read);
+
+static inline void pmr_plan_set_msr(struct pmr_plan *plan, enum pmr_setting_kind kind, u32 msr,
+				    u64 value)
+{
+	pmr_plan_set(plan,
+		     &(struct pmr_setting){ .reg = PMR_MSR(msr), .kind = kind, .value = value });
+}
+
+int pmr_plan_init(struct pmr_plan *plan, unsigned int nr_reads, unsigned int nr_settings, int node);
+void pmr_plan_uninit(struct pmr_plan *plan);
+
+/* The rest run on a CPU that can reach the registers, with interrupts off. */
+
+/* Empties the lists, and keeps the totals for when they are filled again. */
+void pmr_plan_clear(struct pmr_plan *plan);
+/* Appends a box. Returns 0, or -EIO if one of its counters cannot be read. */
+int pmr_plan_add(struct pmr_plan *plan, const struct pmr_request *request);
+/* Returns NULL, or the setting that failed after undoing all. One plan at a time. */
+const struct pmr_setting *pmr_plan_apply(struct pmr_plan *plan);
+void pmr_plan_restore(struct pmr_plan *plan);
+bool pmr_plan_intact(const struct pmr_plan *plan);
+/* Reads the counters, and leaves what they gained out of the totals. */
+void pmr_plan_skip(struct pmr_plan *plan);
+u64 pmr_plan_walk_slow(struct pmr_plan *plan, u64 *total);
+
+static __always_inline u64 pmr_read_advance(struct pmr_read *read, u64 raw, u64 *total)
+{
+	u64 delta = (raw - read->last) & read->mask;
+
+	read->last = raw;
+	read->total += delta;
+	*total = read->total;
+	return delta;
+}
+
+/*
+ * Reads the counters and stores their totals. Returns their gains or'ed together,
+ * which is less than twice the largest, or U64_MAX if a read failed.
+ */
+static __always_inline u64 pmr_plan_walk(struct pmr_plan *plan, u64 *total)
+{
+	struct pmr_read *read = plan->reads, *pmc_end = plan->pmc_end;
+	u64 gains = 0;
+
+	for (; read < pmc_end; read++)
+		gains |= pmr_read_advance(read, pmr_rdpmc(read->reg.index), total++);
+	if (read < plan->end)
+		gains |= pmr_plan_walk_slow(plan, total);
+	return gains;
+}
 
 #endif /* PMURING_PLAN_H */

@@ -77,8 +77,33 @@ struct pmr_unit {
 /* For families, while the module loads. The unit must stay until their uninit. */
 int pmr_unit_register(struct pmr_unit *unit);
 
+/* NULL past the last. Units come with new CPUs, so hold off CPU hotplug. */
+struct pmr_unit *pmr_unit_get(unsigned int index);
+unsigned int pmr_unit_count(void);
+
+static inline u32 pmr_unit_flags(const struct pmr_unit *unit)
+{
+	return unit->flags | unit->offer.rules->flags;
+}
+
+static inline enum pmuring_scope pmr_unit_scope(const struct pmr_unit *unit)
+{
+	return unit->offer.rules->scope;
+}
+
+static inline u8 pmr_unit_width(const struct pmr_unit *unit, unsigned int counter)
+{
+	return counter < PMURING_FIXED ? unit->width : unit->fixed_width;
+}
+
 /* This machine's CPU. */
 extern struct pmr_model pmr_model;
+
+/* Whether it is of family 6, with one of the bytes of @models as its model. */
+static inline bool pmr_model_in(const char *models)
+{
+	return pmr_model.family == 6 && memchr(models, pmr_model.model, strlen(models));
+}
 
 /* The domain that a CPU lies in, or PMURING_NONE if it has never been seen online. */
 u32 pmr_cpu_domain(unsigned int cpu, enum pmuring_scope scope);
@@ -89,5 +114,9 @@ u32 pmr_cpu_domain(unsigned int cpu, enum pmuring_scope scope);
  */
 int pmr_uncore_init(void);
 void pmr_uncore_uninit(void);
+
+/* The same for the read-only sources: the TSC, APERF, C-state residency and so on. */
+int pmr_sources_init(void);
+void pmr_sources_uninit(void);
 
 #endif /* PMURING_UNIT_H */

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Every difference between kernels. Distributions backport freely, so Kbuild
+ * tries the snippets in compat.probe and nothing here asks for a version.
+ */
+#ifndef PMURING_COMPAT_H
+#define PMURING_COMPAT_H
+
+#include <linux/hrtimer.h>
+#include <linux/mm.h>
+#include <asm/processor.h>
+#if __has_include(<asm/cpuid/api.h>)
+#include <asm/cpuid/api.h>
+#endif
+
+#include "probed.h"
+
+#ifndef PMR_HAVE_HRTIMER_SETUP
+static inline void hrtimer_setup(struct hrtimer *timer,
+				 enum hrtimer_restart (*function)(struct hrtimer *),
+				 clockid_t clock, enum hrtimer_mode mode)
+{
+	hrtimer_init(timer, clock, mode);
+	timer->function = function;
+}
+#endif
+
+#ifndef PMR_HAVE_VM_FLAGS_SET
+static inline void vm_flags_set(struct vm_area_struct *vma, vm_flags_t flags)
+{
+	vma->vm_flags |= flags;
+}
+
+static inline void vm_flags_clear(struct vm_area_struct *vma, vm_flags_t flags)
+{
+	vma->vm_flags &= ~flags;
+}
+#endif
+
+/* The last parameters of a sched_switch probe. */
+#ifdef PMR_HAVE_SWITCH_PREV_STATE
+#define PMR_SWITCH_NEXT struct task_struct *next, unsigned int prev_state
+#else
+#define PMR_SWITCH_NEXT struct task_struct *next
+#endif
+
+#endif /* PMURING_COMPAT_H */

@@ -1,0 +1,220 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/mm.h>
+#include <linux/slab.h>
+
+#include "plan.h"
+
+int pmr_plan_init(struct pmr_plan *plan, unsigned int nr_reads, unsigned int nr_settings, int node)
+{
+	plan->max_reads = nr_reads;
+	plan->max_settings = nr_settings;
+	plan->reads = kvzalloc_node(nr_reads * sizeof(*plan->reads), GFP_KERNEL_ACCOUNT, node);
+	plan->settings =
+		kvzalloc_node(nr_settings * sizeof(*plan->settings), GFP_KERNEL_ACCOUNT, node);
+	return plan->reads && plan->settings ? 0 : -ENOMEM;
+}
+
+void pmr_plan_uninit(struct pmr_plan *plan)
+{
+	kvfree(plan->reads);
+	kvfree(plan->settings);
+}
+
+void pmr_plan_clear(struct pmr_plan *plan)
+{
+	plan->pmc_end = plan->reads;
+	plan->end = plan->reads;
+	plan->nr_settings = 0;
+	plan->overflowed = false;
+}
+
+void pmr_plan_set(struct pmr_plan *plan, const struct pmr_setting *setting)
+{
+	if (plan->nr_settings == plan->max_settings)
+		plan->overflowed = true;
+	else
+		plan->settings[plan->nr_settings++] = *setting;
+}
+
+void pmr_plan_read(struct pmr_plan *plan, const struct pmr_read *read)
+{
+	struct pmr_read *slot = plan->end;
+	u64 total;
+
+	if (slot == plan->reads + plan->max_reads) {
+		plan->overflowed = true;
+		return;
+	}
+	total = slot->total;
+	*slot = *read;
+	slot->mask = GENMASK_ULL(read->width - 1, 0);
+	slot->total = total;
+	if (read->reg.access == PMR_ACCESS_PMC && plan->pmc_end == slot)
+		plan->pmc_end++;
+	plan->end++;
+}
+
+int pmr_plan_add(struct pmr_plan *plan, const struct pmr_request *request)
+{
+	unsigned int setting = plan->nr_settings;
+	struct pmr_read *read = plan->end;
+
+	request->unit->ops->plan(request, plan);
+	if (WARN_ON_ONCE(plan->overflowed || plan->end != read + request->nr))
+		return -EIO;
+
+	for (; setting < plan->nr_settings; setting++) {
+		plan->settings[setting].unit = request->unit->index;
+		plan->settings[setting].box = request->box ? request->box->id : PMURING_NONE;
+	}
+	for (; read < plan->end; read++) {
+		if (!read->max_per_us)
+			read->max_per_us = request->unit->max_per_us;
+		if (pmr_reg_read(&read->reg, &read->last))
+			return -EIO;
+	}
+	return 0;
+}
+
+static bool pmr_setting_holds(const struct pmr_setting *setting)
+{
+	u64 value;
+
+	return !pmr_reg_read(&setting->reg, &value) &&
+	       !((value ^ setting->written) & ~setting->ignore);
+}
+
+static bool pmr_setting_apply(struct pmr_setting *setting)
+{
+	if (setting->kind == PMR_SETTING_ON_STOP)
+		return true;
+	if (setting->kind == PMR_SETTING_LOAD)
+		return !pmr_reg_write(&setting->reg, setting->value);
+
+	if (setting->gate && !setting->gate->users++)
+		setting->gate->saved = setting->saved;
+	setting->written = (setting->saved & setting->keep) | setting->value;
+	return !pmr_reg_write(&setting->reg, setting->written) && pmr_setting_holds(setting);
+}
+
+/* What another tool has written since is that tool's to clean up. */
+static void pmr_setting_restore(const struct pmr_setting *setting)
+{
+	u64 ours = setting->whole ? U64_MAX : ~setting->keep;
+	u64 saved = setting->saved, value;
+
+	if (setting->gate) {
+		if (--setting->gate->users)
+			return;
+		saved = setting->gate->saved;
+	}
+	if (pmr_reg_read(&setting->reg, &value) ||
+	    ((value ^ setting->written) & ours & ~setting->ignore))
+		return;
+	pmr_reg_write(&setting->reg, (value & setting->keep) | (saved & ~setting->keep));
+}
+
+static void pmr_plan_undo(struct pmr_plan *plan, unsigned int applied)
+{
+	while (applied--)
+		if (plan->settings[applied].kind == PMR_SETTING_CONTROL)
+			pmr_setting_restore(&plan->settings[applied]);
+}
+
+const struct pmr_setting *pmr_plan_apply(struct pmr_plan *plan)
+{
+	struct pmr_setting *setting, *end = plan->settings + plan->nr_settings;
+
+	/* Save all first: a register may be listed twice. */
+	for (setting = plan->settings; setting < end; setting++)
+		if (setting->kind == PMR_SETTING_CONTROL &&
+		    pmr_reg_read(&setting->reg, &setting->saved))
+			return setting;
+
+	for (setting = plan->settings; setting < end; setting++) {
+		if (!pmr_setting_apply(setting)) {
+			pmr_plan_undo(plan, setting - plan->settings + 1);
+			return setting;
+		}
+	}
+	return NULL;
+}
+
+void pmr_plan_restore(struct pmr_plan *plan)
+{
+	pmr_plan_undo(plan, plan->nr_settings);
+	for (unsigned int i = 0; i < plan->nr_settings; i++)
+		if (plan->settings[i].kind == PMR_SETTING_ON_STOP)
+			pmr_reg_write(&plan->settings[i].reg, plan->settings[i].value);
+}
+
+/* Reads every control even after a mismatch, so that a trial shows the full cost. */
+bool pmr_plan_intact(const struct pmr_plan *plan)
+{
+	bool intact = true;
+
+	for (unsigned int i = 0; i < plan->nr_settings; i++)
+		if (plan->settings[i].kind == PMR_SETTING_CONTROL &&
+		    !pmr_setting_holds(&plan->settings[i]))
+			intact = false;
+	return intact;
+}
+
+static bool pmr_read_fetch(const struct pmr_read *read, u64 *raw)
+{
+	/*
+	 * Two accesses are enough while the high half is what it was last time: it
+	 * was then the same when the low half was read, in between.
+	 */
+	if (read->reg.access == PMR_ACCESS_HALVES) {
+		u32 low = readl(read->reg.addr), high = readl(read->reg.addr + 4);
+
+		*raw = (u64)high << 32 | low;
+		if (high == read->last >> 32)
+			return *raw != U64_MAX;
+	}
+	if (pmr_reg_read(&read->reg, raw))
+		return false;
+
+	/* A device that has gone reads as all ones, and would seem to stand still. */
+	return *raw != read->last ||
+	       *raw != (read->reg.access == PMR_ACCESS_MMIO32 ? U32_MAX : U64_MAX);
+}
+
+void pmr_plan_skip(struct pmr_plan *plan)
+{
+	struct pmr_read *read = plan->reads;
+	u64 raw;
+
+	for (; read < plan->pmc_end; read++)
+		read->last = pmr_rdpmc(read->reg.index);
+	for (; read < plan->end; read++)
+		if (pmr_read_fetch(read, &raw))
+			read->last = raw;
+}
+
+/* Zeroes a saturating counter from half way on. Returns false if it had already stuck. */
+static bool pmr_read_rewind(struct pmr_read *read)
+{
+	bool stuck = read->last > read->mask;
+
+	if (read->last > read->mask / 2 && !pmr_reg_write(&read->reg, 0))
+		read->last = 0;
+	return !stuck;
+}
+
+u64 pmr_plan_walk_slow(struct pmr_plan *plan, u64 *total)
+{
+	u64 gains = 0, raw;
+
+	for (struct pmr_read *read = plan->pmc_end; read < plan->end; read++) {
+		if (!pmr_read_fetch(read, &raw)) {
+			raw = read->last;
+			gains = U64_MAX;
+		}
+		gains |= pmr_read_advance(read, raw, total++);
+		if (read->saturates && !pmr_read_rewind(read))
+			gains = U64_MAX;
+	}
+	return gains;
+}

@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/hash.h>
+#include <linux/sched/signal.h>
+#include <linux/wait.h>
+#include <asm/nmi.h>
+
+#include "pmu/core_pmu.h"
+
+#define PMR_MAX_CORE_TYPES 4
+
+/* Some events add up a queue's entries in every cycle: allow 170 a cycle at 6 GHz. */
+#define PMR_CORE_MAX_PER_US (1 << 20)
+
+static struct pmr_core_pmu pmr_cores[PMR_MAX_CORE_TYPES];
+static unsigned int pmr_nr_cores;
+
+/* Both change under pmr_lock(). */
+static u32 pmr_reservations;
+static u32 pmr_reservation_epoch;
+static DECLARE_WAIT_QUEUE_HEAD(pmr_reservation_wait);
+
+static bool pmr_core_describe(struct pmr_core_pmu *core)
+{
+	u64 value;
+
+	if (pmr_model.vendor == PMURING_VENDOR_INTEL && !pmr_intel_core_describe(core))
+		return false;
+	if (pmr_model.vendor == PMURING_VENDOR_AMD && !pmr_amd_core_describe(core))
+		return false;
+
+	/* A hypervisor may describe counters that it does not provide. */
+	return core->unit.ops && !pmr_msr_read(core->general.select, &value) &&
+	       !pmr_reg_read(&PMR_PMC(0), &value);
+}
+
+struct pmr_unit *pmr_core_find(void)
+{
+	struct pmr_core_pmu core = { .unit.flags = PMURING_UNIT_CORE_PMU,
+				 .unit.max_per_us = PMR_CORE_MAX_PER_US };
+
+	if (!pmr_core_describe(&core))
+		return NULL;
+	for (unsigned int i = 0; i < pmr_nr_cores; i++)
+		if (pmr_cores[i].unit.core_type == core.unit.core_type)
+			return &pmr_cores[i].unit;
+
+	if (pmr_nr_cores == PMR_MAX_CORE_TYPES)
+		return NULL;
+	pmr_cores[pmr_nr_cores] = core;
+	if (pmr_unit_register(&pmr_cores[pmr_nr_cores].unit))
+		return NULL;
+	return &pmr_cores[pmr_nr_cores++].unit;
+}
+
+/*
+ * perf takes every general counter or none, on all CPUs at once, so holding the
+ * first keeps it off the fixed ones too. With full-width writes it names the
+ * counters by an alias that the map ignores, and only the select excludes it.
+ */
+int pmr_core_reserve(void)
+{
+	const struct pmr_bank *bank = &pmr_cores[0].reserved;
+
+	pmr_reservation_epoch++;
+	if (!pmr_reservations) {
+		if (!reserve_perfctr_nmi(bank->counter))
+			return -EBUSY;
+		if (!reserve_evntsel_nmi(bank->select)) {
+			release_perfctr_nmi(bank->counter);
+			return -EBUSY;
+		}
+	}
+	WRITE_ONCE(pmr_reservations, pmr_reservations + 1);
+	return 0;
+}
+
+void pmr_core_release(void)
+{
+	const struct pmr_bank *bank = &pmr_cores[0].reserved;
+
+	if (pmr_reservations == 1) {
+		release_evntsel_nmi(bank->select);
+		release_perfctr_nmi(bank->counter);
+	}
+	WRITE_ONCE(pmr_reservations, pmr_reservations - 1);
+	wake_up_all(&pmr_reservation_wait);
+}
+
+void pmr_core_reservations(u32 *count, u32 *epoch)
+{
+	*count = pmr_reservations;
+	*epoch = pmr_reservation_epoch;
+}
+
+int pmr_core_wait_free(void)
+{
+	return wait_event_interruptible(pmr_reservation_wait, !READ_ONCE(pmr_reservations));
+}
+
+int pmr_core_note(u32 msr, u64 *value, struct pmr_usage *usage)
+{
+	int err = pmr_msr_read(msr, value);
+
+	usage->digest = (usage->digest ^ *value) * GOLDEN_RATIO_64 + msr;
+	return err;
+}
+
+int pmr_core_usage(const struct pmr_core_pmu *core, struct pmr_usage *usage, u64 *armed)
+{
+	unsigned int counter;
+	u64 value;
+
+	*armed = 0;
+	pmr_for_each_counter(counter, core->unit.offer.counters & PMR_GENERAL_MASK) {
+		if (pmr_core_note(core->general.select + counter * core->general.stride, &value,
+				  usage))
+			return -EIO;
+		/* A stopped watchdog leaves its event behind: only the enable bit tells. */
+		if (!(value & PMR_SEL_ENABLE))
+			continue;
+		usage->enabled |= BIT_ULL(counter);
+		if (value & PMR_SEL_INT)
+			*armed |= BIT_ULL(counter);
+	}
+	return core->global_control ? pmr_core_note(core->global_control, &value, usage) : 0;
+}
+
+void pmr_core_plan_general(const struct pmr_request *request, unsigned int i, struct pmr_plan *plan)
+{
+	const struct pmuring_event *event = &request->events[request->which[i]];
+	const struct pmr_bank *bank = &pmr_core_of(request->unit)->general;
+	const struct pmr_placement *placement = &request->placements[i];
+	u32 offset = placement->counter * bank->stride;
+
+	if (event->flags & PMURING_EVENT_PRESET)
+		pmr_plan_set_msr(plan, PMR_SETTING_LOAD, bank->counter + offset, event->preset);
+	pmr_plan_set_msr(plan, PMR_SETTING_CONTROL, bank->select + offset, placement->select);
+	pmr_plan_read(plan, &(struct pmr_read){ .reg = PMR_PMC(placement->counter),
+						.width = request->unit->width });
+}
+
+void pmr_core_plan_global(const struct pmr_core_pmu *core, u64 used, struct pmr_plan *plan)
+{
+	if (!core->global_control)
+		return;
+	/* Whoever has changed this register since may count on the bits that we set. */
+	pmr_plan_set(plan, &(struct pmr_setting){ .reg = PMR_MSR(core->global_control),
+						  .value = used,
+						  .keep = ~used,
+						  .whole = true });
+	/* perf's interrupt handler warns of overflow bits that are not its own. */
+	pmr_plan_set_msr(plan, PMR_SETTING_ON_STOP, core->global_clear, used);
+}

@@ -1,0 +1,270 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Intel's architectural core PMU, as CPUID describes it on each type of core. */
+#include <linux/bitfield.h>
+#include <linux/topology.h>
+
+#include "compat.h"
+#include "pmu/core_pmu.h"
+
+#define INTEL_CAPABILITIES 0x345
+#define INTEL_CAPABILITY_FULL_WRITE BIT_ULL(13)
+#define INTEL_FULL_WRITE_COUNTER 0x4c1
+#define INTEL_FIXED_COUNTER 0x309
+#define INTEL_V6_FIXED_COUNTER 0x1980
+#define INTEL_FIXED_CONTROL 0x38d
+#define INTEL_GLOBAL_CONTROL 0x38f
+#define INTEL_GLOBAL_STATUS_CLEAR 0x390
+#define INTEL_PMC_FIXED BIT(30)
+#define INTEL_MAX_FIXED 8 /* the upper half of their control register means something else */
+
+/* Each fixed counter has four bits of the control register. */
+#define INTEL_FIXED_KERNEL 1ULL
+#define INTEL_FIXED_USER 2ULL
+#define INTEL_FIXED_ANY 4ULL
+#define INTEL_FIXED_INTERRUPT 8ULL
+#define INTEL_FIXED_FIELD 0xfULL
+
+#define INTEL_CORE_TYPE_BIG 0x40
+
+static const struct pmr_bank intel_legacy = { 0x186, 0xc1, 1 };
+static const struct pmr_bank intel_v6 = { 0x1901, 0x1900, 4 };
+
+static const u32 intel_extra_msrs[PMR_NR_EXTRAS] = {
+	[PMR_EXTRA_OFFCORE0] = 0x1a6, [PMR_EXTRA_OFFCORE1] = 0x1a7, [PMR_EXTRA_FRONTEND] = 0x3f7,
+	[PMR_EXTRA_SNOOP0] = 0x1328,  [PMR_EXTRA_SNOOP1] = 0x1329,
+};
+
+#define INTEL_ALDER_RAPTOR_LAKE "\x97\x9a\xb7\xba\xbf"
+
+static bool intel_uarch_in(const struct pmr_unit *unit, enum pmr_uarch first, enum pmr_uarch last)
+{
+	return unit->offer.rules->core->uarch >= first && unit->offer.rules->core->uarch <= last;
+}
+
+static int intel_core_usage(const struct pmr_unit *unit, const struct pmr_box *box,
+			    struct pmr_usage *usage)
+{
+	u64 fixed = unit->offer.counters >> PMURING_FIXED, armed, control = 0;
+	unsigned int counter;
+
+	if (pmr_core_usage(pmr_core_of(unit), usage, &armed) ||
+	    (fixed && pmr_core_note(INTEL_FIXED_CONTROL, &control, usage)))
+		return -EIO;
+
+	pmr_for_each_counter(counter, fixed) {
+		u64 field = control >> 4 * counter;
+
+		if (!(field & (INTEL_FIXED_KERNEL | INTEL_FIXED_USER)))
+			continue;
+		usage->enabled |= BIT_ULL(PMURING_FIXED + counter);
+		if (field & INTEL_FIXED_INTERRUPT)
+			armed |= BIT_ULL(PMURING_FIXED + counter);
+	}
+
+	/*
+	 * perf arms every counter that it uses, which is all that gives it away
+	 * where the reservation does not. Firmware takes a counter or two to watch
+	 * cycles, and can be worked around. A profiler also counts instructions, and
+	 * stops all counters while it reads, too briefly for any check to see.
+	 */
+	if (armed && (unit->flags & PMURING_UNIT_UNRESERVED))
+		usage->refuse = PMURING_REASON_PERF;
+	else if (usage->enabled & BIT_ULL(PMURING_FIXED))
+		usage->refuse = PMURING_REASON_BUSY;
+	return 0;
+}
+
+/*
+ * Errata AAK100, AAP53 and BD53: a counter may miscount after its event changes,
+ * unless all four have first run briefly on these.
+ */
+static void intel_plan_nehalem(struct pmr_plan *plan)
+{
+	static const u32 flush[] = { 0x4300b5, 0x4300d2, 0x4300b1, 0x4300b1 };
+	u64 selects[ARRAY_SIZE(flush)], global;
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(flush); i++)
+		if (pmr_msr_read(intel_legacy.select + i, &selects[i]) ||
+		    (selects[i] & PMR_SEL_ENABLE))
+			return;
+	if (pmr_msr_read(INTEL_GLOBAL_CONTROL, &global))
+		return;
+
+	for (i = 0; i < ARRAY_SIZE(flush); i++) {
+		pmr_plan_set_msr(plan, PMR_SETTING_LOAD, intel_legacy.select + i, flush[i]);
+		pmr_plan_set_msr(plan, PMR_SETTING_LOAD, intel_legacy.counter + i, 0);
+	}
+	pmr_plan_set_msr(plan, PMR_SETTING_LOAD, INTEL_GLOBAL_CONTROL, global | 0xf);
+	pmr_plan_set_msr(plan, PMR_SETTING_LOAD, INTEL_GLOBAL_CONTROL, global & ~0xfULL);
+	for (i = 0; i < ARRAY_SIZE(flush); i++)
+		pmr_plan_set_msr(plan, PMR_SETTING_LOAD, intel_legacy.select + i, selects[i]);
+	pmr_plan_set_msr(plan, PMR_SETTING_LOAD, INTEL_GLOBAL_CONTROL, global);
+}
+
+static void intel_plan_fixed(const struct pmr_request *request, unsigned int i,
+			     struct pmr_setting *control, struct pmr_plan *plan)
+{
+	const struct pmuring_event *event = &request->events[request->which[i]];
+	unsigned int n = request->placements[i].counter - PMURING_FIXED;
+	u64 select = request->placements[i].select;
+	u64 field = (select & PMR_SEL_OS ? INTEL_FIXED_KERNEL : 0) |
+		    (select & PMR_SEL_USR ? INTEL_FIXED_USER : 0) |
+		    (select & PMR_SEL_ANY ? INTEL_FIXED_ANY : 0);
+	u32 msr = request->unit->version >= 6 ? INTEL_V6_FIXED_COUNTER + n * intel_v6.stride :
+						INTEL_FIXED_COUNTER + n;
+
+	control->value |= field << 4 * n;
+	control->keep &= ~(INTEL_FIXED_FIELD << 4 * n);
+	if (event->flags & PMURING_EVENT_PRESET)
+		pmr_plan_set_msr(plan, PMR_SETTING_LOAD, msr, event->preset);
+	pmr_plan_read(plan, &(struct pmr_read){ .reg = PMR_PMC(INTEL_PMC_FIXED + n),
+						.width = request->unit->fixed_width });
+}
+
+static void intel_core_plan(const struct pmr_request *request, struct pmr_plan *plan)
+{
+	struct pmr_setting fixed = { .reg = PMR_MSR(INTEL_FIXED_CONTROL), .keep = U64_MAX };
+	u64 used = 0;
+
+	if (intel_uarch_in(request->unit, PMR_UARCH_NEHALEM, PMR_UARCH_WESTMERE))
+		intel_plan_nehalem(plan);
+
+	for (unsigned int i = 0; i < request->nr; i++) {
+		const struct pmr_placement *placement = &request->placements[i];
+
+		if (placement->extra)
+			pmr_plan_set_msr(plan, PMR_SETTING_CONTROL,
+					 intel_extra_msrs[placement->extra],
+					 request->events[request->which[i]].config1);
+		if (placement->counter < PMURING_FIXED)
+			pmr_core_plan_general(request, i, plan);
+		else
+			intel_plan_fixed(request, i, &fixed, plan);
+		used |= BIT_ULL(placement->counter);
+	}
+	/* Even if none is used: another profiler's arrival shows here first. */
+	if (request->unit->offer.counters >> PMURING_FIXED)
+		pmr_plan_set(plan, &fixed);
+	pmr_core_plan_global(pmr_core_of(request->unit), used, plan);
+}
+
+static const struct pmr_unit_ops intel_core_ops = { .usage = intel_core_usage,
+						    .plan = intel_core_plan };
+
+/* Leaf 0x23 speaks of this very core, where leaf 0xa gives what all types share. */
+static bool intel_describe_extended(struct pmr_unit *unit, u32 *general, u32 *fixed)
+{
+	u32 eax = 0, ebx, ecx, edx;
+
+	if (boot_cpu_data.cpuid_level >= 0x23)
+		cpuid_count(7, 1, &eax, &ebx, &ecx, &edx);
+	if (eax & BIT(8))
+		cpuid_count(0x23, 0, &eax, &ebx, &ecx, &edx);
+	else
+		eax = ebx = 0;
+
+	if (!(ebx & BIT(0)))
+		unit->offer.config_mask &= ~PMR_SEL_UMASK2;
+	if (!(ebx & BIT(1)))
+		unit->offer.config_mask &= ~PMR_SEL_EQ;
+	if (!(eax & BIT(1)))
+		return false;
+	cpuid_count(0x23, 1, general, fixed, &ecx, &edx);
+	return true;
+}
+
+/* @ecx and @edx are leaf 0xa's. */
+static void intel_describe_counters(struct pmr_unit *unit, u32 nr_general, u32 ecx, u32 edx)
+{
+	u32 nr_fixed = unit->version < 2 ? 0 : FIELD_GET(GENMASK(4, 0), edx);
+	u32 general, fixed;
+
+	/* Early parts have three and do not say so. */
+	if (unit->version >= 2 && unit->version < 5 && !boot_cpu_has(X86_FEATURE_HYPERVISOR))
+		nr_fixed = max(nr_fixed, 3U);
+	general = BIT_ULL(min(nr_general, 32U)) - 1;
+	fixed = (BIT_ULL(nr_fixed) - 1) | (unit->version >= 5 ? ecx : 0);
+
+	/* These big cores have more than leaf 0xa admits, unless the small ones are off. */
+	if (!intel_describe_extended(unit, &general, &fixed) &&
+	    pmr_model_in(INTEL_ALDER_RAPTOR_LAKE) &&
+	    unit->core_type >> 24 == INTEL_CORE_TYPE_BIG && nr_general <= 6 &&
+	    hweight32(fixed) <= 3) {
+		general = general << 2 | 3;
+		fixed = fixed << 1 | 1;
+	}
+	fixed &= GENMASK(INTEL_MAX_FIXED - 1, 0);
+	unit->offer.counters = general | (u64)fixed << PMURING_FIXED;
+}
+
+/* @features is leaf 7's EDX. */
+static void intel_describe_quirks(struct pmr_unit *unit, u32 features)
+{
+	bool force_abort = features & BIT(13), always_aborts = features & BIT(11);
+
+	/* Counter 3 is safe only while MSR 0x10f aborts all transactions: not ours to ask. */
+	if (force_abort && !always_aborts) {
+		unit->offer.counters &= ~BIT_ULL(3);
+		unit->flags |= PMURING_UNIT_TSX_COUNTER3;
+	}
+	if (!boot_cpu_has(X86_FEATURE_RTM) && !boot_cpu_has(X86_FEATURE_HLE))
+		unit->offer.config_mask &= ~(PMR_SEL_IN_TX | PMR_SEL_IN_TX_CP);
+	if (intel_uarch_in(unit, PMR_UARCH_SANDY_BRIDGE, PMR_UARCH_HASWELL) &&
+	    cpumask_weight(topology_sibling_cpumask(raw_smp_processor_id())) > 1)
+		unit->flags |= PMURING_UNIT_HT_LEAK;
+}
+
+static void intel_describe_registers(struct pmr_core_pmu *core)
+{
+	struct pmr_unit *unit = &core->unit;
+	u64 capabilities;
+
+	core->reserved = intel_legacy;
+	core->general = intel_legacy;
+	if (unit->version >= 6) {
+		/* perf reserves these by names that the kernel's map has no room for. */
+		core->general = intel_v6;
+		unit->flags |= PMURING_UNIT_UNRESERVED | PMURING_UNIT_FULL_WRITE;
+	} else if (boot_cpu_has(X86_FEATURE_PDCM) &&
+		   !pmr_msr_read(INTEL_CAPABILITIES, &capabilities) &&
+		   (capabilities & INTEL_CAPABILITY_FULL_WRITE)) {
+		core->general.counter = INTEL_FULL_WRITE_COUNTER;
+		unit->flags |= PMURING_UNIT_FULL_WRITE;
+	}
+	if (unit->version >= 2) {
+		core->global_control = INTEL_GLOBAL_CONTROL;
+		core->global_clear = INTEL_GLOBAL_STATUS_CLEAR;
+	}
+}
+
+bool pmr_intel_core_describe(struct pmr_core_pmu *core)
+{
+	struct pmr_unit *unit = &core->unit;
+	u32 eax, ebx, ecx, edx, features;
+
+	if (boot_cpu_data.cpuid_level < 0xa)
+		return false;
+	cpuid_count(7, 0, &eax, &ebx, &ecx, &features);
+	if ((features & BIT(15)) && boot_cpu_data.cpuid_level >= 0x1a)
+		unit->core_type = cpuid_eax(0x1a);
+
+	cpuid(0xa, &eax, &ebx, &ecx, &edx);
+	unit->version = FIELD_GET(GENMASK(7, 0), eax);
+	unit->width = FIELD_GET(GENMASK(23, 16), eax);
+	unit->fixed_width = FIELD_GET(GENMASK(12, 5), edx) ?: unit->width;
+	if (!unit->version || !unit->width || max(unit->width, unit->fixed_width) > 64)
+		return false;
+	/* Events past the end of the list are absent too. */
+	unit->absent_events = ebx | ~(BIT_ULL(min(eax >> 24, 32U)) - 1);
+
+	unit->ops = &intel_core_ops;
+	unit->offer.rules = pmr_core_rules(&pmr_model, unit->core_type);
+	unit->offer.config_mask = unit->offer.rules->config_mask;
+	if (unit->version < 3 || (edx & BIT(15)))
+		unit->offer.config_mask &= ~PMR_SEL_ANY;
+	intel_describe_counters(unit, FIELD_GET(GENMASK(15, 8), eax), ecx, edx);
+	intel_describe_quirks(unit, features);
+	intel_describe_registers(core);
+	return unit->offer.counters & BIT_ULL(0);
+}

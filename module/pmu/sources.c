@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Counters that always run and are only read: a fixed list, of which a CPU has some. */
+#include <linux/slab.h>
+
+#include "compat.h"
+#include "plan.h"
+
+#define PMR_MAX_SOURCES 7
+/* They count cycles at most, but a residency may catch up on a whole sleep at once. */
+#define PMR_SOURCE_MAX_PER_US (1 << 20)
+
+struct pmr_source_unit {
+	struct pmr_unit unit;
+	u32 msrs[PMR_MAX_SOURCES];
+};
+
+#define C(state) BIT(PMR_CORE_C##state)
+#define P(state) BIT(PMR_PKG_C##state)
+#define P_DEEP (P(8) | P(9) | P(10))
+
+/* The C-states that each Intel generation counts. Others' addresses may mean anything there. */
+static const struct pmr_cstates {
+	const char *models; /* of family 6 */
+	u8 core;
+	u8 pkg;
+	u32 core_c6; /* these two where they differ from the usual */
+	u32 pkg_c6;
+} pmr_cstates[] = {
+	/* Nehalem, Westmere */
+	{ "\x1a\x1e\x2e\x25\x2c\x2f", C(3) | C(6), P(3) | P(6) | P(7) },
+	/* Sandy Bridge to Skylake */
+	{ "\x2a\x2d\x3a\x3e\x3c\x3f\x46\x3d\x47\x4f\x56\x4e\x5e\x55", C(3) | C(6) | C(7),
+	  P(2) | P(3) | P(6) | P(7) },
+	/* Haswell ULT, Kaby Lake, Comet Lake */
+	{ "\x45\x8e\x9e\xa5\xa6", C(3) | C(6) | C(7), P(2) | P(3) | P(6) | P(7) | P_DEEP },
+	/* Cannon Lake */
+	{ "\x66", C(1) | C(3) | C(6) | C(7), P(2) | P(3) | P(6) | P(7) | P_DEEP },
+	/* Ice Lake, Tiger Lake, Rocket Lake */
+	{ "\x7d\x7e\x8c\x8d\xa7", C(6) | C(7), P(2) | P(3) | P(6) | P(7) | P_DEEP },
+	/* Xeon from Ice Lake on */
+	{ "\x6a\x6c\x8f\xcf\xad\xae\xaf", C(1) | C(6), P(2) | P(6) },
+	/* Alder Lake to Arrow Lake */
+	{ "\x97\x9a\xbe\xb7\xba\xbf\xaa\xac\xc5\xc6\xb5", C(1) | C(6) | C(7),
+	  P(2) | P(3) | P(6) | P(8) | P(10) },
+	/* Lunar Lake */
+	{ "\xbd", C(1) | C(6) | C(7), P(2) | P(6) | P(10) },
+	/* Silvermont, Airmont */
+	{ "\x37\x4d\x4c\x75", C(1) | C(6), P(6), .pkg_c6 = 0x3fa },
+	/* Goldmont, Tremont */
+	{ "\x5c\x5f\x7a\x86\x96\x9c", C(1) | C(3) | C(6), P(2) | P(3) | P(6) | P(10) },
+	/* Grand Ridge */
+	{ "\xb6", C(1) | C(6) },
+	/* Knights Landing, Knights Mill */
+	{ "\x57\x85", C(6), P(2) | P(3) | P(6), .core_c6 = 0x3ff },
+};
+
+static struct pmr_source_unit pmr_msr_unit = {
+	.unit.offer.rules = &pmr_msr_rules,
+	.msrs = { [PMR_SOURCE_TSC] = 0x10,
+		  [PMR_SOURCE_APERF] = 0xe8,
+		  [PMR_SOURCE_MPERF] = 0xe7,
+		  [PMR_SOURCE_SMI] = 0x34 },
+};
+
+static struct pmr_source_unit pmr_core_unit = {
+	.unit.offer.rules = &pmr_cstate_core_rules,
+	.msrs = { [PMR_CORE_C1] = 0x660,
+		  [PMR_CORE_C3] = 0x3fc,
+		  [PMR_CORE_C6] = 0x3fd,
+		  [PMR_CORE_C7] = 0x3fe },
+};
+
+static struct pmr_source_unit pmr_pkg_unit = {
+	.unit.offer.rules = &pmr_cstate_pkg_rules,
+	.msrs = { [PMR_PKG_C2] = 0x60d,
+		  [PMR_PKG_C3] = 0x3f8,
+		  [PMR_PKG_C6] = 0x3f9,
+		  [PMR_PKG_C7] = 0x3fa,
+		  [PMR_PKG_C8] = 0x630,
+		  [PMR_PKG_C9] = 0x631,
+		  [PMR_PKG_C10] = 0x632 },
+};
+
+static struct pmr_box *pmr_pkg_boxes;
+
+static void pmr_source_plan(const struct pmr_request *request, struct pmr_plan *plan)
+{
+	const struct pmr_source_unit *source =
+		container_of(request->unit, struct pmr_source_unit, unit);
+
+	for (unsigned int i = 0; i < request->nr; i++) {
+		unsigned int counter = request->placements[i].counter;
+		struct pmr_read read = { .reg = PMR_MSR(source->msrs[counter]), .width = 64 };
+
+		if (source == &pmr_msr_unit && counter == PMR_SOURCE_TSC)
+			read.reg.access = PMR_ACCESS_TSC;
+		/* An SMI takes far longer than a microsecond. */
+		if (source == &pmr_msr_unit && counter == PMR_SOURCE_SMI) {
+			read.width = 32;
+			read.max_per_us = 1;
+		}
+		pmr_plan_read(plan, &read);
+	}
+}
+
+static const struct pmr_unit_ops pmr_source_ops = { .plan = pmr_source_plan };
+
+/* Offers those of the @listed counters that this machine lets us read. */
+static int pmr_source_register(struct pmr_source_unit *source, unsigned long listed)
+{
+	struct pmr_unit *unit = &source->unit;
+	unsigned int counter;
+	u64 value;
+
+	for_each_set_bit(counter, &listed, PMR_MAX_SOURCES)
+		if (!pmr_msr_read(source->msrs[counter], &value))
+			unit->offer.counters |= BIT_ULL(counter);
+	if (!unit->offer.counters)
+		return 0;
+
+	unit->offer.config_mask = unit->offer.rules->config_mask;
+	unit->ops = &pmr_source_ops;
+	unit->width = 64;
+	unit->max_per_us = PMR_SOURCE_MAX_PER_US;
+	return pmr_unit_register(unit);
+}
+
+/* One box in each domain; they are numbered without holes. */
+static int pmr_pkg_boxes_init(struct pmr_unit *unit)
+{
+	unsigned int cpu;
+
+	for_each_online_cpu(cpu)
+		unit->nr_boxes = max(unit->nr_boxes, pmr_cpu_domain(cpu, pmr_unit_scope(unit)) + 1);
+	pmr_pkg_boxes = kcalloc(unit->nr_boxes, sizeof(*pmr_pkg_boxes), GFP_KERNEL);
+	unit->boxes = kcalloc(unit->nr_boxes, sizeof(*unit->boxes), GFP_KERNEL);
+	if (!pmr_pkg_boxes || !unit->boxes)
+		return -ENOMEM;
+	for (unsigned int i = 0; i < unit->nr_boxes; i++) {
+		pmr_pkg_boxes[i].domain = i;
+		unit->boxes[i] = &pmr_pkg_boxes[i];
+	}
+	return 0;
+}
+
+static int pmr_cstates_init(const struct pmr_cstates *states)
+{
+	if (states->core_c6)
+		pmr_core_unit.msrs[PMR_CORE_C6] = states->core_c6;
+	if (states->pkg_c6)
+		pmr_pkg_unit.msrs[PMR_PKG_C6] = states->pkg_c6;
+	return pmr_source_register(&pmr_core_unit, states->core) ?:
+		       pmr_pkg_boxes_init(&pmr_pkg_unit.unit) ?:
+		       pmr_source_register(&pmr_pkg_unit, states->pkg);
+}
+
+int pmr_sources_init(void)
+{
+	/* A hypervisor may answer for the others with a constant zero. */
+	bool intel = pmr_model.vendor == PMURING_VENDOR_INTEL &&
+		     !boot_cpu_has(X86_FEATURE_HYPERVISOR);
+	unsigned long listed = BIT(PMR_SOURCE_TSC);
+	int err;
+
+	if (boot_cpu_has(X86_FEATURE_APERFMPERF))
+		listed |= BIT(PMR_SOURCE_APERF) | BIT(PMR_SOURCE_MPERF);
+	if (intel && boot_cpu_has(X86_FEATURE_ARCH_PERFMON))
+		listed |= BIT(PMR_SOURCE_SMI);
+	err = pmr_source_register(&pmr_msr_unit, listed);
+
+	for (unsigned int i = 0; !err && intel && i < ARRAY_SIZE(pmr_cstates); i++)
+		if (pmr_model_in(pmr_cstates[i].models))
+			return pmr_cstates_init(&pmr_cstates[i]);
+	return err;
+}
+
+void pmr_sources_uninit(void)
+{
+	kfree(pmr_pkg_unit.unit.boxes);
+	kfree(pmr_pkg_boxes);
+}

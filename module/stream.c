@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "sampler.h"
+
+void pmr_stream_flag(struct pmr_stream *stream, u16 status)
+{
+	stream->ring.status |= status;
+	stream->markers.status |= status;
+}
+
+/*
+ * A failed check condemns all since the one before. So does the first to pass
+ * after that, as the registers may have been put back only just now.
+ */
+static void pmr_stream_judge(struct pmr_stream *stream)
+{
+	u16 verdict = READ_ONCE(stream->sampler->blind) ? PMURING_STATUS_GAP : 0;
+
+	if (stream->programmed && !pmr_plan_intact(&stream->plan))
+		verdict |= PMURING_STATUS_DISTURBED;
+	pmr_ring_judge(&stream->ring, verdict | stream->verdict);
+	pmr_ring_judge(&stream->markers, verdict | stream->verdict);
+	stream->verdict = verdict;
+}
+
+bool pmr_stream_publish(struct pmr_stream *stream)
+{
+	pmr_stream_judge(stream);
+	pmr_ring_publish(&stream->ring);
+	if (!stream->markers.data)
+		return pmr_ring_ready(&stream->ring);
+	pmr_ring_publish(&stream->markers);
+	return pmr_ring_ready(&stream->ring) || pmr_ring_ready(&stream->markers);
+}
+
+static void pmr_stream_deliver(struct pmr_stream *stream)
+{
+	if (pmr_stream_publish(stream))
+		pmr_sampler_wake(stream->sampler);
+}
+
+void pmr_stream_check(struct pmr_stream *stream, u64 tick)
+{
+	u64 batch = stream->sampler->grid.batch;
+
+	if (tick < stream->publish_tick) {
+		pmr_stream_judge(stream);
+	} else {
+		pmr_stream_deliver(stream);
+		stream->publish_tick = (div64_u64(tick, batch) + 1) * batch;
+	}
+	stream->check_tick = stream->unreserved ? 0 : stream->publish_tick;
+}
+
+void pmr_stream_refresh(struct pmr_stream *stream)
+{
+	if (stream->phase != PMR_PHASE_COUNTING)
+		return;
+	pmr_stream_read(stream, stream->ring.scratch, ktime_get_ns());
+	pmr_stream_deliver(stream);
+}
+
+/* Writes a record of the totals as they stand. */
+static void pmr_stream_note(struct pmr_stream *stream, enum pmuring_record_type type, u64 time_ns,
+			    u32 idle_ticks)
+{
+	struct pmuring_record *record = pmr_ring_claim(&stream->ring, type);
+	bool first = stream->phase == PMR_PHASE_FRESH;
+
+	for (unsigned int i = 0; i < stream->nr_slots; i++)
+		record->total[i] = stream->plan.reads[i].total;
+	record->idle_ticks = idle_ticks;
+	record->time_ns = time_ns;
+	record->tick = first ? 0 : pmr_grid_tick(&stream->sampler->grid, time_ns);
+	record->seq = stream->seq;
+	stream->next_tick = record->tick + 1;
+	pmr_ring_commit(&stream->ring, record, type);
+}
+
+void pmr_stream_begin(struct pmr_stream *stream)
+{
+	struct pmr_sampler *sampler = stream->sampler;
+	bool first = stream->phase == PMR_PHASE_FRESH;
+
+	stream->read_at_ns = ktime_get_ns();
+	if (stream->programmed)
+		pmr_plan_skip(&stream->plan);
+	if (!first)
+		pmr_stream_flag(stream, PMURING_STATUS_PAUSED);
+	pmr_stream_note(stream, PMURING_RECORD_BASELINE,
+			max(stream->read_at_ns, sampler->grid.t0_ns), 0);
+	stream->phase = PMR_PHASE_COUNTING;
+
+	/* No check yet: it would crowd out tick 1, and the next one covers this time too. */
+	pmr_ring_judge(&stream->ring, 0);
+	pmr_ring_publish(&stream->ring);
+	stream->publish_tick = stream->next_tick - 1 + sampler->grid.batch;
+	stream->check_tick = stream->unreserved ? 0 : stream->publish_tick;
+	if (!first || atomic_dec_and_test(&sampler->fresh_streams))
+		pmr_sampler_wake(sampler);
+}
+
+void pmr_stream_idle(struct pmr_stream *stream, u64 now_ns)
+{
+	const struct pmr_grid *grid = &stream->sampler->grid;
+	u64 last = pmr_grid_tick(grid, now_ns);
+	/* Ticks that fell due while the task was still here were missed. */
+	u64 first = max(stream->next_tick, pmr_grid_tick(grid, stream->read_at_ns) + 1);
+
+	while (first <= last) {
+		u32 nr = min_t(u64, last - first + 1, U32_MAX);
+
+		first += nr;
+		stream->seq += nr;
+		pmr_stream_note(stream, PMURING_RECORD_IDLE, pmr_grid_due(grid, first - 1), nr);
+	}
+}
+
+/* Takes the last counts: a tick that is due, then what has come since. */
+static void pmr_stream_drain(struct pmr_stream *stream)
+{
+	const struct pmr_grid *grid = &stream->sampler->grid;
+	u64 now_ns;
+
+	if (stream->phase == PMR_PHASE_FRESH)
+		pmr_stream_begin(stream);
+	now_ns = ktime_get_ns();
+
+	if (stream->phase == PMR_PHASE_PAUSED || !stream->programmed) {
+		pmr_stream_flag(stream, PMURING_STATUS_PAUSED);
+		stream->read_at_ns = min(now_ns, grid->end_ns);
+	} else if (stream->held) {
+		pmr_stream_idle(stream, now_ns);
+		stream->read_at_ns = max(stream->read_at_ns, min(now_ns, grid->end_ns));
+	} else {
+		u64 tick = pmr_grid_tick(grid, now_ns);
+
+		if (tick >= stream->next_tick)
+			now_ns = pmr_stream_sample(stream, tick, now_ns);
+		pmr_stream_read(stream, stream->ring.scratch, now_ns);
+	}
+	stream->read_at_ns = max(stream->read_at_ns, grid->t0_ns);
+}
+
+static void pmr_stream_end(struct pmr_stream *stream, enum pmuring_record_type type,
+			   enum pmr_phase phase)
+{
+	pmr_stream_note(stream, type, stream->read_at_ns, 0);
+	stream->phase = phase;
+	stream->next_tick = U64_MAX;
+	pmr_stream_deliver(stream);
+}
+
+void pmr_stream_pause(struct pmr_stream *stream)
+{
+	if (stream->phase > PMR_PHASE_COUNTING)
+		return;
+	pmr_stream_drain(stream);
+	pmr_stream_end(stream, PMURING_RECORD_PAUSE, PMR_PHASE_PAUSED);
+}
+
+void pmr_stream_stop(struct pmr_stream *stream)
+{
+	if (stream->phase > PMR_PHASE_PAUSED)
+		return;
+	pmr_stream_drain(stream);
+	pmr_stream_end(stream, PMURING_RECORD_STOP,
+		       stream->ring.frozen ? PMR_PHASE_STOP_OWED : PMR_PHASE_STOPPED);
+}
+
+void pmr_stream_freeze(struct pmr_stream *stream, bool frozen)
+{
+	if (frozen && stream->phase == PMR_PHASE_COUNTING) {
+		if (stream->held)
+			pmr_stream_idle(stream, ktime_get_ns());
+		pmr_stream_publish(stream);
+	}
+	pmr_ring_freeze(&stream->ring, frozen);
+	pmr_ring_freeze(&stream->markers, frozen);
+	if (!frozen && stream->phase == PMR_PHASE_STOP_OWED)
+		pmr_stream_end(stream, PMURING_RECORD_STOP, PMR_PHASE_STOPPED);
+}

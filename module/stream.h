@@ -1,0 +1,140 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A stream is a set of counters that one CPU at a time reads into one ring.
+ * Unless noted, all of this runs on that CPU with interrupts off, which is the
+ * only exclusion that it needs against the timer.
+ */
+#ifndef PMURING_STREAM_H
+#define PMURING_STREAM_H
+
+#include <linux/list.h>
+#include <linux/timekeeping.h>
+
+#include "grid.h"
+#include "plan.h"
+#include "ring.h"
+
+/* One box's share of a stream. */
+struct pmr_part {
+	struct pmr_unit *unit;
+	const struct pmr_box *box;
+	unsigned int nr;
+	u16 which[PMR_MAX_BOX_EVENTS];
+};
+
+enum pmr_phase {
+	PMR_PHASE_FRESH, /* has no baseline yet */
+	PMR_PHASE_COUNTING,
+	PMR_PHASE_PAUSED,
+	PMR_PHASE_STOP_OWED, /* stopped while its ring was frozen */
+	PMR_PHASE_STOPPED,
+};
+
+struct pmr_stream {
+	struct list_head link; /* in its ticker */
+	u64 next_tick; /* the first that may be sampled; U64_MAX unless counting */
+	u64 check_tick; /* the first that is followed by a check */
+	u64 seq;
+	u64 read_at_ns;
+	u64 wrap_ns; /* the fastest counter cannot wrap sooner */
+	u64 slack_ns; /* how stale a counter's value may be */
+	u64 max_per_us;
+	struct pmr_plan plan;
+	struct pmr_ring ring;
+
+	struct pmr_ring markers; /* has no data unless asked for */
+	u16 markers_lost;
+	u64 publish_tick;
+	u16 verdict; /* of the last check */
+	enum pmr_phase phase;
+	bool programmed;
+	bool unreserved; /* perf may take its counters at any time */
+	bool held; /* the followed task is elsewhere, and the totals stand still */
+
+	struct pmr_sampler *sampler;
+	enum pmuring_scope scope;
+	u32 domain;
+	unsigned int cpu; /* that serves it, or last did */
+	bool attached; /* to that CPU's ticker */
+	unsigned int share; /* which of a domain's chosen readers serves it */
+	struct pmuring_slot *slots;
+	unsigned int nr_slots;
+	unsigned int nr_parts;
+	struct pmr_part parts[];
+};
+
+/* Writing records: stream.c */
+
+void pmr_stream_flag(struct pmr_stream *stream, u16 status);
+/* Judges the records so far and publishes them. Returns whether the reader should wake. */
+bool pmr_stream_publish(struct pmr_stream *stream);
+void pmr_stream_check(struct pmr_stream *stream, u64 tick);
+/* A baseline, the first or after a pause. */
+void pmr_stream_begin(struct pmr_stream *stream);
+/* A read and a check that no tick asked for. */
+void pmr_stream_refresh(struct pmr_stream *stream);
+/* For a held stream: covers the ticks due by @now_ns. Touches no register. */
+void pmr_stream_idle(struct pmr_stream *stream, u64 now_ns);
+/* These three run anywhere if the stream is not attached. */
+void pmr_stream_pause(struct pmr_stream *stream);
+void pmr_stream_stop(struct pmr_stream *stream);
+void pmr_stream_freeze(struct pmr_stream *stream, bool frozen);
+
+/* Fills in @record's time and totals. Returns the time after the reads. */
+static __always_inline u64 pmr_stream_read(struct pmr_stream *stream, struct pmuring_record *record,
+					   u64 now_ns)
+{
+	u64 gains = pmr_plan_walk(&stream->plan, record->total);
+	u64 end_ns = ktime_get_ns();
+	u64 elapsed_ns = end_ns - stream->read_at_ns;
+
+	/* The shift gives microseconds, times four for the or'ed gains and a margin. */
+	if (unlikely(elapsed_ns > stream->wrap_ns))
+		pmr_stream_flag(stream, PMURING_STATUS_GAP);
+	else if (unlikely(gains > ((elapsed_ns + stream->slack_ns) >> 8) * stream->max_per_us))
+		pmr_stream_flag(stream, PMURING_STATUS_FAULT);
+
+	stream->read_at_ns = now_ns;
+	record->time_ns = now_ns;
+	record->read_ns = min_t(u64, end_ns - now_ns, U32_MAX);
+	return end_ns;
+}
+
+/* The hot path. Returns the time at which it was done. */
+static __always_inline u64 pmr_stream_sample(struct pmr_stream *stream, u64 tick, u64 now_ns)
+{
+	struct pmuring_record *record;
+
+	/* Waiting for its baseline, or just handed over by a CPU that had this tick. */
+	if (unlikely(tick < stream->next_tick)) {
+		if (stream->phase == PMR_PHASE_FRESH)
+			pmr_stream_begin(stream);
+		return ktime_get_ns();
+	}
+
+	record = pmr_ring_claim(&stream->ring, PMURING_RECORD_SAMPLE);
+	now_ns = pmr_stream_read(stream, record, now_ns);
+	record->tick = tick;
+	record->seq = ++stream->seq;
+	pmr_ring_commit(&stream->ring, record, PMURING_RECORD_SAMPLE);
+	stream->next_tick = tick + 1;
+
+	if (likely(tick < stream->check_tick))
+		return now_ns;
+	pmr_stream_check(stream, tick);
+	return ktime_get_ns();
+}
+
+/* Taking and giving back registers: program.c */
+
+/*
+ * Places the events and fills the plan, writing no register. With @for_real it
+ * keeps clear of counters that are in use. Returns 0, or an errno with @why set.
+ */
+int pmr_stream_compile(struct pmr_stream *stream, bool for_real, struct pmuring_refusal *why);
+/* How long a compiled stream's reads take, and its check. */
+void pmr_stream_time(struct pmr_stream *stream, u64 *read_ns, u64 *check_ns);
+int pmr_stream_program(struct pmr_stream *stream, struct pmuring_refusal *why);
+void pmr_stream_unprogram(struct pmr_stream *stream);
+
+#endif /* PMURING_STREAM_H */

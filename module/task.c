@@ -1,0 +1,274 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Counting one task, its threads and its children.
+ *
+ * The counters run freely as ever. A CPU's stream is held while none of those
+ * tasks is on it, and what the counters gain meanwhile is skipped. Its timer
+ * fires once more and then sleeps; the ticks that pass become IDLE records,
+ * written by another CPU so that this one is not woken.
+ */
+#include <linux/binfmts.h>
+#include <linux/mm.h>
+#include <linux/sched/signal.h>
+#include <linux/slab.h>
+#include <linux/tracepoint.h>
+
+#include "compat.h"
+#include "task.h"
+
+struct pmr_task {
+	struct pmr_sampler *sampler;
+	struct pid *process;
+	bool awaits_exec;
+	/* By global thread ID. A new thread overwrites its bit, so exits need no hook. */
+	unsigned long *followed;
+	struct delayed_work idle_work;
+	unsigned int nr_hooked;
+};
+
+static bool pmr_task_follows(const struct pmr_task *task, const struct task_struct *thread)
+{
+	return test_bit(thread->pid, task->followed);
+}
+
+void pmr_task_arrive(struct pmr_stream *stream)
+{
+	stream->held = !pmr_task_follows(stream->sampler->task, current);
+}
+
+static void pmr_task_enter(struct pmr_site *site, struct pmr_stream *stream, u64 now_ns)
+{
+	if (site->asleep) {
+		raw_spin_lock(&site->lock);
+		site->asleep = false;
+		raw_spin_unlock(&site->lock);
+	}
+	pmr_stream_idle(stream, now_ns);
+	if (!hrtimer_is_queued(&site->task_ticker.timer))
+		pmr_ticker_start(&site->task_ticker, now_ns);
+	stream->held = false;
+	stream->read_at_ns = now_ns;
+	pmr_plan_skip(&stream->plan);
+}
+
+/* This CPU goes on with @thread. Interrupts are off. */
+static void pmr_task_turn(struct pmr_task *task, const struct task_struct *thread)
+{
+	struct pmr_sampler *sampler = task->sampler;
+	struct pmr_site *site = this_cpu_ptr(sampler->sites);
+	bool followed = pmr_task_follows(task, thread);
+	struct pmr_stream *stream = site->stream;
+	u64 now_ns;
+
+	if (unlikely(!stream)) {
+		/* A CPU that has come online since the sampler was configured. */
+		if (followed && !cpumask_test_cpu(smp_processor_id(), sampler->cpus))
+			WRITE_ONCE(sampler->blind, true);
+		return;
+	}
+	if (stream->held != followed)
+		return;
+	if (unlikely(stream->phase != PMR_PHASE_COUNTING)) {
+		stream->held = !followed;
+		return;
+	}
+
+	now_ns = ktime_get_ns();
+	if (!followed) {
+		pmr_stream_read(stream, stream->ring.scratch, now_ns);
+		stream->held = true;
+	} else if (now_ns < sampler->grid.end_ns) {
+		pmr_task_enter(site, stream, now_ns);
+	}
+}
+
+enum hrtimer_restart pmr_task_tick(struct hrtimer *timer)
+{
+	struct pmr_site *site = container_of(timer, struct pmr_site, task_ticker.timer);
+	struct pmr_stream *stream = site->stream;
+
+	if (!stream->held)
+		return pmr_tick(timer);
+
+	if (stream->phase == PMR_PHASE_FRESH)
+		pmr_stream_begin(stream);
+	/* This may be every few ticks, so leave the waking to the idle work if it can wait. */
+	if (pmr_stream_publish(stream) && pmr_ring_crowded(&stream->ring))
+		pmr_sampler_wake(stream->sampler);
+	raw_spin_lock(&site->lock);
+	site->asleep = true;
+	raw_spin_unlock(&site->lock);
+	return HRTIMER_NORESTART;
+}
+
+static void pmr_task_cover(struct pmr_sampler *sampler, struct pmr_stream *stream)
+{
+	struct pmr_site *site = per_cpu_ptr(sampler->sites, stream->cpu);
+
+	raw_spin_lock_irq(&site->lock);
+	if (site->asleep) {
+		pmr_stream_idle(stream, ktime_get_ns());
+		pmr_ring_judge(&stream->ring, READ_ONCE(sampler->blind) ? PMURING_STATUS_GAP : 0);
+		pmr_ring_publish(&stream->ring);
+	}
+	raw_spin_unlock_irq(&site->lock);
+}
+
+static void pmr_task_schedule(struct pmr_task *task)
+{
+	queue_delayed_work(system_power_efficient_wq, &task->idle_work,
+			   max(nsecs_to_jiffies(task->sampler->config.check_ns) * 3 / 4, 1UL));
+}
+
+static void pmr_task_idle_work(struct work_struct *work)
+{
+	struct pmr_task *task = container_of(work, struct pmr_task, idle_work.work);
+	struct pmr_sampler *sampler = task->sampler;
+
+	pmr_lock();
+	for (unsigned int i = 0; i < sampler->nr_cpu_streams; i++)
+		pmr_task_cover(sampler, sampler->streams[i]);
+	pmr_unlock();
+	if (pmr_sampler_poll(sampler) & EPOLLIN)
+		wake_up_all(&sampler->wait);
+	pmr_task_schedule(task);
+}
+
+static void pmr_task_on_switch(void *data, bool preempt, struct task_struct *prev, PMR_SWITCH_NEXT)
+{
+	pmr_task_turn(data, next);
+}
+
+/* The test by process covers a thread that is born while its siblings are being listed. */
+static void pmr_task_on_new(void *data, struct task_struct *child, unsigned long flags)
+{
+	struct pmr_task *task = data;
+	bool sibling = !READ_ONCE(task->awaits_exec) && task_tgid(child) == task->process;
+
+	assign_bit(child->pid, task->followed, sibling || pmr_task_follows(task, current));
+}
+
+static void pmr_task_on_exec(void *data, struct task_struct *thread, pid_t old_pid,
+			     struct linux_binprm *binary)
+{
+	struct pmr_task *task = data;
+	unsigned long flags;
+
+	if (task_tgid(thread) != task->process)
+		return;
+	WRITE_ONCE(task->awaits_exec, false);
+	local_irq_save(flags);
+	set_bit(thread->pid, task->followed);
+	pmr_task_turn(task, thread);
+	local_irq_restore(flags);
+}
+
+/* The kernel does not export these tracepoints by name, only the means to look them up. */
+static struct pmr_hook {
+	const char *name;
+	void *probe;
+	struct tracepoint *tracepoint;
+} pmr_hooks[] = {
+	{ "task_newtask", pmr_task_on_new },
+	{ "sched_process_exec", pmr_task_on_exec },
+	{ "sched_switch", pmr_task_on_switch },
+};
+
+static void pmr_task_find_hook(struct tracepoint *tracepoint, void *unused)
+{
+	for (unsigned int i = 0; i < ARRAY_SIZE(pmr_hooks); i++)
+		if (!strcmp(tracepoint->name, pmr_hooks[i].name))
+			pmr_hooks[i].tracepoint = tracepoint;
+}
+
+void pmr_task_init(void)
+{
+	for_each_kernel_tracepoint(pmr_task_find_hook, NULL);
+}
+
+static int pmr_task_hook(struct pmr_task *task)
+{
+	for (; task->nr_hooked < ARRAY_SIZE(pmr_hooks); task->nr_hooked++) {
+		const struct pmr_hook *hook = &pmr_hooks[task->nr_hooked];
+		int err = -EOPNOTSUPP;
+
+		if (hook->tracepoint)
+			err = tracepoint_probe_register(hook->tracepoint, hook->probe, task);
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+/* Any of its threads names a process. */
+static struct pid *pmr_task_find_process(pid_t pid)
+{
+	struct task_struct *thread;
+	struct pid *process;
+
+	rcu_read_lock();
+	thread = pid_task(find_vpid(pid), PIDTYPE_PID);
+	process = thread ? get_pid(task_tgid(thread)) : NULL;
+	rcu_read_unlock();
+	return process;
+}
+
+static void pmr_task_list_threads(struct pmr_task *task)
+{
+	struct task_struct *leader, *thread;
+
+	rcu_read_lock();
+	leader = pid_task(task->process, PIDTYPE_TGID);
+	if (leader)
+		for_each_thread(leader, thread)
+			set_bit(thread->pid, task->followed);
+	rcu_read_unlock();
+}
+
+int pmr_task_attach(struct pmr_sampler *sampler, struct pmuring_refusal *why)
+{
+	struct pmr_task *task;
+	int err;
+
+	if (!(sampler->config.flags & PMURING_CONFIG_TASK) || !sampler->nr_cpu_streams)
+		return 0;
+	task = kzalloc(sizeof(*task), GFP_KERNEL_ACCOUNT);
+	if (!task)
+		return -ENOMEM;
+	sampler->task = task;
+	task->sampler = sampler;
+	task->awaits_exec = sampler->config.flags & PMURING_CONFIG_ON_EXEC;
+	INIT_DELAYED_WORK(&task->idle_work, pmr_task_idle_work);
+	task->process = pmr_task_find_process(sampler->config.pid);
+	task->followed = kvzalloc(PID_MAX_LIMIT / BITS_PER_BYTE, GFP_KERNEL_ACCOUNT);
+
+	if (!task->process)
+		err = pmr_refuse(why, PMURING_REASON_NO_TASK, -ESRCH);
+	else
+		err = task->followed ? pmr_task_hook(task) : -ENOMEM;
+	if (err) {
+		pmr_task_detach(sampler);
+		return err;
+	}
+	if (!task->awaits_exec)
+		pmr_task_list_threads(task);
+	pmr_task_schedule(task);
+	return 0;
+}
+
+void pmr_task_detach(struct pmr_sampler *sampler)
+{
+	struct pmr_task *task = sampler->task;
+
+	if (!task)
+		return;
+	cancel_delayed_work_sync(&task->idle_work);
+	for (unsigned int i = 0; i < task->nr_hooked; i++)
+		tracepoint_probe_unregister(pmr_hooks[i].tracepoint, pmr_hooks[i].probe, task);
+	tracepoint_synchronize_unregister();
+
+	kvfree(task->followed);
+	put_pid(task->process);
+	kfree(task);
+	sampler->task = NULL;
+}

@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/log2.h>
+#include <linux/percpu.h>
+
+#include "compat.h"
+#include "stream.h"
+#include "tick.h"
+
+/* Hard, or PREEMPT_RT would run it in a thread. */
+#define PMR_TIMER_MODE HRTIMER_MODE_ABS_PINNED_HARD
+
+/*
+ * After a tick the CPU is left alone for as long as the tick took, and at least
+ * this long, since the interrupt's entry and exit cannot be timed from inside.
+ */
+#define PMR_MIN_REST_NS 2000ULL
+/* From a tick falling due to its callback, on a CPU that is awake. */
+#define PMR_ENTRY_NS 1000ULL
+
+/* Shared by all tickers of a CPU, so that together they take no more than one may. */
+static DEFINE_PER_CPU(u64, pmr_rest_until_ns);
+
+static __always_inline u64 pmr_tick_claim(u64 cost_ns)
+{
+	return cost_ns + max(cost_ns, PMR_MIN_REST_NS);
+}
+
+u64 pmr_tick_min_interval(u64 cost_ns)
+{
+	u64 ns = DIV_ROUND_UP_ULL(PMR_ENTRY_NS + pmr_tick_claim(cost_ns), NSEC_PER_USEC);
+
+	return max_t(u64, ns * NSEC_PER_USEC, hrtimer_resolution);
+}
+
+static __always_inline void pmr_ticker_aim(struct pmr_ticker *ticker, u64 tick)
+{
+	ticker->tick = tick;
+	ticker->due_ns = pmr_grid_due(ticker->grid, tick);
+}
+
+/* Overload. Keep to multiples of a power of two, on which all CPUs still meet. */
+static noinline void pmr_ticker_thin(struct pmr_ticker *ticker, u64 rest_until_ns)
+{
+	const struct pmr_grid *grid = ticker->grid;
+	u64 earliest = div64_u64(rest_until_ns - 1 - grid->t0_ns, grid->interval_ns) + 1;
+
+	pmr_ticker_aim(ticker, round_up(earliest, roundup_pow_of_two(earliest - ticker->tick + 1)));
+}
+
+static __always_inline u64 pmr_ticker_expiry(const struct pmr_ticker *ticker, u64 now_ns,
+					     u64 earliest_ns)
+{
+	const struct pmr_grid *grid = ticker->grid;
+	u64 expiry_ns = ticker->due_ns;
+
+	/* A hidden read; no later than half way, so that it never crowds out the tick. */
+	if (unlikely(expiry_ns - now_ns > grid->refresh_ns))
+		expiry_ns = max(earliest_ns,
+				now_ns + min(grid->refresh_ns, (expiry_ns - now_ns) / 2));
+	return min(expiry_ns, grid->end_ns);
+}
+
+static noinline void pmr_ticker_finish(struct pmr_ticker *ticker)
+{
+	struct pmr_stream *stream;
+
+	list_for_each_entry(stream, &ticker->streams, link)
+		pmr_stream_stop(stream);
+}
+
+static noinline u64 pmr_ticker_refresh(struct pmr_ticker *ticker)
+{
+	struct pmr_stream *stream;
+
+	list_for_each_entry(stream, &ticker->streams, link)
+		pmr_stream_refresh(stream);
+	return ktime_get_ns();
+}
+
+enum hrtimer_restart pmr_tick(struct hrtimer *timer)
+{
+	struct pmr_ticker *ticker = container_of(timer, struct pmr_ticker, timer);
+	u64 start_ns = ktime_get_ns(), now_ns = start_ns, rest_until_ns;
+	const struct pmr_grid *grid = ticker->grid;
+	struct pmr_stream *stream;
+
+	if (unlikely(start_ns >= grid->end_ns)) {
+		pmr_ticker_finish(ticker);
+		return HRTIMER_NORESTART;
+	}
+
+	if (likely(start_ns >= ticker->due_ns)) {
+		u64 tick = ticker->tick;
+
+		if (unlikely(start_ns - ticker->due_ns >= grid->interval_ns))
+			tick = pmr_grid_tick(grid, start_ns);
+		list_for_each_entry(stream, &ticker->streams, link)
+			now_ns = pmr_stream_sample(stream, tick, now_ns);
+		pmr_ticker_aim(ticker, tick + 1);
+	} else {
+		now_ns = pmr_ticker_refresh(ticker);
+	}
+
+	rest_until_ns = max(__this_cpu_read(pmr_rest_until_ns), start_ns) +
+			pmr_tick_claim(now_ns - start_ns);
+	__this_cpu_write(pmr_rest_until_ns, rest_until_ns);
+	if (unlikely(ticker->due_ns < rest_until_ns))
+		pmr_ticker_thin(ticker, rest_until_ns);
+
+	hrtimer_set_expires(timer, pmr_ticker_expiry(ticker, start_ns, rest_until_ns));
+	return HRTIMER_RESTART;
+}
+
+void pmr_ticker_init(struct pmr_ticker *ticker, const struct pmr_grid *grid,
+		     enum hrtimer_restart (*function)(struct hrtimer *))
+{
+	hrtimer_setup(&ticker->timer, function, CLOCK_MONOTONIC, PMR_TIMER_MODE);
+	INIT_LIST_HEAD(&ticker->streams);
+	ticker->grid = grid;
+}
+
+void pmr_ticker_start(struct pmr_ticker *ticker, u64 now_ns)
+{
+	const struct pmr_grid *grid = ticker->grid;
+	struct pmr_stream *stream;
+	bool fresh = false;
+
+	list_for_each_entry(stream, &ticker->streams, link)
+		fresh |= stream->phase == PMR_PHASE_FRESH;
+
+	pmr_ticker_aim(ticker, fresh ? 0 : pmr_grid_tick(grid, now_ns) + 1);
+	hrtimer_start(&ticker->timer,
+		      fresh ? grid->t0_ns : pmr_ticker_expiry(ticker, now_ns, now_ns),
+		      PMR_TIMER_MODE);
+}
+
+/* The callback cannot be running: it would be on this CPU, with interrupts off too. */
+void pmr_ticker_stop(struct pmr_ticker *ticker)
+{
+	hrtimer_try_to_cancel(&ticker->timer);
+}

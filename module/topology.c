@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/smp.h>
+#include <linux/topology.h>
+
+#include "compat.h"
+#include "pmu/core_pmu.h"
+#include "topology.h"
+
+DEFINE_PER_CPU(struct pmr_cpu, pmr_cpus);
+struct cpumask pmr_usable_cpus;
+
+u32 pmr_cpu_domain(unsigned int cpu, enum pmuring_scope scope)
+{
+	return pmr_cpu(cpu)->known ? pmr_cpu(cpu)->domain[scope] : PMURING_NONE;
+}
+
+/*
+ * CPUs that share a cache differ only in the low bits of their APIC IDs. The
+ * kernel works this out too, but exports it differently in every few releases.
+ */
+static u32 pmr_topology_l3(unsigned int cpu)
+{
+	bool amd = pmr_model.vendor == PMURING_VENDOR_AMD;
+	u32 eax, ebx, ecx, edx;
+
+	/* A Zen 1 core complex spans 8 IDs, however many of its threads exist. */
+	if (amd && pmr_model.family == 0x17 && pmr_model.model < 0x20)
+		return cpu_physical_id(cpu) >> 3;
+	if (amd ? !boot_cpu_has(X86_FEATURE_TOPOEXT) : boot_cpu_data.cpuid_level < 4)
+		return 0;
+
+	for (unsigned int cache = 0; cache < 8; cache++) {
+		cpuid_count(amd ? 0x8000001d : 4, cache, &eax, &ebx, &ecx, &edx);
+		if ((eax & 0x1f) && (eax >> 5 & 7) == 3)
+			return cpu_physical_id(cpu) >> get_count_order((eax >> 14 & 0xfff) + 1);
+	}
+	return 0;
+}
+
+/* Numbers domains in the order in which they appear. */
+static u32 pmr_topology_number(enum pmuring_scope scope, u64 key)
+{
+	unsigned int cpu;
+	u32 next = 0;
+
+	for_each_possible_cpu(cpu) {
+		const struct pmr_cpu *other = pmr_cpu(cpu);
+
+		if (!other->known)
+			continue;
+		if (other->key[scope] == key)
+			return other->domain[scope];
+		next = max(next, other->domain[scope] + 1);
+	}
+	return next;
+}
+
+void pmr_topology_learn(unsigned int cpu)
+{
+	struct pmr_cpu *this = pmr_cpu(cpu);
+	u64 socket = (u16)topology_physical_package_id(cpu);
+
+	if (this->known)
+		return;
+
+	this->core_id = topology_core_id(cpu);
+	this->key[PMURING_SCOPE_DIE] = socket << 48 | (u64)(u16)topology_die_id(cpu) << 32;
+	this->key[PMURING_SCOPE_L3] = socket << 48 | pmr_topology_l3(cpu);
+	this->key[PMURING_SCOPE_CORE] = this->key[PMURING_SCOPE_DIE] | this->core_id;
+
+	this->domain[PMURING_SCOPE_THREAD] = cpu;
+	for (int scope = PMURING_SCOPE_CORE; scope < PMURING_SCOPE_SOCKET; scope++)
+		this->domain[scope] = pmr_topology_number(scope, this->key[scope]);
+	this->domain[PMURING_SCOPE_SOCKET] = socket;
+	this->core = pmr_core_find();
+	this->known = true;
+}
