@@ -6,11 +6,12 @@
 #include "events/events.h"
 
 #define PMR_MAX_METRICS 256
+#define PMR_MAX_METRIC_NAME 128
 
 /*
  * Adds one -M argument: built-in names and NAME=FORMULA, separated by commas. An event
  * that @selection already counts is reused, and any other becomes a hidden column. So add
- * every -e argument first.
+ * every -e argument first. On failure the selection is as it was.
  */
 int pmr_metrics_add(struct pmr_resolver *resolver, struct pmr_selection *selection,
 		    const char *text, struct pmr_error *error);
@@ -32,10 +33,11 @@ struct pmr_builtin_info {
 	bool fits; /* the machine can count the whole group in one run */
 };
 
+typedef void pmr_builtin_show(void *context, const struct pmr_builtin_info *info);
+
 /* Calls @show for each built-in, in order. The strings last only for the call. */
-int pmr_metrics_list(struct pmr_resolver *resolver,
-		     void (*show)(void *context, const struct pmr_builtin_info *info),
-		     void *context, struct pmr_error *error);
+int pmr_metrics_list(struct pmr_resolver *resolver, pmr_builtin_show *show, void *context,
+		     struct pmr_error *error);
 
 /*
  * Splits -e and -M arguments that do not fit on the counters together into passes that

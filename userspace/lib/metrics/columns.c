@@ -1,0 +1,306 @@
+// SPDX-License-Identifier: MIT
+#include <strings.h>
+
+#include "columns.h"
+#include "core.h"
+#include "formula.h"
+#include "text.h"
+
+/* One recipe, tried on one core PMU. */
+struct attempt {
+	struct pmr_binder *binder;
+	u32 unit;
+	bool any_thread;
+};
+
+static const struct pmr_machine *binder_machine(const struct pmr_binder *binder)
+{
+	return pmr_resolver_machine(binder->resolver);
+}
+
+/* Drops what two spellings of one event may differ in. */
+static u64 config_canonical(const struct pmr_machine *machine, const struct pmuring_event *event)
+{
+	const struct pmr_rules *rules = pmr_machine_offer(machine, event->unit).rules;
+
+	if (!rules)
+		return event->config;
+	return (rules->core ? pmr_core_general(rules->core, event->config) : event->config) &
+	       ~rules->enable;
+}
+
+static bool events_equal(const struct pmr_machine *machine, const struct pmuring_event *a,
+			 const struct pmuring_event *b)
+{
+	return a->unit == b->unit && a->box == b->box && a->config1 == b->config1 &&
+	       config_canonical(machine, a) == config_canonical(machine, b);
+}
+
+/* Whether a column is the sum of just the events that @wanted has. */
+static bool column_counts(const struct pmr_binder *binder, unsigned int column,
+			  const struct pmr_selection *wanted)
+{
+	const struct pmr_selection *selection = binder->selection;
+	unsigned int matched = 0;
+
+	for (unsigned int i = 0, j; i < selection->nr_events; i++) {
+		if (selection->event_column[i] != column)
+			continue;
+		for (j = 0; j < wanted->nr_events; j++)
+			if (events_equal(binder_machine(binder), &selection->events[i],
+					 &wanted->events[j]))
+				break;
+		if (j == wanted->nr_events)
+			return false;
+		matched++;
+	}
+	return matched == wanted->nr_events;
+}
+
+static int column_named(const struct pmr_selection *selection, const char *name)
+{
+	for (unsigned int i = 0; i < selection->nr_columns; i++)
+		if (!strcmp(selection->columns[i].name, name))
+			return i;
+	return -ENOENT;
+}
+
+/* A stored formula finds its columns by name, so the name must survive being put in braces. */
+static bool name_spellable(const char *name)
+{
+	return *name && !strchr(name, '}') && !strchr(PMR_BLANKS, *name) &&
+	       !strchr(PMR_BLANKS, name[strlen(name) - 1]);
+}
+
+/* A label may have taken the event's own name. */
+static char *name_unused(const struct pmr_selection *selection, const char *name)
+{
+	char *unused = strdup(name);
+
+	for (unsigned int i = 2; unused && column_named(selection, unused) >= 0; i++) {
+		free(unused);
+		if (asprintf(&unused, "%s#%u", name, i) < 0)
+			return NULL;
+	}
+	return unused;
+}
+
+static int column_append(struct pmr_selection *selection, const struct pmr_selection *wanted,
+			 struct pmr_error *error)
+{
+	unsigned int nr_events = selection->nr_events + wanted->nr_events;
+	const char *name = wanted->columns->name;
+	struct pmr_column column = { .hidden = true };
+
+	if (nr_events > PMURING_MAX_EVENTS)
+		return pmr_fail(error, E2BIG, "a run can count at most %d events",
+				PMURING_MAX_EVENTS);
+	if (!pmr_resize(&selection->columns, selection->nr_columns + 1) ||
+	    !pmr_resize(&selection->events, nr_events) ||
+	    !pmr_resize(&selection->event_column, nr_events))
+		return pmr_no_memory(error);
+	column.name = name_unused(selection, name_spellable(name) ? name : "input");
+	column.source = strdup(wanted->columns->source);
+	if (!column.name || !column.source) {
+		free(column.name);
+		free(column.source);
+		return pmr_no_memory(error);
+	}
+	for (unsigned int i = 0; i < wanted->nr_events; i++) {
+		selection->events[selection->nr_events] = wanted->events[i];
+		selection->event_column[selection->nr_events++] = selection->nr_columns;
+	}
+	selection->columns[selection->nr_columns] = column;
+	return selection->nr_columns++;
+}
+
+static int fail_not_recorded(const struct pmr_selection *selection, const char *name,
+			     struct pmr_error *error)
+{
+	pmr_fail(error, ENOENT, "the capture does not have '%s'; it has", name);
+	for (unsigned int i = 0; i < selection->nr_columns; i++)
+		pmr_fail(error, ENOENT, "%s%s %s", error->text, i ? "," : "",
+			 selection->columns[i].name);
+	return -ENOENT;
+}
+
+/* The column that counts what @wanted's one column does. */
+static int column_for(struct pmr_binder *binder, const struct pmr_selection *wanted,
+		      struct pmr_error *error)
+{
+	struct pmr_selection *selection = binder->selection;
+
+	for (unsigned int i = 0; i < selection->nr_columns; i++) {
+		const char *name = selection->columns[i].name;
+
+		if (column_counts(binder, i, wanted) && name_spellable(name) &&
+		    column_named(selection, name) == (int)i)
+			return i;
+	}
+	if (binder->recorded)
+		return fail_not_recorded(selection, wanted->columns->name, error);
+	return column_append(selection, wanted, error);
+}
+
+static int column_resolve(struct pmr_binder *binder, const char *name, struct pmr_error *error)
+{
+	struct pmr_selection wanted = {};
+	int column = pmr_event_add(binder->resolver, &wanted, name, true, error);
+
+	if (column >= 0)
+		column = column_for(binder, &wanted, error);
+	else if (binder->recorded && column != -ENOMEM)
+		column = fail_not_recorded(binder->selection, name, error);
+	pmr_selection_free(&wanted);
+	return column;
+}
+
+/*
+ * In a live run a hidden column is not taken by its name: a built-in may count that event on
+ * only some types of core.
+ */
+int pmr_bind_event(void *context, const char *name, struct pmr_error *error)
+{
+	struct pmr_binder *binder = context;
+	const struct pmr_selection *selection = binder->selection;
+	int found = -ENOENT, other = -ENOENT;
+
+	for (unsigned int i = 0; i < selection->nr_columns; i++) {
+		const struct pmr_column *column = &selection->columns[i];
+
+		if ((column->hidden && !binder->recorded) || strcasecmp(column->name, name))
+			continue;
+		if (!strcmp(column->name, name))
+			return i;
+		other = found;
+		found = i;
+	}
+	if (other >= 0 && strcmp(selection->columns[other].name, selection->columns[found].name))
+		return pmr_fail(error, EINVAL, "'%s' could be '%s' or '%s'; match the letter case",
+				name, selection->columns[other].name,
+				selection->columns[found].name);
+	return found >= 0 ? found : column_resolve(binder, name, error);
+}
+
+static enum pmr_design binder_design(const struct pmr_binder *binder, u32 unit)
+{
+	return pmr_design_of(pmr_resolver_model(binder->resolver),
+			     unit == PMURING_NONE ? 0 :
+						    binder_machine(binder)->units[unit].core_type);
+}
+
+static const struct pmr_ingredient *ingredient_find(const char *name, u32 designs)
+{
+	for (const struct pmr_ingredient *found = pmr_ingredients; found->name; found++)
+		if (found->designs & designs && !strcmp(found->name, name))
+			return found;
+	return NULL;
+}
+
+static bool ingredient_encode(const struct attempt *attempt, const char *name, u32 unit,
+			      struct pmuring_event *event)
+{
+	struct pmr_offer offer = pmr_machine_offer(binder_machine(attempt->binder), unit);
+	const struct pmr_ingredient *ingredient;
+	struct pmuring_refusal why;
+
+	if (!offer.rules || !offer.rules->core)
+		return false;
+	ingredient = ingredient_find(name, binder_design(attempt->binder, unit));
+	if (!ingredient)
+		return false;
+	*event = (struct pmuring_event){
+		.unit = unit,
+		.box = PMURING_NONE,
+		.config = ingredient->config | PMR_SEL_RINGS |
+			  (attempt->any_thread ? PMR_SEL_ANY : 0),
+	};
+	return !pmr_event_check(&offer, event, &why);
+}
+
+/* As with a name that the user types, one column counts it on each type of core that has it. */
+static int column_of_ingredient(struct attempt *attempt, const char *name, struct pmr_error *error)
+{
+	const struct pmr_machine *machine = binder_machine(attempt->binder);
+	struct pmuring_event events[PMR_MAX_CORE_TYPES];
+	char label[PMR_MAX_EVENT_TEXT];
+	struct pmr_column column = { .name = label, .source = "built-in metric" };
+	struct pmr_selection wanted = { .columns = &column, .nr_columns = 1, .events = events };
+
+	if (attempt->any_thread)
+		snprintf(label, sizeof(label), "cpu/%s,any/", name);
+	else
+		snprintf(label, sizeof(label), "%s", name);
+	for (u32 unit = 0; unit < machine->nr_units && wanted.nr_events < ARRAY_SIZE(events);
+	     unit++)
+		wanted.nr_events += ingredient_encode(attempt, name, unit,
+						      &events[wanted.nr_events]);
+	return wanted.nr_events ? column_for(attempt->binder, &wanted, error) : -ENOENT;
+}
+
+static bool column_serves(const struct attempt *attempt, unsigned int column)
+{
+	const struct pmr_selection *selection = attempt->binder->selection;
+	const struct pmuring_unit *units = binder_machine(attempt->binder)->units;
+
+	for (unsigned int i = 0; i < selection->nr_events; i++) {
+		u32 unit = selection->events[i].unit;
+
+		if (selection->event_column[i] == column &&
+		    (unit == attempt->unit || !(units[unit].flags & PMURING_UNIT_CORE_PMU)))
+			return true;
+	}
+	return false;
+}
+
+/* A recipe's names are never labels, which could stand for any event. */
+static int bind_input(void *context, const char *name, struct pmr_error *error)
+{
+	struct attempt *attempt = context;
+	int column = ingredient_find(name, ~0U) ? column_of_ingredient(attempt, name, error) :
+						  column_resolve(attempt->binder, name, error);
+
+	return column < 0 || column_serves(attempt, column) ? column : -ENOENT;
+}
+
+/* A model alone is taken to have siblings, as its rules are. */
+static bool machine_has_siblings(const struct pmr_machine *machine)
+{
+	for (unsigned int i = 0; i < machine->nr_cpus; i++)
+		for (unsigned int j = 0; machine->cpus[i].online && j < i; j++)
+			if (machine->cpus[j].online &&
+			    machine->cpus[i].domain[PMURING_SCOPE_CORE] ==
+				    machine->cpus[j].domain[PMURING_SCOPE_CORE])
+				return true;
+	return !machine->nr_cpus;
+}
+
+int pmr_bind_builtin(struct pmr_binder *binder, const struct pmr_builtin *builtin, u32 unit,
+		     char **formula, struct pmr_error *error)
+{
+	const struct pmr_machine *machine = binder_machine(binder);
+	unsigned int nr_columns = binder->selection->nr_columns;
+	struct pmr_error quiet = {};
+
+	for (const struct pmr_recipe *recipe = builtin->recipes; recipe->formula; recipe++) {
+		struct attempt attempt = { binder, unit };
+		struct pmr_formula *compiled;
+		int err;
+
+		if (!(recipe->designs & binder_design(binder, unit)))
+			continue;
+		attempt.any_thread = recipe->whole_core && machine_has_siblings(machine);
+		err = pmr_formula_compile(recipe->formula, machine, bind_input, &attempt, &compiled,
+					  &quiet);
+		if (!err) {
+			*formula = pmr_formula_respell(compiled, recipe->formula,
+						       binder->selection);
+			pmr_formula_free(compiled);
+			return *formula ? 0 : pmr_no_memory(error);
+		}
+		pmr_selection_truncate(binder->selection, nr_columns);
+		if (err == -ENOMEM || err == -E2BIG)
+			return pmr_fail(error, -err, "%s", quiet.text);
+	}
+	return -ENOENT;
+}
