@@ -1,0 +1,283 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The registers of one box: whether it works, who is using it, and what a run sets and reads. */
+#include <linux/bitops.h>
+#include <linux/irqflags.h>
+
+#include "box.h"
+
+/* An event code with no enable bit, which every select can hold. */
+#define PROBE_SELECT 0x01
+
+#define for_each_counter(counter, bank)                                       \
+	for (unsigned int counter = 0; counter < PMR_MAX_COUNTERS; counter++) \
+		if ((bank)->unit.offer.counters & BIT_ULL(counter))
+
+static const struct pmr_bank *to_bank(const struct pmr_unit *unit)
+{
+	return container_of(unit, const struct pmr_bank, unit);
+}
+
+static const struct pmr_bank_box *to_bank_box(const struct pmr_box *box)
+{
+	/* A unit of core scope has no boxes, only its MSRs. */
+	static const struct pmr_bank_box core_box;
+
+	return box ? container_of(box, const struct pmr_bank_box, box) : &core_box;
+}
+
+static bool is_free_running(const struct pmr_bank *bank)
+{
+	return bank->unit.offer.rules->flags & PMURING_UNIT_FREE_RUNNING;
+}
+
+static struct pmr_reg box_reg(const struct pmr_bank_box *box, u32 offset, enum pmr_access access)
+{
+	if (!box->map)
+		return PMR_MSR(box->base + offset);
+	return (struct pmr_reg){ .addr = box->map + offset, .access = access };
+}
+
+static struct pmr_reg control_reg(const struct pmr_bank_box *box, u32 offset)
+{
+	return box_reg(box, offset, PMR_ACCESS_MMIO32);
+}
+
+static struct pmr_reg select_reg(const struct pmr_bank *bank, const struct pmr_bank_box *box,
+				 unsigned int counter)
+{
+	const struct pmr_box_type *type = &bank->type;
+	u32 stride = type->stride ?: box->map ? sizeof(u32) : 1;
+
+	if (counter >= PMURING_FIXED)
+		return control_reg(box, type->fixed_select);
+	return control_reg(box, type->select + counter * stride);
+}
+
+static struct pmr_reg counter_reg(const struct pmr_bank *bank, const struct pmr_bank_box *box,
+				  unsigned int counter)
+{
+	const struct pmr_box_type *type = &bank->type;
+	u32 stride = box->map ? sizeof(u64) : type->stride ?: 1;
+
+	if (counter >= PMURING_FIXED)
+		return box_reg(box, type->fixed_counter, type->access);
+	return box_reg(box, type->counter + counter * stride, type->access);
+}
+
+static struct pmr_read box_read(const struct pmr_bank *bank, const struct pmr_bank_box *box,
+				unsigned int counter)
+{
+	const struct pmr_box_type *type = &bank->type;
+	struct pmr_read read = {
+		.width = counter >= PMURING_FIXED ? type->fixed_width : type->width,
+		.saturates = bank->unit.offer.rules->flags & PMURING_UNIT_SATURATES,
+	};
+
+	if (is_free_running(bank))
+		read.reg = box_reg(box, type->source(box->box.id, counter, &read), type->access);
+	else if (type->pmc)
+		read.reg = PMR_PMC(type->pmc(counter));
+	else
+		read.reg = counter_reg(bank, box, counter);
+	return read;
+}
+
+/* A register that is not there faults, or reads as all ones. */
+static int reg_read_live(const struct pmr_reg *reg, u64 *value)
+{
+	if (pmr_reg_read(reg, value))
+		return -EIO;
+	return *value == (reg->access == PMR_ACCESS_MMIO32 ? U32_MAX : U64_MAX) ? -EIO : 0;
+}
+
+/*
+ * Boxes are not shared, even if counters are left: perf freezes a whole box around
+ * each change, and a box's filters serve all its counters.
+ */
+static int box_usage(const struct pmr_unit *unit, const struct pmr_box *which,
+		     struct pmr_usage *usage)
+{
+	const struct pmr_bank_box *box = to_bank_box(which);
+	const struct pmr_bank *bank = to_bank(unit);
+
+	if (is_free_running(bank))
+		return 0;
+
+	for_each_counter(counter, bank)
+	{
+		struct pmr_reg reg = select_reg(bank, box, counter);
+		bool any_bit = bank->type.no_enable && counter < PMURING_FIXED;
+		u64 select;
+
+		if (reg_read_live(&reg, &select))
+			return -EIO;
+		if (any_bit ? select : select & unit->offer.rules->enable) {
+			usage->enabled |= BIT_ULL(counter);
+			usage->refuse = PMURING_REASON_BUSY;
+		}
+	}
+	return 0;
+}
+
+/*
+ * An absent box may also read as zeros and drop writes. The test uses the last
+ * counter, which perf would take last if it started at this very moment.
+ */
+static bool select_holds_value(const struct pmr_bank *bank, const struct pmr_bank_box *box)
+{
+	u64 general = bank->unit.offer.counters & PMR_GENERAL_MASK;
+	struct pmr_reg reg = select_reg(bank, box, general ? __fls(general) : PMURING_FIXED);
+	u64 probe = general ? PROBE_SELECT : bank->unit.offer.rules->enable;
+	u64 saved, value;
+
+	if (pmr_reg_read(&reg, &saved) || pmr_reg_write(&reg, probe) || pmr_reg_read(&reg, &value))
+		return false;
+	if (value == probe)
+		return !pmr_reg_write(&reg, saved);
+	/* Any other new value came from someone else, and stays. */
+	return value != saved;
+}
+
+static bool box_works(const struct pmr_bank *bank, const struct pmr_bank_box *box)
+{
+	struct pmr_reg control = control_reg(box, bank->type.control.offset);
+	struct pmr_usage usage = {};
+	u64 value;
+
+	if (bank->type.control.freeze && reg_read_live(&control, &value))
+		return false;
+	if (box_usage(&bank->unit, &box->box, &usage))
+		return false;
+
+	for_each_counter(counter, bank)
+	{
+		struct pmr_read read = box_read(bank, box, counter);
+
+		/* A live 32-bit counter is all ones for one count in 2^32, but not twice. */
+		if (reg_read_live(&read.reg, &value) && reg_read_live(&read.reg, &value))
+			return false;
+	}
+
+	/* A box that is in use has shown that it holds a select, and is not written. */
+	return is_free_running(bank) || usage.enabled || select_holds_value(bank, box);
+}
+
+bool pmr_box_probe(const struct pmr_bank *bank, const struct pmr_bank_box *box)
+{
+	unsigned long flags;
+	bool works;
+
+	/* perf programs a die's boxes from one CPU, usually this one. */
+	local_irq_save(flags);
+	works = box_works(bank, box);
+	local_irq_restore(flags);
+	return works;
+}
+
+static void plan_filters(const struct pmr_request *request, struct pmr_plan *plan)
+{
+	const struct pmr_bank_box *box = to_bank_box(request->box);
+	const struct pmr_bank *bank = to_bank(request->unit);
+	u64 used = 0, value = 0;
+
+	for (unsigned int i = 0; i < request->nr; i++) {
+		const struct pmuring_event *event = &request->events[request->which[i]];
+
+		used |= pmr_filter_bits(request->unit->offer.rules, event->config);
+		value |= event->config1;
+	}
+	if (!used)
+		return;
+
+	for (unsigned int half = 0; half < 2 && bank->type.filter[half]; half++) {
+		struct pmr_setting filter = {
+			.reg = control_reg(box, bank->type.filter[half]),
+			.value = (u32)(value >> 32 * half),
+		};
+
+		pmr_plan_set(plan, &filter);
+	}
+}
+
+static void plan_select(const struct pmr_bank *bank, const struct pmr_bank_box *box,
+			const struct pmr_placement *placement, struct pmr_plan *plan)
+{
+	const struct pmr_rules *rules = bank->unit.offer.rules;
+	bool fixed = placement->counter >= PMURING_FIXED;
+	struct pmr_setting select = {
+		.reg = select_reg(bank, box, placement->counter),
+		.value = fixed ? rules->enable : placement->select,
+		.ignore = bank->type.no_enable && !fixed ? rules->enable : 0,
+	};
+
+	/* An earlier user may have left it stuck at its top. */
+	if (rules->flags & PMURING_UNIT_SATURATES) {
+		struct pmr_setting zero = {
+			.reg = counter_reg(bank, box, placement->counter),
+			.kind = PMR_SETTING_LOAD,
+		};
+
+		pmr_plan_set(plan, &zero);
+	}
+	pmr_plan_set(plan, &select);
+}
+
+/* A tool that was killed can leave a box, or a whole die, frozen with no select enabled. */
+static void plan_thaw(const struct pmr_bank *bank, const struct pmr_bank_box *box,
+		      struct pmr_plan *plan)
+{
+	const struct pmr_box_control *control = &bank->type.control;
+	const struct pmr_global_control *global = bank->type.global;
+
+	if (box->gate) {
+		struct pmr_setting thaw = {
+			.reg = PMR_MSR(global->msr),
+			.value = global->enable | global->unfreeze,
+			.keep = ~(global->enable | global->freeze | global->unfreeze),
+			.ignore = ~(global->enable | global->freeze),
+			.gate = box->gate,
+		};
+
+		pmr_plan_set(plan, &thaw);
+	}
+	if (control->freeze) {
+		struct pmr_setting thaw = {
+			.reg = control_reg(box, control->offset),
+			.keep = ~(u64)(control->freeze | control->resets),
+			.ignore = ~(u64)control->freeze,
+		};
+
+		pmr_plan_set(plan, &thaw);
+	}
+}
+
+static void box_plan(const struct pmr_request *request, struct pmr_plan *plan)
+{
+	const struct pmr_bank_box *box = to_bank_box(request->box);
+	const struct pmr_bank *bank = to_bank(request->unit);
+	u64 selected = 0;
+
+	for (unsigned int i = 0; i < request->nr; i++) {
+		struct pmr_read read = box_read(bank, box, request->placements[i].counter);
+
+		pmr_plan_read(plan, &read);
+	}
+	if (is_free_running(bank))
+		return;
+
+	plan_thaw(bank, box, plan);
+	plan_filters(request, plan);
+	for (unsigned int i = 0; i < request->nr; i++) {
+		const struct pmr_placement *placement = &request->placements[i];
+
+		/* Equal events share a counter. */
+		if (!(selected & BIT_ULL(placement->counter)))
+			plan_select(bank, box, placement, plan);
+		selected |= BIT_ULL(placement->counter);
+	}
+}
+
+const struct pmr_unit_ops pmr_box_ops = {
+	.usage = box_usage,
+	.plan = box_plan,
+};

@@ -1,0 +1,386 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The Xeon uncore from Sapphire Rapids on, where firmware lists the boxes in a table. */
+#include <linux/bitfield.h>
+#include <linux/io.h>
+#include <linux/sizes.h>
+#include <linux/slab.h>
+
+#include "box.h"
+#include "pci.h"
+
+#define DISCOVERY_DEVICE 0x09a7
+#define DVSEC_CAPABILITY 0x23
+#define DVSEC_ENTRY 0x8
+#define DVSEC_ENTRY_PMON 1
+#define DVSEC_BAR 0xc
+
+/* A table begins with a header of the same shape as its entries. */
+struct entry {
+	u64 layout;
+	u64 control;
+	u64 identity;
+};
+
+#define HEADER_STRIDE GENMASK_ULL(15, 8) /* in 64-bit words */
+#define HEADER_ENTRIES GENMASK_ULL(25, 16)
+#define LAYOUT_COUNTERS GENMASK_ULL(7, 0)
+#define LAYOUT_SELECT GENMASK_ULL(15, 8)
+#define LAYOUT_WIDTH GENMASK_ULL(23, 16)
+#define LAYOUT_COUNTER GENMASK_ULL(31, 24)
+#define LAYOUT_ACCESS GENMASK_ULL(63, 62)
+#define LAYOUT_USED (GENMASK_ULL(31, 0) | LAYOUT_ACCESS)
+#define IDENTITY_KIND GENMASK_ULL(15, 0)
+#define IDENTITY_ID GENMASK_ULL(31, 16)
+
+enum {
+	ACCESS_MSR,
+	ACCESS_MMIO
+};
+enum {
+	KIND_CHA = 0,
+	KIND_IIO = 1,
+	KIND_PCU = 4,
+	KIND_IMC = 6
+};
+
+/* The MSRs between which these parts keep their boxes. A table cannot send us elsewhere. */
+#define FIRST_BOX_MSR 0x2000
+#define LAST_BOX_MSR 0x3fff
+
+#define MSR_UNC_CBO_CONFIG 0x2ffe
+#define SPR_CHA_BASE(box) (0x2000 + 0x10 * (box))
+
+struct table {
+	struct list_head node;
+	u32 die;
+	unsigned int nr_entries;
+	struct entry entries[];
+};
+
+/* What is known of one kind of box while its unit is built. */
+struct kind {
+	u16 code;
+	u64 layout; /* of its first entry; 0 before that */
+	/* Boxes are numbered as in perf: by the order in which their IDs first appear. */
+	u16 ids[PMURING_MAX_BOXES];
+	unsigned int nr_ids;
+};
+
+static LIST_HEAD(tables);
+static struct pmr_global_control global = { .freeze = BIT_ULL(0) };
+static const struct pmr_ubox spr_socket = { 0x3250, 0xc0, 0xd4 };
+
+static bool is_spr(void)
+{
+	return pmr_uncore_family(&pmr_model) == PMR_UNCORE_SPR;
+}
+
+static bool is_box_msr(u64 address)
+{
+	return address >= FIRST_BOX_MSR && address <= LAST_BOX_MSR;
+}
+
+static bool entry_read(const void __iomem *from, struct entry *entry)
+{
+	entry->layout = readq(from);
+	entry->control = readq(from + 8);
+	entry->identity = readq(from + 16);
+	return entry->layout && entry->control && entry->layout != U64_MAX &&
+	       entry->control != U64_MAX && entry->identity != U64_MAX;
+}
+
+static int table_copy(u64 address, const struct entry *header, u32 die)
+{
+	unsigned int stride = FIELD_GET(HEADER_STRIDE, header->layout) * sizeof(u64);
+	unsigned int nr = FIELD_GET(HEADER_ENTRIES, header->layout);
+	struct table *table;
+	void __iomem *map;
+
+	if (stride < sizeof(struct entry))
+		return 0;
+	table = kzalloc(struct_size(table, entries, nr), GFP_KERNEL);
+	if (!table)
+		return -ENOMEM;
+	table->die = die;
+	list_add_tail(&table->node, &tables);
+
+	map = ioremap(address, (nr + 1) * stride);
+	if (!map)
+		return -ENOMEM;
+	for (unsigned int i = 1; i <= nr; i++)
+		table->nr_entries += entry_read(map + i * stride,
+						&table->entries[table->nr_entries]);
+	iounmap(map);
+	return 0;
+}
+
+static int table_read(u64 address, u32 die)
+{
+	void __iomem *map = ioremap(address, sizeof(struct entry));
+	struct entry header;
+	bool valid;
+
+	if (!map)
+		return 0;
+	valid = entry_read(map, &header);
+	iounmap(map);
+	if (!valid)
+		return 0;
+
+	if (FIELD_GET(LAYOUT_ACCESS, header.layout) == ACCESS_MSR && is_box_msr(header.control))
+		global.msr = header.control;
+	return table_copy(address, &header, die);
+}
+
+static u64 bar_address(struct pci_dev *dev, u32 index)
+{
+	unsigned int offset = PCI_BASE_ADDRESS_0 + 4 * index;
+	u64 bar;
+
+	if (index >= PCI_STD_NUM_BARS)
+		return 0;
+	bar = pmr_pci_read(dev, offset);
+	if (bar & PCI_BASE_ADDRESS_SPACE_IO)
+		return 0;
+	if (bar & PCI_BASE_ADDRESS_MEM_TYPE_64)
+		bar |= (u64)pmr_pci_read(dev, offset + 4) << 32;
+	return bar & PCI_BASE_ADDRESS_MEM_MASK;
+}
+
+static int device_read_tables(struct pci_dev *dev)
+{
+	int at = 0, err = 0;
+
+	while (!err && (at = pci_find_next_ext_capability(dev, at, DVSEC_CAPABILITY))) {
+		u64 address;
+
+		if ((u16)pmr_pci_read(dev, at + DVSEC_ENTRY) != DVSEC_ENTRY_PMON)
+			continue;
+		address = bar_address(dev, pmr_pci_read(dev, at + DVSEC_BAR));
+		if (address)
+			err = table_read(address, pmr_pci_die(dev, is_spr() ? &spr_socket : NULL));
+	}
+	return err;
+}
+
+static int tables_read(unsigned int device)
+{
+	struct pci_dev *dev;
+	int err = 0;
+
+	pmr_for_each_intel_device(dev, device)
+	{
+		err = device_read_tables(dev);
+		if (err)
+			break;
+	}
+	pci_dev_put(dev);
+	return err;
+}
+
+/* With neither a UBox nor NUMA to ask, buses and packages are numbered in the same order. */
+static void tables_place_in_order(void)
+{
+	unsigned int cpu, nr_tables = 0, nr_packages = 0, index = 0;
+	struct table *table;
+
+	list_for_each_entry(table, &tables, node) {
+		if (table->die != PMURING_NONE)
+			return;
+		nr_tables++;
+	}
+	for_each_online_cpu(cpu)
+		nr_packages = max_t(int, nr_packages, topology_logical_package_id(cpu) + 1);
+	if (nr_tables != nr_packages)
+		return;
+
+	list_for_each_entry(table, &tables, node) {
+		for_each_online_cpu(cpu) {
+			if (topology_logical_package_id(cpu) == index)
+				table->die = pmr_cpu_domain(cpu, PMURING_SCOPE_DIE);
+		}
+		index++;
+	}
+}
+
+static void tables_free(void)
+{
+	struct table *table, *next;
+
+	list_for_each_entry_safe(table, next, &tables, node)
+		kfree(table);
+	INIT_LIST_HEAD(&tables);
+}
+
+static unsigned int kind_number(struct kind *kind, u16 id)
+{
+	unsigned int number = 0;
+
+	while (number < kind->nr_ids && kind->ids[number] != id)
+		number++;
+	if (number == kind->nr_ids && number < ARRAY_SIZE(kind->ids))
+		kind->ids[kind->nr_ids++] = id;
+	return number;
+}
+
+/* The first sound entry gives the layout of all boxes of its kind. */
+static bool bank_takes_layout(struct pmr_bank *bank, struct kind *kind, const struct entry *entry)
+{
+	bool msr = bank->type.access == PMR_ACCESS_MSR;
+	u64 layout = entry->layout & LAYOUT_USED;
+	u32 counters = FIELD_GET(LAYOUT_COUNTERS, layout);
+	u32 width = FIELD_GET(LAYOUT_WIDTH, layout);
+
+	if (FIELD_GET(LAYOUT_ACCESS, layout) != (msr ? ACCESS_MSR : ACCESS_MMIO))
+		return false;
+	if (msr ? !is_box_msr(entry->control) : !IS_ALIGNED(entry->control, sizeof(u64)))
+		return false;
+	if (kind->layout)
+		return layout == kind->layout;
+	if (!counters || counters > PMURING_FIXED || width < 32 || width > 64 ||
+	    !(layout & LAYOUT_SELECT) || !(layout & LAYOUT_COUNTER))
+		return false;
+
+	kind->layout = layout;
+	bank->type.select = FIELD_GET(LAYOUT_SELECT, layout);
+	bank->type.counter = FIELD_GET(LAYOUT_COUNTER, layout);
+	bank->type.width = width;
+	bank->unit.offer.counters &= ~PMR_GENERAL_MASK;
+	bank->unit.offer.counters |= BIT_ULL(counters) - 1;
+	return true;
+}
+
+static int bank_add_entry(struct pmr_bank *bank, const struct entry *entry, unsigned int limit)
+{
+	struct kind *kind = bank->type.state;
+	unsigned int number;
+
+	if (FIELD_GET(IDENTITY_KIND, entry->identity) != kind->code)
+		return 0;
+	number = kind_number(kind, FIELD_GET(IDENTITY_ID, entry->identity));
+	if (number >= limit)
+		return 0;
+
+	/* The free-running counters have no entries, but each I/O stack has a set. */
+	if (bank->type.source)
+		return pmr_bank_add_box(bank, number, 0, PMR_BOX_OPTIONAL);
+	return pmr_bank_add_box(bank, number, entry->control,
+				bank_takes_layout(bank, kind, entry) ? 0 : PMR_BOX_UNREACHABLE);
+}
+
+static int bank_add_listed(struct pmr_bank *bank, unsigned int limit)
+{
+	struct table *table;
+	int err = 0;
+
+	if (global.msr && !bank->type.source)
+		bank->type.global = &global;
+
+	list_for_each_entry(table, &tables, node) {
+		if (table->die != pmr_cpu_domain(bank->cpu, PMURING_SCOPE_DIE))
+			continue;
+		for (unsigned int i = 0; i < table->nr_entries && !err; i++)
+			err = bank_add_entry(bank, &table->entries[i], limit);
+	}
+	return err;
+}
+
+static int listed_find(struct pmr_bank *bank)
+{
+	return bank_add_listed(bank, PMURING_MAX_BOXES);
+}
+
+/*
+ * Some Sapphire Rapids tables list the wrong number of CHAs, and an MSR has the right
+ * one. It reads 0 on Emerald Rapids XCC, whose table is right.
+ */
+static int cha_find(struct pmr_bank *bank)
+{
+	const struct kind *kind = bank->type.state;
+	u64 nr;
+	int err;
+
+	if (!is_spr() || pmr_msr_read(MSR_UNC_CBO_CONFIG, &nr) || !nr || nr > PMURING_MAX_BOXES)
+		return listed_find(bank);
+
+	err = bank_add_listed(bank, nr);
+	/* Those that the table listed are not added again. */
+	for (unsigned int id = 0; id < nr && kind->layout && !err; id++)
+		err = pmr_bank_add_box(bank, id, SPR_CHA_BASE(id), 0);
+	return err;
+}
+
+static u32 iio_source(unsigned int box, unsigned int source, struct pmr_read *read)
+{
+	unsigned int port = source - PMR_IIO_IN;
+
+	if (source == PMR_IIO_CLOCK)
+		return (is_spr() ? 0x340e : 0x290e) + 0x10 * box;
+	return is_spr() ? 0x3800 + 0x10 * box + port : 0x360e + 0x80 * box + 0x10 * port;
+}
+
+static struct kind cha_kind = { KIND_CHA }, pcu_kind = { KIND_PCU };
+static struct kind iio_kind = { KIND_IIO }, imc_kind = { KIND_IMC };
+
+/* The box control's bits are not where earlier Xeons have them. */
+#define LISTED_BOX(unit, kind)                                       \
+	.name = unit, .state = kind, .no_enable = true, .width = 48, \
+	.control = { .freeze = BIT(0), .resets = GENMASK(9, 8) }
+
+static const struct pmr_box_type cha = {
+	LISTED_BOX("cha", &cha_kind), .find = cha_find, .access = PMR_ACCESS_MSR, .filter = { 0xe },
+	.max_per_us = PMR_RATE_QUEUE,
+};
+
+static const struct pmr_box_type pcu = {
+	LISTED_BOX("pcu", &pcu_kind),
+	.find = listed_find,
+	.access = PMR_ACCESS_MSR,
+	.max_per_us = PMR_RATE_QUEUE,
+};
+
+static const struct pmr_box_type iio = {
+	LISTED_BOX("iio", &iio_kind),
+	.find = listed_find,
+	.access = PMR_ACCESS_MSR,
+	.max_per_us = PMR_RATE_WIDE,
+};
+
+static const struct pmr_box_type imc = {
+	LISTED_BOX("imc", &imc_kind),
+	.find = listed_find,
+	.access = PMR_ACCESS_MMIO64,
+	.map_bytes = SZ_512,
+	.fixed_select = 0x54,
+	.fixed_counter = 0x38,
+	.fixed_width = 48,
+	.max_per_us = PMR_RATE_QUEUE,
+};
+
+static const struct pmr_box_type iio_free = {
+	.name = "iio_free_running",
+	.state = &iio_kind,
+	.find = listed_find,
+	.access = PMR_ACCESS_MSR,
+	.source = iio_source,
+	.width = 48,
+	.max_per_us = PMR_RATE_TRANSFERS,
+};
+
+int pmr_discovery_init(void)
+{
+	static const struct pmr_box_type *const types[] = {
+		&cha, &pcu, &iio, &imc, &iio_free, NULL
+	};
+	int err = tables_read(DISCOVERY_DEVICE);
+
+	/* Some parts carry the capability on another function. */
+	if (!err && list_empty(&tables))
+		err = tables_read(PCI_ANY_ID);
+	if (!err) {
+		tables_place_in_order();
+		err = pmr_banks_add(types);
+	}
+	tables_free();
+	return err;
+}

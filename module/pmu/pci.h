@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Where a Xeon's uncore PCI functions lie: in which die, and at which physical address. */
+#ifndef PMURING_PCI_H
+#define PMURING_PCI_H
+
+#include <linux/pci.h>
+
+#define PMR_ECAM_BYTES 4096
+
+/* The function whose registers say which socket a range of buses belongs to. */
+struct pmr_ubox {
+	u16 device;
+	u16 node_id;
+	u16 node_map;
+	bool on_first_bus; /* of its socket's range; otherwise it ends the range */
+};
+
+/* Leaving the loop early leaves the caller with a reference to @dev. */
+#define pmr_for_each_intel_device(dev, device) \
+	for (dev = NULL; (dev = pci_get_device(PCI_VENDOR_ID_INTEL, device, dev));)
+
+/* A register of @dev's configuration space; all ones if it cannot be read. */
+u32 pmr_pci_read(struct pci_dev *dev, unsigned int offset);
+
+/* The die domain that @dev belongs to, or PMURING_NONE if that is unknown. @ubox may be NULL. */
+u32 pmr_pci_die(struct pci_dev *dev, const struct pmr_ubox *ubox);
+
+/* A reference to the function with this device ID in @cpu's die, or NULL. */
+struct pci_dev *pmr_pci_find(u16 device, const struct pmr_ubox *ubox, unsigned int cpu);
+
+/* The physical address of @dev's configuration space, or 0 if ECAM does not reach it. */
+u64 pmr_pci_ecam(struct pci_dev *dev);
+
+#endif /* PMURING_PCI_H */

@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* AMD Zen's L3, Data Fabric and memory controllers. */
+#include "uncore_models.h"
+
+#define EVENT GENMASK_ULL(7, 0)
+#define UMASK GENMASK_ULL(15, 8)
+#define ENABLE BIT_ULL(22)
+
+static const struct pmr_field zen1_l3_fields[] = {
+	{ "event", EVENT },
+	{ "umask", UMASK },
+	{ "slicemask", GENMASK_ULL(51, 48) },
+	{ "threadmask", GENMASK_ULL(63, 56) },
+	{},
+};
+
+static const struct pmr_field zen3_l3_fields[] = {
+	{ "event", EVENT },
+	{ "umask", UMASK },
+	{ "coreid", GENMASK_ULL(44, 42) },
+	{ "enallslices", BIT_ULL(46) },
+	{ "enallcores", BIT_ULL(47) },
+	{ "sliceid", GENMASK_ULL(50, 48) },
+	{ "threadmask", GENMASK_ULL(57, 56) },
+	{},
+};
+
+#define L3(extra, names)                                                                         \
+	{                                                                                        \
+		.name = "amd_l3", .scope = PMURING_SCOPE_L3, .counters = 0x3f, .enable = ENABLE, \
+		.config_mask = EVENT | UMASK | (extra), .fields = names,                         \
+	}
+
+static const struct pmr_rules zen1_l3 = L3(GENMASK_ULL(51, 48) | GENMASK_ULL(63, 56),
+					   zen1_l3_fields);
+static const struct pmr_rules zen3_l3 =
+	L3(GENMASK_ULL(44, 42) | GENMASK_ULL(50, 46) | GENMASK_ULL(57, 56), zen3_l3_fields);
+
+/* Linux announces bits 60:59 as part of the event, and then masks them off. */
+#define ZEN1_DF_EVENT (EVENT | GENMASK_ULL(35, 32) | GENMASK_ULL(60, 59))
+#define ZEN4_DF_EVENT (EVENT | GENMASK_ULL(37, 32))
+#define ZEN4_DF_UMASK (UMASK | GENMASK_ULL(27, 24))
+
+static const struct pmr_field zen1_df_fields[] = {
+	{ "event", ZEN1_DF_EVENT },
+	{ "umask", UMASK },
+	{},
+};
+
+static const struct pmr_field zen4_df_fields[] = {
+	{ "event", ZEN4_DF_EVENT },
+	{ "umask", ZEN4_DF_UMASK },
+	{},
+};
+
+#define DF(where, mask, bits, names)                                                    \
+	{                                                                               \
+		.name = "amd_df", .scope = where, .counters = (mask), .enable = ENABLE, \
+		.config_mask = (bits), .fields = names,                                 \
+	}
+
+/* Zen 1 has a fabric on each die. Since Zen 2 the socket's one is on its I/O die. */
+static const struct pmr_rules zen1_df = DF(PMURING_SCOPE_DIE, 0xf, ZEN1_DF_EVENT | UMASK,
+					   zen1_df_fields);
+static const struct pmr_rules zen2_df = DF(PMURING_SCOPE_SOCKET, 0xf, ZEN1_DF_EVENT | UMASK,
+					   zen1_df_fields);
+static const struct pmr_rules zen4_df = DF(PMURING_SCOPE_SOCKET, 0xffff,
+					   ZEN4_DF_EVENT | ZEN4_DF_UMASK, zen4_df_fields);
+
+static const struct pmr_field umc_fields[] = {
+	{ "event", EVENT },
+	{ "rdwrmask", GENMASK_ULL(9, 8) },
+	{},
+};
+
+static const struct pmr_rules umc = {
+	.name = "amd_umc",
+	.scope = PMURING_SCOPE_SOCKET,
+	.flags = PMURING_UNIT_SATURATES,
+	.counters = 0xf,
+	.enable = BIT_ULL(31),
+	.config_mask = GENMASK_ULL(9, 0),
+	.fields = umc_fields,
+};
+
+pmr_family_units pmr_zen_units[PMR_NR_UNCORE_FAMILIES] = {
+	[PMR_UNCORE_ZEN1] = { &zen1_l3, &zen1_df },
+	[PMR_UNCORE_ZEN2] = { &zen1_l3, &zen2_df },
+	[PMR_UNCORE_ZEN3] = { &zen3_l3, &zen2_df },
+	[PMR_UNCORE_ZEN4] = { &zen3_l3, &zen4_df, &umc },
+};
