@@ -8,6 +8,7 @@
 #define PMURING_EVENTS_UNCORE_H
 
 #include "entry.h"
+#include "uncore_models.h"
 
 /* The most events that one name can be the sum of. */
 #define PMR_MAX_PARTS 4
@@ -18,6 +19,13 @@
  */
 int pmr_uncore_pmu(const struct pmr_machine *machine, const char *name, struct pmuring_event *event,
 		   struct pmr_error *error);
+
+/* The same for a unit's own name. */
+int pmr_uncore_unit(const struct pmr_machine *machine, const char *name,
+		    struct pmuring_event *event, struct pmr_error *error);
+
+/* The bits of the field that perf calls @name, or 0 if the unit has none. */
+u64 pmr_uncore_field_mask(const struct pmr_rules *rules, const char *name);
 
 /* A name that needs no list, such as cas_count_read or energy-pkg. */
 struct pmr_alias {

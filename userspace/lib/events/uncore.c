@@ -1,0 +1,230 @@
+// SPDX-License-Identifier: MIT
+/* Which unit a PMU name means, and the last corrections to an uncore event. */
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "events.h"
+#include "uncore.h"
+
+#define PERF_PREFIX "uncore_"
+
+/* What the vendors' lists and PCM call a unit. */
+static const struct {
+	const char *spelling;
+	const char *unit;
+} synonyms[] = {
+	{ "cbo", "cbox" },     { "ncu", "clock" },    { "imph-u", "arb" },
+	{ "l3pmc", "amd_l3" }, { "dfpmc", "amd_df" }, { "umcpmc", "amd_umc" },
+};
+
+static const char *unit_for_spelling(const struct pmr_model *model, const char *name)
+{
+	enum pmr_uncore_family family = pmr_uncore_family(model);
+
+	for (size_t i = 0; i < ARRAY_SIZE(synonyms); i++) {
+		if (!strcmp(name, synonyms[i].spelling))
+			name = synonyms[i].unit;
+	}
+	/* perf gives these parts' free-running counters the plain name. */
+	if (!strcmp(name, "imc") && family >= PMR_UNCORE_SNB && family <= PMR_UNCORE_RKL)
+		return "imc_free_running";
+	return name;
+}
+
+static int fail_no_unit(const struct pmr_machine *machine, const char *name,
+			struct pmr_error *error)
+{
+	char id[PMR_MODEL_ID_SIZE], units[256] = "";
+	const struct pmr_rules *rules;
+	size_t used = 0;
+
+	if (machine->flags & PMURING_INFO_HYPERVISOR)
+		return pmr_fail(error, ENODEV,
+				"no unit %s: a virtual machine has no uncore or energy counters",
+				name);
+	if (pmr_uncore_rules_named(&machine->model, name))
+		return pmr_fail(error, ENODEV,
+				"the module found no %s box on this machine; firmware may hide it",
+				name);
+
+	for (unsigned int i = 0; (rules = pmr_uncore_rules(&machine->model, i)); i++)
+		used += snprintf(units + used, sizeof(units) - used, "%s%s", i ? ", " : "",
+				 rules->name);
+	return pmr_fail(error, ENODEV, "unit %s is not supported on %s, which has %s%s", name,
+			pmr_model_id(&machine->model, id), used ? "" : "no known uncore", units);
+}
+
+int pmr_uncore_unit(const struct pmr_machine *machine, const char *name,
+		    struct pmuring_event *event, struct pmr_error *error)
+{
+	event->unit = pmr_machine_unit(machine, name);
+	if (event->unit == PMURING_NONE || !pmr_uncore_rules_named(&machine->model, name))
+		return fail_no_unit(machine, name, error);
+	return 0;
+}
+
+int pmr_uncore_pmu(const struct pmr_machine *machine, const char *name, struct pmuring_event *event,
+		   struct pmr_error *error)
+{
+	char lower[PMURING_UNIT_NAME_SIZE + sizeof("_255")], *suffix, *end;
+	unsigned long box;
+
+	if (!strncasecmp(name, PERF_PREFIX, strlen(PERF_PREFIX)))
+		name += strlen(PERF_PREFIX);
+	if (snprintf(lower, sizeof(lower), "%s", name) >= (int)sizeof(lower))
+		return fail_no_unit(machine, name, error);
+	for (char *c = lower; *c; c++)
+		*c = (char)tolower((unsigned char)*c);
+
+	suffix = strrchr(lower, '_');
+	if (suffix && isdigit((unsigned char)suffix[1])) {
+		box = strtoul(suffix + 1, &end, 10);
+		if (*end)
+			return fail_no_unit(machine, name, error);
+		if (box >= PMURING_MAX_BOXES)
+			return pmr_fail(error, ENODEV, "no unit has a box %s", suffix + 1);
+		event->box = box;
+		*suffix = '\0';
+	}
+	return pmr_uncore_unit(machine, unit_for_spelling(&machine->model, lower), event, error);
+}
+
+u64 pmr_uncore_field_mask(const struct pmr_rules *rules, const char *name)
+{
+	for (const struct pmr_field *field = rules->fields; field && field->name; field++) {
+		if (!strcmp(field->name, name))
+			return field->mask;
+	}
+	return 0;
+}
+
+/* perf's umask for a free-running counter is its group, from 1, and its place in the group. */
+static int source_for_umask(const struct pmr_model *model, const struct pmr_rules *rules, u64 umask)
+{
+	enum pmr_uncore_family family = pmr_uncore_family(model);
+	unsigned int inbound = family == PMR_UNCORE_SKX ? 4 : PMR_IIO_PORTS;
+	bool icx = family == PMR_UNCORE_ICX;
+	unsigned int place = umask & 0xf;
+
+	if (rules->sources != pmr_imc_sources) {
+		if (umask == 0x10)
+			return PMR_IIO_CLOCK;
+		if (umask >> 4 != 2 || place >= PMR_IIO_PORTS)
+			return -1;
+		return (int)(place < inbound ? PMR_IIO_IN + place : PMR_IIO_OUT + place - inbound);
+	}
+
+	if (umask == 0x10)
+		return icx ? PMR_IMC_DCLK : PMR_IMC_TOTAL;
+	if (umask == 0x20)
+		return PMR_IMC_READ;
+	return umask == (icx ? 0x21 : 0x30) ? PMR_IMC_WRITE : -1;
+}
+
+static int finish_free_running(const struct pmr_machine *machine, const struct pmr_offer *offer,
+			       struct pmuring_event *event, struct pmr_error *error)
+{
+	if ((event->config & PMR_UNCORE_EVENT) == PMR_UNCORE_FIXED &&
+	    !(offer->rules->flags & PMURING_UNIT_ENERGY))
+		event->config = source_for_umask(&machine->model, offer->rules, event->config >> 8);
+
+	if (event->config >= PMR_MAX_COUNTERS || !(offer->counters & BIT_ULL(event->config)))
+		return pmr_fail(error, ENODEV,
+				"%s has no such counter on this CPU; see \"pmuring list %s\"",
+				offer->rules->name, offer->rules->name);
+	return 0;
+}
+
+/* With these masks empty, the L3 counts no request at all. The defaults are perf's. */
+static void finish_amd_l3(const struct pmr_rules *rules, struct pmuring_event *event)
+{
+	u64 threads = pmr_uncore_field_mask(rules, "threadmask");
+	u64 slices = pmr_uncore_field_mask(rules, "slicemask");
+
+	if (!(event->config & slices))
+		event->config |= slices;
+	if (event->config & threads)
+		return;
+	event->config |= threads;
+	/* perf would go on to count all cores and slices even if the user had named one. */
+	if (!(event->config & pmr_uncore_field_mask(rules, "coreid")))
+		event->config |= pmr_uncore_field_mask(rules, "enallcores");
+	if (!(event->config & pmr_uncore_field_mask(rules, "sliceid")))
+		event->config |= pmr_uncore_field_mask(rules, "enallslices");
+}
+
+static int fail_needs_filter(const struct pmr_rules *rules, u64 needs, struct pmr_error *error)
+{
+	const struct pmr_field *field = rules->fields;
+
+	if (needs == (pmr_uncore_field_mask(rules, "filter_rem") |
+		      pmr_uncore_field_mask(rules, "filter_loc")))
+		return pmr_fail(
+			error, EINVAL,
+			"counts nothing without a filter; for all requests, add filter_rem=1,filter_loc=1,filter_nm=1,filter_not_nm=1,filter_all_op=1");
+
+	while (field[1].name && !(field->config1 && (field->mask & needs)))
+		field++;
+	if (!strcmp(field->name, "filter_state"))
+		return pmr_fail(error, EINVAL,
+				"counts nothing without a filter; for all states, add %s=%#llx",
+				field->name, field->mask >> __ffs64(field->mask));
+	return pmr_fail(error, EINVAL, "needs a filter value: add %s=N", field->name);
+}
+
+static int finish_filters(const struct pmr_rules *rules, const struct pmr_entry *entry,
+			  const struct pmuring_event *event, struct pmr_error *error)
+{
+	for (const struct pmr_filter *filter = rules->filters; filter && filter->bits; filter++) {
+		u64 needs = filter->needs;
+
+		/* A band from 0 MHz up is legal, but is not what FREQ_BAND0_CYCLES suggests. */
+		if (entry && !strcmp(rules->name, "pcu"))
+			needs = filter->bits;
+		if ((event->config & filter->mask) == filter->match && needs &&
+		    !(event->config1 & needs))
+			return fail_needs_filter(rules, needs, error);
+	}
+	return 0;
+}
+
+static int finish_intel(const struct pmr_machine *machine, const struct pmr_rules *rules,
+			const struct pmr_entry *entry, struct pmuring_event *event,
+			struct pmr_error *error)
+{
+	u64 dropped = event->config & (PMR_UNCORE_RESET | PMR_UNCORE_OVERFLOW);
+
+	if (dropped)
+		pmr_notice(error, "%s control word %#llx: dropped its %s", rules->name,
+			   event->config,
+			   dropped == PMR_UNCORE_RESET	  ? "reset bit (17)" :
+			   dropped == PMR_UNCORE_OVERFLOW ? "interrupt bit (20)" :
+							    "reset and interrupt bits (17, 20)");
+	event->config &= ~dropped;
+
+	/* Before Ice Lake, perf shows a client's clock as a fixed counter of its first CBo. */
+	if ((event->config & ~rules->enable) == PMR_UNCORE_FIXED && !strcmp(rules->name, "cbox") &&
+	    pmr_uncore_rules_named(&machine->model, "clock")) {
+		event->box = PMURING_NONE;
+		return pmr_uncore_unit(machine, "clock", event, error);
+	}
+	return finish_filters(rules, entry, event, error);
+}
+
+int pmr_uncore_finish(const struct pmr_machine *machine, const struct pmr_entry *entry,
+		      struct pmuring_event *event, struct pmr_error *error)
+{
+	struct pmr_offer offer = pmr_machine_offer(machine, event->unit);
+
+	if (!offer.rules || !pmr_uncore_rules_named(&machine->model, offer.rules->name))
+		return 0;
+	if (offer.rules->flags & PMURING_UNIT_FREE_RUNNING)
+		return finish_free_running(machine, &offer, event, error);
+	if (machine->model.vendor == PMURING_VENDOR_INTEL)
+		return finish_intel(machine, offer.rules, entry, event, error);
+	if (offer.rules->scope == PMURING_SCOPE_L3)
+		finish_amd_l3(offer.rules, event);
+	return 0;
+}

@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: MIT
+/* The uncore names that work with no event list: perf's aliases, and what the metrics need. */
+#include "events.h"
+#include "uncore.h"
+
+#define ON(first, last) GENMASK_ULL(PMR_UNCORE_##last, PMR_UNCORE_##first)
+#define ONLY(family) BIT_ULL(PMR_UNCORE_##family)
+#define ANY_FAMILY (~0ULL)
+
+#define BARE (1U << 0)
+#define FIRST_BOX (1U << 1)
+#define TWO_CHANNELS (1U << 2)
+#define EIGHT_CHANNELS (1U << 3)
+
+#define READS "64-byte lines read from memory"
+#define WRITES "64-byte lines written to memory"
+#define UNCORE_CLOCK "uncore clock cycles, once for each die"
+#define TRANSITIONS "PCU clock cycles spent changing frequency"
+
+/* Requests with data to one of the Data Fabric's DRAM channels; they have no direction. */
+#define DF_CHANNEL(n) (0x3807 | ((n) % 4) << 6 | (u64)((n) / 4) << 32)
+
+struct builtin {
+	const char *name;
+	u64 families;
+	const char *unit;
+	unsigned int flags;
+	const char *description;
+	u64 configs[PMR_MAX_PARTS]; /* only the first may be 0 */
+};
+
+#define CAS(families, unit, read, write)                             \
+	{ "cas_count_read", families, unit, BARE, READS, { read } }, \
+	{                                                            \
+		"cas_count_write", families, unit, BARE, WRITES,     \
+		{                                                    \
+			write                                        \
+		}                                                    \
+	}
+
+#define XEON_CAS(families, read, write)                                           \
+	CAS(families, "imc", read, write),                                        \
+		{ "UNC_M_CAS_COUNT.RD", families, "imc", BARE, READS, { read } }, \
+	{                                                                         \
+		"UNC_M_CAS_COUNT.WR", families, "imc", BARE, WRITES,              \
+		{                                                                 \
+			write                                                     \
+		}                                                                 \
+	}
+
+#define ENERGY(name, source, what)                                       \
+	{                                                                \
+		name, ANY_FAMILY, "power", BARE, "joules used by " what, \
+		{                                                        \
+			PMR_ENERGY_##source                              \
+		}                                                        \
+	}
+
+static const struct builtin builtins[] = {
+	XEON_CAS(ON(SNBEP, SKX), 0x0304, 0x0c04),
+	XEON_CAS(ONLY(ICX), 0x0f04, 0x3004),
+	XEON_CAS(ONLY(SPR), 0xcf05, 0xf005),
+	CAS(ON(SNB, ADL), "imc_free_running", PMR_IMC_READ, PMR_IMC_WRITE),
+	CAS(ONLY(ZEN4), "amd_umc", 0x10a, 0x20a),
+	/* Each sub-channel has its own event. */
+	{ "cas_count_read", ONLY(GNR), "imc", BARE, READS, { 0xcf05, 0xcf06 } },
+	{ "cas_count_write", ONLY(GNR), "imc", BARE, WRITES, { 0xf005, 0xf006 } },
+	{ "cas_count_read_sch0", ONLY(GNR), "imc", 0, READS ", sub-channel 0", { 0xcf05 } },
+	{ "cas_count_read_sch1", ONLY(GNR), "imc", 0, READS ", sub-channel 1", { 0xcf06 } },
+	{ "cas_count_write_sch0", ONLY(GNR), "imc", 0, WRITES ", sub-channel 0", { 0xf005 } },
+	{ "cas_count_write_sch1", ONLY(GNR), "imc", 0, WRITES ", sub-channel 1", { 0xf006 } },
+	{ "data_reads", ON(SNB, RKL), "imc_free_running", 0, READS, { PMR_IMC_READ } },
+	{ "data_writes", ON(SNB, RKL), "imc_free_running", 0, WRITES, { PMR_IMC_WRITE } },
+	{ "read", ONLY(ICX), "imc_free_running", 0, READS, { PMR_IMC_READ } },
+	{ "write", ONLY(ICX), "imc_free_running", 0, WRITES, { PMR_IMC_WRITE } },
+
+	{ "dram_lines",
+	  ON(ZEN1, ZEN3),
+	  "amd_df",
+	  BARE | TWO_CHANNELS,
+	  "64-byte lines read from or written to memory",
+	  { DF_CHANNEL(0), DF_CHANNEL(1) } },
+	{ "dram_lines_0_3",
+	  ON(ZEN2, ZEN3),
+	  "amd_df",
+	  BARE | EIGHT_CHANNELS,
+	  "64-byte lines read or written on memory channels 0 to 3",
+	  { DF_CHANNEL(0), DF_CHANNEL(1), DF_CHANNEL(2), DF_CHANNEL(3) } },
+	{ "dram_lines_4_7",
+	  ON(ZEN2, ZEN3),
+	  "amd_df",
+	  BARE | EIGHT_CHANNELS,
+	  "64-byte lines read or written on memory channels 4 to 7",
+	  { DF_CHANNEL(4), DF_CHANNEL(5), DF_CHANNEL(6), DF_CHANNEL(7) } },
+
+	{ "clockticks", ON(SNBEP, IVBEP), "imc", 0, "DRAM clock cycles", { PMR_UNCORE_FIXED } },
+	{ "clockticks", ON(HSX, ICX), "imc", 0, "DRAM clock cycles", { 0x00 } },
+	{ "clockticks", ON(SPR, GNR), "imc", 0, "memory controller clock cycles", { 0x01 } },
+	{ "clockticks", ON(SNB, SKL), "cbox", 0, UNCORE_CLOCK, { PMR_UNCORE_FIXED } },
+	{ "clockticks", ON(SNB, ADL), "clock", 0, UNCORE_CLOCK, { PMR_UNCORE_FIXED } },
+	{ "UNC_CLOCK.SOCKET", ON(SNB, ADL), "clock", BARE, UNCORE_CLOCK, { PMR_UNCORE_FIXED } },
+	{ "uncore_clockticks", ON(SNB, ADL), "clock", BARE, UNCORE_CLOCK, { PMR_UNCORE_FIXED } },
+	{ "uncore_clockticks", ON(SNBEP, ICX), "ubox", BARE, UNCORE_CLOCK, { PMR_UNCORE_FIXED } },
+	{ "uncore_clockticks", ON(SPR, GNR), "cha", BARE | FIRST_BOX, UNCORE_CLOCK, { 0x01 } },
+	{ "UNC_CHA_CLOCKTICKS", ON(SKX, ICX), "cha", BARE, "clock cycles of each CHA", { 0x00 } },
+	{ "UNC_CHA_CLOCKTICKS", ON(SPR, GNR), "cha", BARE, "clock cycles of each CHA", { 0x01 } },
+
+	{ "UNC_P_CLOCKTICKS", ON(SNBEP, ICX), "pcu", BARE, "PCU clock cycles", { 0x00 } },
+	{ "UNC_P_CLOCKTICKS", ON(SPR, GNR), "pcu", BARE, "PCU clock cycles", { 0x01 } },
+	/* perf loses the extra bit, and libpfm4 insists on an occupancy beside it. */
+	{ "UNC_P_FREQ_TRANS_CYCLES",
+	  ONLY(SNBEP),
+	  "pcu",
+	  BARE,
+	  TRANSITIONS,
+	  { PMR_UNCORE_EXT_SEL } },
+	{ "UNC_P_FREQ_TRANS_CYCLES", ONLY(IVBEP), "pcu", BARE, TRANSITIONS, { 0x60 } },
+	{ "UNC_P_FREQ_TRANS_CYCLES", ON(HSX, GNR), "pcu", BARE, TRANSITIONS, { 0x74 } },
+
+	ENERGY("energy-pkg", PKG, "the package"),
+	ENERGY("energy-cores", CORES, "all cores"),
+	ENERGY("energy-ram", RAM, "the memory"),
+	ENERGY("energy-gpu", GPU, "the integrated graphics"),
+	ENERGY("energy-psys", PSYS, "the whole platform"),
+	{ "energy-core",
+	  ANY_FAMILY,
+	  "power_core",
+	  BARE,
+	  "joules used by each core",
+	  { PMR_ENERGY_CORES } },
+};
+
+/* EPYC and Threadripper of Zen 2 and 3 have more channels on one fabric than it has counters. */
+static bool has_eight_channels(const struct pmr_model *model)
+{
+	return model->family == 0x17 ? model->model >> 4 == 3 : model->model < 0x10;
+}
+
+static bool builtin_applies(const struct builtin *builtin, const struct pmr_machine *machine)
+{
+	unsigned int other_kind = has_eight_channels(&machine->model) ? TWO_CHANNELS :
+									EIGHT_CHANNELS;
+	u32 index = pmr_machine_unit(machine, builtin->unit);
+	const struct pmuring_unit *unit;
+
+	if (!(builtin->families & BIT_ULL(pmr_uncore_family(&machine->model))) ||
+	    (builtin->flags & other_kind) || index == PMURING_NONE)
+		return false;
+	unit = &machine->units[index];
+	return !(unit->flags & PMURING_UNIT_FREE_RUNNING) ||
+	       (unit->counters & BIT_ULL(builtin->configs[0]));
+}
+
+static void builtin_fill(const struct builtin *builtin, const struct pmr_machine *machine,
+			 struct pmr_alias *alias)
+{
+	*alias = (struct pmr_alias){
+		.name = builtin->name,
+		.description = builtin->description,
+		.bare = builtin->flags & BARE,
+	};
+	for (unsigned int i = 0; i < PMR_MAX_PARTS && (!i || builtin->configs[i]); i++) {
+		alias->parts[alias->nr_parts++] = (struct pmuring_event){
+			.unit = pmr_machine_unit(machine, builtin->unit),
+			.box = builtin->flags & FIRST_BOX ? 0 : PMURING_NONE,
+			.config = builtin->configs[i],
+		};
+	}
+}
+
+bool pmr_uncore_alias(const struct pmr_machine *machine, unsigned int index,
+		      struct pmr_alias *alias)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(builtins); i++) {
+		if (builtin_applies(&builtins[i], machine) && !index--) {
+			builtin_fill(&builtins[i], machine, alias);
+			return true;
+		}
+	}
+	return false;
+}
