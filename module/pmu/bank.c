@@ -145,6 +145,24 @@ static int box_compare(const void *left, const void *right)
 	return (int)a->id - (int)b->id;
 }
 
+/* A domain where nothing was found must be named, or a machine's total would silently lack it. */
+static int bank_mark_gaps(struct pmr_bank *bank)
+{
+	enum pmuring_scope scope = bank->unit.offer.rules->scope;
+	int err = 0;
+
+	for_each_online_cpu(bank->cpu) {
+		u32 domain = pmr_cpu_domain(bank->cpu, scope);
+		bool found = false;
+
+		for (unsigned int i = 0; i < bank->unit.nr_boxes; i++)
+			found |= bank->unit.boxes[i]->domain == domain;
+		if (!found && !err)
+			err = pmr_bank_add_box(bank, 0, 0, PMR_BOX_UNREACHABLE);
+	}
+	return err;
+}
+
 static int bank_find(struct pmr_bank *bank)
 {
 	enum pmuring_scope scope = bank->unit.offer.rules->scope;
@@ -158,8 +176,11 @@ static int bank_find(struct pmr_bank *bank)
 		if (err || scope == PMURING_SCOPE_CORE)
 			return err;
 	}
+	if (!bank->unit.nr_boxes)
+		return 0;
+	err = bank_mark_gaps(bank);
 	sort(bank->unit.boxes, bank->unit.nr_boxes, sizeof(*bank->unit.boxes), box_compare, NULL);
-	return 0;
+	return err;
 }
 
 static int bank_add(const struct pmr_box_type *type, const struct pmr_rules *rules)

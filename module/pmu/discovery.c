@@ -30,7 +30,9 @@ struct entry {
 #define LAYOUT_ACCESS GENMASK_ULL(63, 62)
 #define LAYOUT_USED (GENMASK_ULL(31, 0) | LAYOUT_ACCESS)
 #define IDENTITY_KIND GENMASK_ULL(15, 0)
-#define IDENTITY_ID GENMASK_ULL(31, 16)
+#define IDENTITY_USED GENMASK_ULL(31, 0)
+#define IDENTITY_REPEAT BIT_ULL(32) /* ours: counts the socket's earlier boxes with this ID */
+#define IDENTITY_KEY GENMASK_ULL(47, 16)
 
 enum {
 	ACCESS_MSR,
@@ -62,7 +64,7 @@ struct kind {
 	u16 code;
 	u64 layout; /* of its first entry; 0 before that */
 	/* Boxes are numbered as in perf: by the order in which their IDs first appear. */
-	u16 ids[PMURING_MAX_BOXES];
+	u32 ids[PMURING_MAX_BOXES];
 	unsigned int nr_ids;
 };
 
@@ -191,15 +193,50 @@ static void tables_place_in_order(void)
 	}
 	for_each_online_cpu(cpu)
 		nr_packages = max_t(int, nr_packages, topology_logical_package_id(cpu) + 1);
-	if (nr_tables != nr_packages)
+	if (!nr_tables || nr_tables % nr_packages)
 		return;
 
 	list_for_each_entry(table, &tables, node) {
 		for_each_online_cpu(cpu) {
-			if (topology_logical_package_id(cpu) == index)
+			if (topology_logical_package_id(cpu) == index * nr_packages / nr_tables)
 				table->die = pmr_cpu_domain(cpu, PMURING_SCOPE_DIE);
 		}
 		index++;
+	}
+}
+
+/* Compares an entry with those before it in its socket. Returns false if it adds no box. */
+static bool entry_make_unique(const struct table *home, struct entry *entry)
+{
+	u64 identity = entry->identity & IDENTITY_USED;
+	const struct table *table;
+
+	entry->identity = identity;
+	list_for_each_entry(table, &tables, node) {
+		for (unsigned int i = 0; table->die == home->die && i < table->nr_entries; i++) {
+			const struct entry *other = &table->entries[i];
+
+			if (other == entry)
+				return true;
+			if (other->control == entry->control)
+				return false;
+			if (other->control && (other->identity & IDENTITY_USED) == identity)
+				entry->identity += IDENTITY_REPEAT;
+		}
+	}
+	return true;
+}
+
+/* A socket of several chips has a table for each, and IDs need not differ between them. */
+static void tables_merge(void)
+{
+	struct table *table;
+
+	list_for_each_entry(table, &tables, node) {
+		for (unsigned int i = 0; i < table->nr_entries; i++) {
+			if (!entry_make_unique(table, &table->entries[i]))
+				table->entries[i].control = 0;
+		}
 	}
 }
 
@@ -212,7 +249,7 @@ static void tables_free(void)
 	INIT_LIST_HEAD(&tables);
 }
 
-static unsigned int kind_number(struct kind *kind, u16 id)
+static unsigned int kind_number(struct kind *kind, u32 id)
 {
 	unsigned int number = 0;
 
@@ -255,9 +292,9 @@ static int bank_add_entry(struct pmr_bank *bank, const struct entry *entry, unsi
 	struct kind *kind = bank->type.state;
 	unsigned int number;
 
-	if (FIELD_GET(IDENTITY_KIND, entry->identity) != kind->code)
+	if (!entry->control || FIELD_GET(IDENTITY_KIND, entry->identity) != kind->code)
 		return 0;
-	number = kind_number(kind, FIELD_GET(IDENTITY_ID, entry->identity));
+	number = kind_number(kind, FIELD_GET(IDENTITY_KEY, entry->identity));
 	if (number >= limit)
 		return 0;
 
@@ -379,6 +416,7 @@ int pmr_discovery_init(void)
 		err = tables_read(PCI_ANY_ID);
 	if (!err) {
 		tables_place_in_order();
+		tables_merge();
 		err = pmr_banks_add(types);
 	}
 	tables_free();

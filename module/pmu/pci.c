@@ -51,11 +51,10 @@ static u32 ubox_die(struct pci_dev *dev, const struct pmr_ubox *ubox)
 	return PMURING_NONE;
 }
 
-/* Asks the nearest UBox on the proper side of @dev's bus. */
-static u32 die_by_ubox(struct pci_dev *dev, const struct pmr_ubox *ubox)
+/* Asks the nearest UBox on the proper side of @dev's bus, if there is one. */
+static bool die_by_ubox(struct pci_dev *dev, const struct pmr_ubox *ubox, u32 *die)
 {
 	unsigned int nr_uboxes = 0;
-	u32 die = PMURING_NONE;
 	int nearest = INT_MAX;
 	struct pci_dev *other;
 
@@ -70,9 +69,9 @@ static u32 die_by_ubox(struct pci_dev *dev, const struct pmr_ubox *ubox)
 		    distance >= nearest)
 			continue;
 		nearest = distance;
-		die = ubox_die(other, ubox);
+		*die = ubox_die(other, ubox);
 	}
-	return nr_uboxes <= MAX_MAPPED_SOCKETS ? die : PMURING_NONE;
+	return nearest != INT_MAX && nr_uboxes <= MAX_MAPPED_SOCKETS;
 }
 
 /* A node tells nothing if it spans dies, as the single node of interleaved memory does. */
@@ -97,9 +96,9 @@ static u32 die_by_node(struct pci_dev *dev)
 /* The UBox comes first, because its answer does not depend on the NUMA mode. */
 u32 pmr_pci_die(struct pci_dev *dev, const struct pmr_ubox *ubox)
 {
-	u32 die = ubox ? die_by_ubox(dev, ubox) : PMURING_NONE;
+	u32 die = PMURING_NONE;
 
-	return die != PMURING_NONE ? die : die_by_node(dev);
+	return ubox && die_by_ubox(dev, ubox, &die) ? die : die_by_node(dev);
 }
 
 struct pci_dev *pmr_pci_find(u16 device, const struct pmr_ubox *ubox, unsigned int cpu)
