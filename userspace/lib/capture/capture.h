@@ -57,9 +57,13 @@ int pmr_reader_check(const struct pmr_reader *reader, struct pmr_error *error);
 /* How the run ended; zeros if the capture is cut short. */
 const struct pmuring_status *pmr_reader_status(const struct pmr_reader *reader);
 
-/* The share of the records that has been read, from 0 to 1. */
-double pmr_reader_progress(const struct pmr_reader *reader);
+/* Calls @progress after each mebibyte of records, with the share read so far, from 0 to 1. */
+void pmr_reader_watch(struct pmr_reader *reader, void (*progress)(void *context, double share),
+		      void *context);
 
 void pmr_reader_close(struct pmr_reader *reader);
+
+/* Fails if @path, which may be NULL, is a capture: call it before writing anything else there. */
+int pmr_capture_spare(const char *path, struct pmr_error *error);
 
 #endif /* PMURING_CAPTURE_H */

@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: MIT
+#include <fcntl.h>
 #include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "capture.h"
 #include "file.h"
+#include "layout.h"
 
 static int file_pread(int fd, void *bytes, size_t size, u64 offset)
 {
@@ -81,4 +84,23 @@ int pmr_file_open(struct pmr_file *file, int fd)
 	file->size = status.st_size;
 	memset(file->page_end, 0, sizeof(file->page_end));
 	return file_trim(file);
+}
+
+int pmr_capture_spare(const char *path, struct pmr_error *error)
+{
+	char magic[sizeof(PMR_CAPTURE_MAGIC) - 1];
+	struct stat status;
+	int fd, err;
+
+	if (!path || stat(path, &status) || !S_ISREG(status.st_mode))
+		return 0;
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	if (fd < 0)
+		return 0;
+	err = file_pread(fd, magic, sizeof(magic), 0);
+	close(fd);
+	if (err || memcmp(magic, PMR_CAPTURE_MAGIC, sizeof(magic)) != 0)
+		return 0;
+	return pmr_fail(error, EEXIST, "%s is a capture, and would be lost; give -o another name",
+			path);
 }

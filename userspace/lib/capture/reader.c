@@ -10,6 +10,8 @@
 #include "file.h"
 #include "layout.h"
 
+#define PROGRESS_BYTES (1U << 20)
+
 struct cursor {
 	u64 block; /* the offset of the next block to look in */
 	u64 last_block; /* the last that has a chunk for this stream; 0 for none */
@@ -35,6 +37,8 @@ struct pmr_reader {
 	bool whole;
 	u64 data_bytes;
 	u64 data_read;
+	void (*progress)(void *context, double share);
+	void *context;
 	struct pmr_file file;
 };
 
@@ -118,6 +122,9 @@ static int chunk_load(struct pmr_reader *reader, unsigned int stream, const stru
 	cursor->count = count;
 	cursor->next = 0;
 	reader->data_read += size;
+	if (reader->progress && reader->data_read % PROGRESS_BYTES < size)
+		reader->progress(reader->context,
+				 (double)reader->data_read / (double)reader->data_bytes);
 	return 0;
 }
 
@@ -403,9 +410,11 @@ const struct pmuring_status *pmr_reader_status(const struct pmr_reader *reader)
 	return &reader->status;
 }
 
-double pmr_reader_progress(const struct pmr_reader *reader)
+void pmr_reader_watch(struct pmr_reader *reader, void (*progress)(void *context, double share),
+		      void *context)
 {
-	return reader->data_bytes ? (double)reader->data_read / (double)reader->data_bytes : 1;
+	reader->progress = progress;
+	reader->context = context;
 }
 
 void pmr_reader_close(struct pmr_reader *reader)

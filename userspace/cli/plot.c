@@ -1,0 +1,216 @@
+// SPDX-License-Identifier: MIT
+/* pmuring plot: a capture in, a picture out, drawn by gnuplot. */
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "input.h"
+#include "plot/figure.h"
+
+#define PICTURE_WIDTH 1200
+#define TEXT_WIDTH 100
+#define MIN_TEXT_WIDTH 40
+
+static const struct canvas canvases[] = {
+	{ ".png", "pngcairo font 'sans,10' background '#ffffff'", PICTURE_WIDTH },
+	{ ".svg", "svg font 'sans-serif,13' background '#ffffff'", PICTURE_WIDTH },
+	{ ".txt", "dumb nofeed", TEXT_WIDTH, true },
+};
+
+static int canvas_choose(struct canvas *canvas, const char *path, struct pmr_error *error)
+{
+	const char *extension = path ? strrchr(path, '.') : ".txt";
+	struct winsize size;
+
+	for (unsigned int i = 0; extension && i < ARRAY_SIZE(canvases); i++) {
+		if (strcasecmp(extension, canvases[i].extension) != 0)
+			continue;
+		*canvas = canvases[i];
+		if (!path && !ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) && size.ws_col)
+			canvas->width = MAX(size.ws_col - 1, MIN_TEXT_WIDTH);
+		return 0;
+	}
+	return pmr_fail(
+		error, EINVAL,
+		"%s names no kind of picture; end it in .png, .svg or .txt, or leave -o out for the terminal",
+		path);
+}
+
+static int column_refuse(const struct pmr_layout *layout, const char *text, struct pmr_error *error)
+{
+	pmr_fail(error, ENOENT, "the capture has no column '%.*s'; choose from",
+		 (int)strcspn(text, ","), text);
+	for (unsigned int i = 0; i < column_count(layout); i++)
+		pmr_fail(error, ENOENT, "%s%s %s", error->text, i ? "," : "",
+			 column_name(layout, i));
+	return -ENOENT;
+}
+
+/* A name may hold commas, so the longest that @text begins with wins. Returns its length. */
+static size_t column_match(const struct pmr_layout *layout, const char *text, unsigned int *column)
+{
+	size_t longest = 0;
+
+	for (unsigned int i = 0; i < column_count(layout); i++) {
+		const char *name = column_name(layout, i);
+		size_t length = strlen(name);
+
+		if (strncasecmp(text, name, length) != 0 ||
+		    !strchr(",", text[length + strspn(text + length, " ")]))
+			continue;
+		if (length > longest || (length == longest && !strncmp(text, name, length))) {
+			longest = length;
+			*column = i;
+		}
+	}
+	return longest;
+}
+
+static int panels_name(struct figure *figure, const char *text, struct pmr_error *error)
+{
+	int err = 0;
+
+	for (text += strspn(text, ", "); !err && *text; text += strspn(text, ", ")) {
+		unsigned int column = 0;
+		size_t length = column_match(figure->layout, text, &column);
+
+		err = length ? figure_choose(figure, column, error) :
+			       column_refuse(figure->layout, text, error);
+		text += length;
+	}
+	return err;
+}
+
+/* Those that -e names and -M adds; or without -e, all. */
+static int panels_choose(struct figure *figure, const struct input *input,
+			 const struct options *options, struct pmr_error *error)
+{
+	const struct pmr_layout *layout = figure->layout;
+	const struct pmr_selection *selection = &layout->run->selection;
+	int err = 0;
+
+	for (unsigned int i = 0; !err && i < options->nr_events; i++)
+		err = panels_name(figure, options->events[i], error);
+	if (!figure->nr_panels) {
+		for (unsigned int i = 0; !err && i < column_count(layout); i++)
+			err = figure_choose(figure, i, error);
+	}
+	for (unsigned int i = input->nr_recorded_metrics; !err && i < selection->nr_metrics; i++)
+		err = panels_name(figure, selection->metrics[i].name, error);
+	if (!err && !figure->nr_panels)
+		return pmr_fail(error, ENOENT, "%s has no column to draw; add one with -M",
+				input->name);
+	return err;
+}
+
+/* Both ends are descriptors, so no file's name ever passes through gnuplot's hands. */
+static int gnuplot_run(int script, int picture, struct pmr_error *error)
+{
+	char *argv[] = { "gnuplot", "--default-settings", NULL };
+	posix_spawn_file_actions_t actions;
+	int err, status;
+	pid_t pid;
+
+	posix_spawn_file_actions_init(&actions);
+	err = posix_spawn_file_actions_adddup2(&actions, script, STDIN_FILENO);
+	err = err ?: posix_spawn_file_actions_adddup2(&actions, picture, STDOUT_FILENO);
+	err = err ?: posix_spawnp(&pid, argv[0], &actions, NULL, argv, environ);
+	posix_spawn_file_actions_destroy(&actions);
+	if (err)
+		return pmr_fail(error, err,
+				"cannot run gnuplot: %s; install it (on Debian, gnuplot-nox)",
+				strerror(err));
+	if (waitpid(pid, &status, 0) < 0 || status)
+		return pmr_fail(
+			error, EIO,
+			"gnuplot could not draw the picture; it must be version 5.2 or later, with cairo for PNG");
+	return 0;
+}
+
+/* Only now, so that a failure leaves an older picture as it was. */
+static int picture_save(int picture, const char *path, struct pmr_error *error)
+{
+	int fd = path ? open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666) : STDOUT_FILENO;
+	int err = fd < 0 || lseek(picture, 0, SEEK_SET) ? -errno : fd_copy(picture, fd);
+
+	if (path && fd >= 0 && close(fd) && !err)
+		err = -errno;
+	if (err)
+		return pmr_fail(error, -err, "cannot write %s: %s", path ?: "to standard output",
+				strerror(-err));
+	return 0;
+}
+
+static int figure_draw(const struct figure *figure, const struct canvas *canvas,
+		       const struct options *options, struct pmr_error *error)
+{
+	int picture = memfd_create("picture", MFD_CLOEXEC);
+	FILE *script = fdopen(memfd_create("script", MFD_CLOEXEC), "w");
+	int err;
+
+	if (script)
+		script_write(script, figure, canvas, options->clock);
+	if (picture < 0 || !script || fseek(script, 0, SEEK_SET) || ferror(script))
+		err = pmr_fail(error, errno, "cannot prepare gnuplot's input: %m");
+	else
+		err = gnuplot_run(fileno(script), picture, error);
+	err = err ?: picture_save(picture, options->output, error);
+	if (script)
+		fclose(script);
+	if (picture >= 0)
+		close(picture);
+	return err;
+}
+
+static int plot_rows(struct input *input, struct pmr_rows *rows, const struct options *options,
+		     struct pmr_error *error)
+{
+	struct figure figure = { pmr_rows_layout(rows) };
+	struct canvas canvas = {};
+	int err = canvas_choose(&canvas, options->output, error);
+
+	err = err ?: panels_choose(&figure, input, options, error);
+	input_progress_begin(input);
+	err = err ?: figure_fill(&figure, rows, canvas.width, error);
+	input_progress_end(input);
+	if (!err && figure.lengths.count)
+		err = figure_draw(&figure, &canvas, options, error);
+	err = err ?: pmr_reader_check(input->reader, error);
+	if (!err && !figure.lengths.count)
+		err = pmr_fail(error, ENODATA, "%s has no rows to draw%s", input->name,
+			       options->from_ns || options->to_ns ? " between --from and --to" :
+								    "");
+	else if (!err && figure.marks[MARK_VOID].count)
+		err = pmr_fail(error, EIO,
+			       "some samples are void, and are left out of the picture");
+	figure_free(&figure);
+	return err;
+}
+
+int cmd_plot(const struct options *options)
+{
+	const struct pmr_rows_config config = {
+		.per = options->per,
+		.every_ns = options->every_ns,
+		.from_ns = options->from_ns,
+		.to_ns = options->to_ns,
+		.rates = true,
+	};
+	struct pmr_error error = CLI_ERROR;
+	struct pmr_rows *rows = NULL;
+	struct input input;
+	int err = input_open(&input, options, &error);
+
+	err = err ?: pmr_rows_open(&rows, input.source, &config, &error);
+	if (!err) {
+		err = plot_rows(&input, rows, options, &error);
+		pmr_rows_close(rows);
+	}
+	input_close(&input);
+	return err ? cli_fail(&error) : 0;
+}

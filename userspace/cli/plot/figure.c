@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: MIT
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "figure.h"
+#include "units.h"
+
+/* With many traces each gets fewer buckets, since gnuplot's time goes with their sum. */
+#define ALL_BUCKETS (128 * 1024)
+#define MIN_BUCKETS 64
+
+static const u32 mark_status[NR_MARKS] = {
+	[MARK_PAUSED] = PMURING_STATUS_PAUSED,
+	[MARK_VOID] = PMURING_STATUS_VOID,
+	[MARK_LATE] = PMR_STATUS_LATE,
+	[MARK_LOST] = PMR_STATUS_LOST,
+};
+
+int figure_choose(struct figure *figure, unsigned int column, struct pmr_error *error)
+{
+	unsigned int nr_scopes = figure->layout->nr_scopes;
+	struct trace *traces;
+
+	for (unsigned int i = 0; i < figure->nr_panels; i++) {
+		if (figure->panels[i].column == column)
+			return 0;
+	}
+	if (figure->nr_panels == FIGURE_MAX_PANELS ||
+	    (figure->nr_panels + 1) * nr_scopes > FIGURE_MAX_TRACES)
+		return pmr_fail(
+			error, E2BIG,
+			"a picture holds %u panels and %u lines at most; choose columns with -e, or a wider --per",
+			FIGURE_MAX_PANELS, FIGURE_MAX_TRACES);
+	traces = calloc(nr_scopes, sizeof(*traces));
+	if (!traces)
+		return pmr_no_memory(error);
+	figure->panels[figure->nr_panels++] = (struct panel){ column, traces };
+	return 0;
+}
+
+static int figure_add(struct figure *figure, const struct pmr_row *row)
+{
+	int err = trace_add(&figure->lengths, figure->width, row,
+			    (double)row->dt_ns / NSEC_PER_SEC);
+
+	for (unsigned int i = 0; !err && i < figure->nr_panels; i++) {
+		const struct panel *panel = &figure->panels[i];
+
+		err = trace_add(&panel->traces[row->scope->index], figure->room, row,
+				column_value(figure->layout, row, panel->column));
+	}
+	for (unsigned int i = 0; !err && row->status && i < NR_MARKS; i++) {
+		if (row->status & mark_status[i])
+			err = trace_add(&figure->marks[i], figure->width, row, 1);
+	}
+	figure->missed += row->missed;
+	figure->lost += row->lost;
+	return err;
+}
+
+int figure_fill(struct figure *figure, struct pmr_rows *rows, unsigned int width,
+		struct pmr_error *error)
+{
+	unsigned int nr_traces = MAX(figure->nr_panels * figure->layout->nr_scopes, 1);
+	const struct pmr_row *row;
+	int ret;
+
+	/* Thinning halves a trace, and the half must still fill the width. */
+	figure->width = 2 * width;
+	figure->room = MIN(figure->width, MAX(ALL_BUCKETS / nr_traces, MIN_BUCKETS));
+	while ((ret = pmr_rows_next(rows, &row, error)) > 0) {
+		if (figure_add(figure, row))
+			return pmr_no_memory(error);
+	}
+	return ret;
+}
+
+void figure_free(struct figure *figure)
+{
+	for (unsigned int i = 0; i < figure->nr_panels; i++) {
+		for (unsigned int scope = 0; scope < figure->layout->nr_scopes; scope++)
+			trace_free(&figure->panels[i].traces[scope]);
+		free(figure->panels[i].traces);
+	}
+	for (unsigned int i = 0; i < NR_MARKS; i++)
+		trace_free(&figure->marks[i]);
+	trace_free(&figure->lengths);
+}

@@ -1,0 +1,423 @@
+// SPDX-License-Identifier: MIT
+/* A figure as a gnuplot script: panels stacked over one time axis. */
+#include <locale.h>
+#include <math.h>
+#include <stdarg.h>
+#include <sys/param.h>
+#include <time.h>
+#include <wchar.h>
+#include <wctype.h>
+
+#include "figure.h"
+#include "units.h"
+
+/* In pixels. */
+#define HEADER_HEIGHT 62
+#define TITLE_HEIGHT 32
+#define PANEL_HEIGHT 112
+#define FOOTER_HEIGHT 58
+#define LEFT_MARGIN 76
+#define RIGHT_MARGIN 28
+#define MIN_MARK_WIDTH 3
+/* In characters. */
+#define TEXT_PANEL_HEIGHT 13
+#define TEXT_LEFT_MARGIN 10
+#define MAX_LABEL 110
+
+/* Okabe and Ito's colours, which stay apart for colour-blind readers, and a grey. */
+static const char *const colours[] = { "#0072b2", "#d55e00", "#009e73", "#cc79a7",
+				       "#56b4e9", "#e69f00", "#000000", "#888888" };
+
+static const struct {
+	const char *name;
+	const char *colour;
+	char letter;
+} marks[NR_MARKS] = {
+	[MARK_PAUSED] = { "paused", "#cdc3ea", 'P' },
+	[MARK_VOID] = { "void", "#cccccc", '?' },
+	[MARK_LATE] = { "late", "#fdc97a", 'L' },
+	[MARK_LOST] = { "lost", "#f6a1a8", 'X' },
+};
+
+struct script {
+	FILE *out;
+	const struct figure *figure;
+	const struct canvas *canvas;
+	bool text;
+	unsigned int height;
+	u64 begin_ns; /* from t0 */
+	u64 end_ns;
+	s64 origin_ns; /* where x is 0 */
+	u64 unit_ns;
+	char x_label[MAX_LABEL];
+};
+
+/* A panel, or the rows' lengths. */
+struct view {
+	const char *name;
+	const char *suffix;
+	const char *unit; /* takes a prefix such as G; NULL for plain numbers */
+	const struct trace *traces;
+	const struct pmr_scope *scopes; /* parallel to the traces, or NULL */
+	unsigned int nr_traces;
+};
+
+/*
+ * Writes a string in which gnuplot finds nothing to run or expand: every byte is an octal
+ * escape. What is not printable UTF-8 would spoil an SVG file or a terminal, and becomes '?'.
+ */
+static void __attribute__((format(printf, 2, 3))) quote(FILE *out, const char *format, ...)
+{
+	locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), previous = uselocale(utf8);
+	char text[4 * MAX_LABEL + 2];
+	const char *at = text;
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(text, sizeof(text), format, args);
+	va_end(args);
+	fputc('"', out);
+	for (unsigned int i = 0; *at && i < MAX_LABEL; i++) {
+		wchar_t wide;
+		int length = (int)mbrtowc(&wide, at, strlen(at), &(mbstate_t){});
+
+		if (length < 0 || !iswprint(wide)) {
+			fputc('?', out);
+			at += MAX(length, 1);
+			continue;
+		}
+		while (length--)
+			fprintf(out, "\\%03o", (unsigned char)*at++);
+	}
+	fputs(*at ? "...\"" : "\"", out);
+	uselocale(previous);
+	if (utf8)
+		freelocale(utf8);
+}
+
+static double x_of(const struct script *script, u64 ns)
+{
+	return (double)(s64)(ns - script->origin_ns) / (double)script->unit_ns;
+}
+
+static void time_label(struct script *script, const char *unit, u64 origin, const char *clock)
+{
+	time_t seconds = (time_t)(origin / NSEC_PER_SEC);
+	char text[PMR_TIME_SIZE];
+	struct tm date;
+
+	if (clock && !strcmp(clock, "realtime")) {
+		strftime(text, sizeof(text), "%F %T", gmtime_r(&seconds, &date));
+		snprintf(script->x_label, MAX_LABEL, "%s after %s.%06llu UTC", unit, text,
+			 origin % NSEC_PER_SEC / NSEC_PER_USEC);
+	} else if (clock || origin) {
+		snprintf(script->x_label, MAX_LABEL, "%s after %s %s", unit,
+			 pmr_time_text(origin, text),
+			 clock ? "on the monotonic clock" : "into the run");
+	} else {
+		snprintf(script->x_label, MAX_LABEL, "%s into the run", unit);
+	}
+}
+
+/* A short stretch far into a run counts from a round time, or its labels would be all digits. */
+static void time_axis_choose(struct script *script, const char *clock)
+{
+	const struct trace *rows = &script->figure->lengths;
+	const struct pmr_run *run = script->figure->layout->run;
+	u64 base = !clock ? 0 : strcmp(clock, "realtime") ? run->t0_ns : run->t0_realtime_ns;
+	u64 span, round = NSEC_PER_USEC, origin = 0;
+	const char *unit;
+
+	script->begin_ns = rows->buckets[0].begin_ns;
+	for (unsigned int i = 0; i < rows->count; i++) {
+		script->begin_ns = MIN(script->begin_ns, rows->buckets[i].begin_ns);
+		script->end_ns = MAX(script->end_ns, rows->buckets[i].end_ns);
+	}
+	/* The baseline is read a little after t0, and the axis should still show its 0. */
+	if (script->begin_ns < (script->end_ns - script->begin_ns) / 100)
+		script->begin_ns = 0;
+	span = MAX(script->end_ns - script->begin_ns, 1);
+	script->end_ns = script->begin_ns + span;
+	if (span >= 2 * NSEC_PER_SEC) {
+		script->unit_ns = NSEC_PER_SEC;
+		unit = "seconds";
+	} else {
+		script->unit_ns = span >= 2 * NSEC_PER_MSEC ? NSEC_PER_MSEC : NSEC_PER_USEC;
+		unit = span >= 2 * NSEC_PER_MSEC ? "milliseconds" : "microseconds";
+	}
+	while (round < span && round < NSEC_PER_SEC * NSEC_PER_SEC)
+		round *= 10;
+	if (clock || script->begin_ns / 200 > span)
+		origin = (base + script->begin_ns) / round * round;
+	script->origin_ns = (s64)(origin - base);
+	time_label(script, unit, origin, clock);
+}
+
+/* Each stretch is made wide enough to see, and those that then touch are joined. */
+static void marks_write(const struct script *script, enum mark mark)
+{
+	const struct trace *trace = &script->figure->marks[mark];
+	double pixel = (x_of(script, script->end_ns) - x_of(script, script->begin_ns)) /
+		       script->canvas->width;
+	double least = script->text ? 0 : MIN_MARK_WIDTH * pixel / 2;
+
+	fprintf(script->out, "$%s << end\n", marks[mark].name);
+	for (unsigned int i = 0; i < trace->count;) {
+		double begin = x_of(script, trace->buckets[i].begin_ns), end = begin, middle;
+
+		for (; i < trace->count && x_of(script, trace->buckets[i].begin_ns) <= end + pixel;
+		     i++)
+			end = MAX(end, x_of(script, trace->buckets[i].end_ns));
+		middle = (begin + end) / 2;
+		if (!script->text) {
+			fprintf(script->out, "%.10g %.10g\n", middle, MAX(end - middle, least));
+			continue;
+		}
+		for (int step = 0; step <= (int)((end - begin) / pixel); step++)
+			fprintf(script->out, "%.10g\n", begin + step * pixel);
+	}
+	fputs("end\n", script->out);
+}
+
+static void trace_write(const struct script *script, const struct trace *trace)
+{
+	for (unsigned int i = 0; i < trace->count; i++) {
+		const struct bucket *bucket = &trace->buckets[i];
+		double begin = x_of(script, bucket->begin_ns), end = x_of(script, bucket->end_ns);
+
+		fprintf(script->out, "%s%.10g %.7g\n", i && bucket->after_gap ? "\n" : "", begin,
+			bucket->first);
+		if (bucket->min < bucket->max)
+			fprintf(script->out, "%.10g %.7g\n%.10g %.7g\n", (begin + end) / 2,
+				bucket->min, (begin + end) / 2, bucket->max);
+		fprintf(script->out, "%.10g %.7g\n", end, bucket->last);
+	}
+	fputs("e\n", script->out);
+}
+
+static void tick_write(FILE *out, double value, double top, const char *unit)
+{
+	static const char *const prefixes[] = { "n", "µ", "m", "", "k", "M", "G", "T" };
+	int power = MAX(-3, MIN((int)floor(log10(top) / 3), 4));
+
+	/* Nobody speaks of millicycles. */
+	if (!unit || !value || (power < 0 && !*unit))
+		fprintf(out, "'%.4g' %.7g", value, value);
+	else
+		fprintf(out, "'%.4g%s%s%s' %.7g", value / pow(1000, power),
+			power || *unit ? " " : "", prefixes[power + 3], unit, value);
+}
+
+/* The axis always holds zero, so that noise on a steady rate looks as small as it is. */
+static void value_axis_write(const struct script *script, const struct view *view)
+{
+	double min = 0, max = 0, step;
+
+	for (unsigned int i = 0; i < view->nr_traces; i++) {
+		for (unsigned int j = 0; j < view->traces[i].count; j++) {
+			min = MAX(MIN(min, view->traces[i].buckets[j].min), -1e300);
+			max = MIN(MAX(max, view->traces[i].buckets[j].max), 1e300);
+		}
+	}
+	if (max - min < 1e-300)
+		max = 1;
+	step = pow(10, floor(log10((max - min) / 2)));
+	step *= (max - min) / step > 10 ? 5 : (max - min) / step > 4.5 ? 2 : 1;
+	fprintf(script->out, "set yrange [%.7g:%.7g]\nset ytics (",
+		min - (script->text ? 0 : (max - min) * 0.03), max + (max - min) * 0.12);
+	for (int i = (int)ceil(min / step), first = i; i * step <= max + (max - min) * 0.12; i++) {
+		fputs(i > first ? ", " : "", script->out);
+		tick_write(script->out, i * step, MAX(max, -min) * 1.12, view->unit);
+	}
+	fputs(")\n", script->out);
+}
+
+static double screen_y(const struct script *script, unsigned int from_top)
+{
+	return 1 - (double)from_top / script->height;
+}
+
+static void frame_write(const struct script *script, const struct view *view, unsigned int index,
+			unsigned int nr_lines, bool last)
+{
+	unsigned int top = HEADER_HEIGHT + index * (TITLE_HEIGHT + PANEL_HEIGHT) + TITLE_HEIGHT;
+	char note[sizeof(", 4294967295 lines")] = "";
+	FILE *out = script->out;
+
+	if (nr_lines > ARRAY_SIZE(colours))
+		snprintf(note, sizeof(note), ", %u lines", nr_lines);
+	fputs(script->text ? "print ''\nprint " : "set label 1 ", out);
+	quote(out, "%s%s%s", view->name, view->suffix, nr_lines ? note : ": not measured");
+	if (script->text)
+		fputs("\nset key above right horizontal samplen 2\n", out);
+	else
+		fprintf(out,
+			" at graph 0, screen %f font ':Bold'\n"
+			"set tmargin at screen %f\nset bmargin at screen %f\n"
+			"set key at graph 1, screen %f right center horizontal maxrows 1 samplen 1.5 reverse Left\n",
+			screen_y(script, top - 11), screen_y(script, top),
+			screen_y(script, top + PANEL_HEIGHT), screen_y(script, top - 11));
+	if (last)
+		fprintf(out, "set format x '%%.10g'\nset xlabel '%s'\n", script->x_label);
+}
+
+static void view_write(const struct script *script, const struct view *view, unsigned int index,
+		       bool last)
+{
+	unsigned int nr_lines = 0, line = 0;
+	FILE *out = script->out;
+
+	for (unsigned int i = 0; i < view->nr_traces; i++)
+		nr_lines += view->traces[i].count > 0;
+	frame_write(script, view, index, nr_lines, last);
+	value_axis_write(script, view);
+	fputs("plot NaN notitle", out);
+	for (unsigned int i = 0; i < NR_MARKS; i++) {
+		if (script->figure->marks[i].count && script->text)
+			fprintf(out, ", $%s using 1:(1) axes x1y2 with points pt '%c' notitle",
+				marks[i].name, marks[i].letter);
+		else if (script->figure->marks[i].count)
+			fprintf(out,
+				", $%s using 1:(0.5):2:(0.5) axes x1y2 with boxxyerror fc '%s' notitle",
+				marks[i].name, marks[i].colour);
+	}
+	for (unsigned int i = 0; i < view->nr_traces; i++) {
+		if (!view->traces[i].count)
+			continue;
+		fprintf(out, ", '-' with lines lt %u lw 1.3 lc '%s' title ", line + 1,
+			colours[line % ARRAY_SIZE(colours)]);
+		quote(out, "%s",
+		      view->scopes && nr_lines <= ARRAY_SIZE(colours) ? view->scopes[i].name : "");
+		line++;
+	}
+	fputc('\n', out);
+	for (unsigned int i = 0; i < view->nr_traces; i++) {
+		if (view->traces[i].count)
+			trace_write(script, &view->traces[i]);
+	}
+	if (!script->text && !index)
+		fputs("unset label\nunset object\n", out);
+}
+
+static void legend_write(const struct script *script)
+{
+	const struct figure *figure = script->figure;
+	double width = script->canvas->width, x = width - RIGHT_MARGIN;
+	FILE *out = script->out;
+
+	for (int i = NR_MARKS - 1; i >= 0; i--) {
+		char text[MAX_LABEL];
+
+		if (!figure->marks[i].count)
+			continue;
+		if (i == MARK_LATE)
+			snprintf(text, sizeof(text), "late: %llu ticks missed", figure->missed);
+		else if (i == MARK_LOST)
+			snprintf(text, sizeof(text), "lost: %llu ticks", figure->lost);
+		else
+			snprintf(text, sizeof(text), "%s", marks[i].name);
+		if (script->text) {
+			fprintf(out, "print '%c %s'\n", marks[i].letter, text);
+			continue;
+		}
+		x -= 7.5 * (double)strlen(text) + 12;
+		fprintf(out, "set label %d '%s' at screen %f, %f\n", 10 + i, text, (x + 12) / width,
+			screen_y(script, 46));
+		fprintf(out,
+			"set object rectangle from screen %f, %f to screen %f, %f fc '%s' fs solid noborder noclip\n",
+			(x - 8) / width, screen_y(script, 53), (x + 6) / width,
+			screen_y(script, 39), marks[i].colour);
+		x -= 22;
+	}
+}
+
+static void header_write(const struct script *script)
+{
+	const struct pmr_run *run = script->figure->layout->run;
+	time_t seconds = (time_t)(run->t0_realtime_ns / NSEC_PER_SEC);
+	char interval[PMR_TIME_SIZE], start[PMR_TIME_SIZE];
+	FILE *out = script->out;
+	struct tm date;
+
+	strftime(start, sizeof(start), "%F %T", gmtime_r(&seconds, &date));
+	fputs(script->text ? "print " : "set label 2 ", out);
+	quote(out, "%s%s%s", run->host, run->command ? ": " : "", run->command ?: "");
+	if (!script->text)
+		fprintf(out, " at graph 0, screen %f font ':Bold,13'", screen_y(script, 22));
+	fputs(script->text ? "\nprint " : "\nset label 3 ", out);
+	quote(out, "sampled every %s from %s UTC", pmr_time_text(run->interval_ns, interval),
+	      start);
+	if (!script->text)
+		fprintf(out, " at graph 0, screen %f tc '#555555'", screen_y(script, 46));
+	fputc('\n', out);
+	legend_write(script);
+}
+
+static void style_write(const struct script *script)
+{
+	const struct canvas *canvas = script->canvas;
+	FILE *out = script->out;
+
+	fprintf(out, "set encoding utf8\nset terminal %s noenhanced size %u,%u\n", canvas->terminal,
+		canvas->width, script->height);
+	fprintf(out, "set xrange [%.10g:%.10g]\nset y2range [0:1]\n",
+		x_of(script, script->begin_ns), x_of(script, script->end_ns));
+	fputs("set border 3 lc '#888888'\nset tics nomirror out scale 0.5 tc '#333333'\n", out);
+	if (script->text) {
+		fprintf(out,
+			"set print '-'\nset lmargin %u\nset format x '%%.10g'\nunset for [i=1:8] linetype i\n",
+			TEXT_LEFT_MARGIN);
+		return;
+	}
+	fprintf(out,
+		"set lmargin at screen %f\nset rmargin at screen %f\nset format x ''\n"
+		"set grid back lt 1 lc '#e8e8e8'\nset style fill solid noborder\n",
+		(double)LEFT_MARGIN / canvas->width, 1 - (double)RIGHT_MARGIN / canvas->width);
+}
+
+static struct view view_of(const struct figure *figure, unsigned int index)
+{
+	const struct pmr_layout *layout = figure->layout;
+	const struct panel *panel = &figure->panels[index];
+	struct view view = { "row length", "", "s", &figure->lengths, NULL, 1 };
+
+	if (index == figure->nr_panels)
+		return view;
+	view = (struct view){ column_name(layout, panel->column),
+			      "",
+			      NULL,
+			      panel->traces,
+			      layout->scopes,
+			      layout->nr_scopes };
+	if (panel->column < layout->nr_counts) {
+		view.suffix = " per second";
+		view.unit = layout->counts[panel->column].energy ? "W" : "";
+	}
+	return view;
+}
+
+void script_write(FILE *out, const struct figure *figure, const struct canvas *canvas,
+		  const char *clock)
+{
+	/* A stall need not change any rate, so the rows' lengths get a panel when there is one. */
+	unsigned int nr_views = figure->nr_panels + (figure->missed || figure->lost);
+	struct script script = { out, figure, canvas, canvas->text };
+
+	script.height = script.text ? TEXT_PANEL_HEIGHT :
+				      HEADER_HEIGHT + nr_views * (TITLE_HEIGHT + PANEL_HEIGHT) +
+					      FOOTER_HEIGHT;
+	time_axis_choose(&script, clock);
+	style_write(&script);
+	for (unsigned int i = 0; i < NR_MARKS; i++)
+		marks_write(&script, i);
+	if (!script.text)
+		fputs("set multiplot\n", out);
+	header_write(&script);
+	for (unsigned int i = 0; i < nr_views; i++) {
+		struct view view = view_of(figure, i);
+
+		view_write(&script, &view, i, i == nr_views - 1);
+	}
+	if (!script.text)
+		fputs("unset multiplot\n", out);
+}

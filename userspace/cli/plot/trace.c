@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: MIT
+#include <math.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "trace.h"
+
+static void bucket_merge(struct bucket *into, const struct bucket *later)
+{
+	into->begin_ns = MIN(into->begin_ns, later->begin_ns);
+	into->end_ns = MAX(into->end_ns, later->end_ns);
+	into->min = MIN(into->min, later->min);
+	into->max = MAX(into->max, later->max);
+	into->last = later->last;
+}
+
+/* Doubles the ticks that a bucket takes. */
+static void trace_thin(struct trace *trace)
+{
+	struct bucket *buckets = trace->buckets;
+	unsigned int count = 0;
+
+	for (unsigned int i = 0; i < trace->count; i++) {
+		buckets[i].key >>= 1;
+		if (count && buckets[i].key == buckets[count - 1].key)
+			bucket_merge(&buckets[count - 1], &buckets[i]);
+		else
+			buckets[count++] = buckets[i];
+	}
+	trace->count = count;
+	trace->shift++;
+}
+
+int trace_add(struct trace *trace, unsigned int room, const struct pmr_row *row, double value)
+{
+	struct bucket bucket = {
+		.key = row->tick >> trace->shift,
+		.begin_ns = row->time_ns - MIN(row->dt_ns, row->time_ns),
+		.end_ns = row->time_ns,
+		.first = value,
+		.min = value,
+		.max = value,
+		.last = value,
+		.after_gap = trace->gap,
+	};
+
+	trace->gap = !isfinite(value);
+	if (trace->gap)
+		return 0;
+	if (trace->count && bucket.key <= trace->buckets[trace->count - 1].key) {
+		bucket_merge(&trace->buckets[trace->count - 1], &bucket);
+		return 0;
+	}
+	if (!trace->buckets)
+		trace->buckets = malloc(room * sizeof(bucket));
+	if (!trace->buckets)
+		return -ENOMEM;
+	trace->buckets[trace->count++] = bucket;
+	while (trace->count == room)
+		trace_thin(trace);
+	return 0;
+}
+
+void trace_free(struct trace *trace)
+{
+	free(trace->buckets);
+}

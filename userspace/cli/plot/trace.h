@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: MIT */
+/* A value over time, in bounded memory. Thinning it loses neither peaks nor troughs. */
+#ifndef PMURING_PLOT_TRACE_H
+#define PMURING_PLOT_TRACE_H
+
+#include "rows/rows.h"
+
+/* Rows that lie side by side. A line through its four values covers what theirs would. */
+struct bucket {
+	u64 key; /* their ticks, without the trace's low bits */
+	u64 begin_ns;
+	u64 end_ns;
+	double first;
+	double min;
+	double max;
+	double last;
+	bool after_gap;
+};
+
+struct trace {
+	struct bucket *buckets;
+	unsigned int count;
+	unsigned int shift;
+	bool gap;
+};
+
+/* Rows come by tick, and NaN makes a gap. @room is the same in every call. */
+int trace_add(struct trace *trace, unsigned int room, const struct pmr_row *row, double value);
+void trace_free(struct trace *trace);
+
+#endif /* PMURING_PLOT_TRACE_H */

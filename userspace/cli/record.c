@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: MIT
+/* pmuring record: rings in, a capture out; or with --keep-last, one for each window. */
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "capture/capture.h"
+#include "record_file.h"
+#include "rows/rows.h"
+#include "session.h"
+#include "units.h"
+
+/* On a disk that is slower than the rings, draining would never end, and signals go unheard. */
+#define DRAIN_NS (250 * NSEC_PER_MSEC)
+#define WRITEBACK_NS NSEC_PER_SEC
+
+struct recorder {
+	const struct options *options;
+	struct session *session;
+	struct record_file file;
+	struct pmr_writer *writer;
+	unsigned int window; /* the number in the last window's name */
+	u64 writeback_ns;
+	bool void_samples;
+};
+
+static void summary_print(struct recorder *recorder, const struct pmuring_status *status,
+			  struct pmr_error *error)
+{
+	char words[PMR_STATUS_TEXT_SIZE];
+	struct pmr_tally tally;
+
+	pmr_writer_tally(recorder->writer, &tally);
+	fprintf(stderr, "pmuring: wrote %s: %.6g s, %llu samples, %llu missed, %llu lost",
+		recorder->file.path, (double)(tally.last_ns - tally.first_ns) / NSEC_PER_SEC,
+		tally.samples, tally.missed, tally.lost);
+	if (tally.markers)
+		fprintf(stderr, ", %llu markers", tally.markers);
+	fprintf(stderr, ", %llu bytes\n", tally.bytes);
+	if (tally.lost && !recorder->options->keep_last_ns)
+		pmr_notice(
+			error,
+			"the file was written too slowly for the rings: totals are exact, but some rows are longer; use a faster disk or a longer -I");
+	if (status->markers_lost)
+		pmr_notice(error, "%llu markers found no room in their ring", status->markers_lost);
+	if (status->markers_outside)
+		pmr_notice(error, "%llu markers were set on CPUs outside -C; add --pin",
+			   status->markers_outside);
+	if (!(tally.status & PMURING_STATUS_VOID))
+		return;
+	recorder->void_samples = true;
+	pmr_status_text(words, tally.status & PMURING_STATUS_VOID);
+	fprintf(stderr,
+		"pmuring: some samples are void (%s), and report leaves their cells empty; see 'pmuring doctor'\n",
+		words);
+}
+
+static int capture_begin(struct recorder *recorder, struct pmr_error *error)
+{
+	return pmr_writer_open(&recorder->writer, recorder->file.fd, recorder->file.path,
+			       session_source(recorder->session), error);
+}
+
+static int capture_drain(struct recorder *recorder, struct pmr_error *error)
+{
+	u64 begin = pmr_now_ns();
+	long count;
+
+	do
+		count = pmr_writer_append(recorder->writer, error);
+	while (count > 0 && pmr_now_ns() - begin < DRAIN_NS);
+	if (count < 0)
+		return (int)count;
+	/* Left alone, the page cache would keep half a minute of samples from a crash's survivors. */
+	if (begin - recorder->writeback_ns >= WRITEBACK_NS) {
+		sync_file_range(recorder->file.fd, 0, 0, SYNC_FILE_RANGE_WRITE);
+		recorder->writeback_ns = begin;
+	}
+	return 0;
+}
+
+static int capture_finish(struct recorder *recorder, struct pmr_error *error)
+{
+	struct pmuring_status status = {};
+	int err;
+
+	session_status(recorder->session, &status);
+	err = pmr_writer_finish(recorder->writer, &status, error);
+	err = err ?: record_file_sync(&recorder->file, error);
+	if (err)
+		return err;
+	summary_print(recorder, &status, error);
+	pmr_writer_close(recorder->writer);
+	recorder->writer = NULL;
+	record_file_close(&recorder->file);
+	return 0;
+}
+
+static int record_all(struct recorder *recorder, struct pmr_error *error)
+{
+	int err = capture_begin(recorder, error);
+
+	while (!err) {
+		int event = session_wait(recorder->session, error);
+
+		if (event == SESSION_END)
+			return capture_finish(recorder, error);
+		err = event < 0 ? event : capture_drain(recorder, error);
+	}
+	return err;
+}
+
+static int window_write(struct recorder *recorder, struct pmr_error *error)
+{
+	int err = 0;
+
+	if (!recorder->file.path)
+		err = record_file_open_next(&recorder->file, recorder->options->output,
+					    &recorder->window, error);
+	err = err ?: capture_begin(recorder, error);
+	return err ?: capture_finish(recorder, error);
+}
+
+static int record_windows(struct recorder *recorder, struct pmr_error *error)
+{
+	int event, err = 0;
+
+	if (!recorder->file.created)
+		return pmr_fail(
+			error, EINVAL,
+			"--keep-last writes a file for each window, and %s is none; give -o a file's name",
+			recorder->file.path);
+	do {
+		event = session_wait(recorder->session, error);
+		if (event != SESSION_DATA)
+			err = event < 0 ? event : window_write(recorder, error);
+	} while (!err && event != SESSION_END);
+	return err;
+}
+
+static bool is_stdout(const char *path)
+{
+	struct stat named, out;
+
+	return !stat(path, &named) && S_ISFIFO(named.st_mode) && !fstat(STDOUT_FILENO, &out) &&
+	       named.st_dev == out.st_dev && named.st_ino == out.st_ino;
+}
+
+static int record_run(struct recorder *recorder, struct pmr_error *error)
+{
+	const struct options *options = recorder->options;
+	unsigned int flags = SESSION_MARKERS |
+			     (is_stdout(options->output) ? SESSION_OWNS_STDOUT : 0);
+	int err = session_open(&recorder->session, options, flags, error);
+
+	err = err ?: record_file_open(&recorder->file, options->output, options->force, error);
+	err = err ?: session_start(recorder->session, error);
+	err = err ?: record_file_begin(&recorder->file, error);
+	if (err)
+		return err;
+	err = options->keep_last_ns ? record_windows(recorder, error) : record_all(recorder, error);
+	if (err && recorder->writer && recorder->file.created)
+		pmr_fail(error, -err, "%s; the run has ended, and report reads what was written",
+			 error->text);
+	return err;
+}
+
+int cmd_record(const struct options *options)
+{
+	struct recorder recorder = { options, .file.fd = -1, .window = 1 };
+	struct pmr_error error = CLI_ERROR;
+	int status = 0;
+
+	if (!options->output) {
+		pmr_fail(&error, EINVAL,
+			 "record needs -o FILE; for a pipe, that is -o /dev/stdout");
+		cli_fail(&error);
+		return EXIT_USAGE;
+	}
+	if (record_run(&recorder, &error))
+		status = cli_fail(&error);
+	else if (recorder.void_samples)
+		status = EXIT_REFUSED;
+	pmr_writer_close(recorder.writer);
+	record_file_close(&recorder.file);
+	return session_close(recorder.session, status);
+}

@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: MIT
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "record_file.h"
+
+/* Returns -1, which fchown() takes for "as it is", if sudo did not set @name. */
+static id_t sudo_id(const char *name)
+{
+	const char *text = getenv(name);
+	unsigned long id;
+	char *end;
+
+	if (!text || geteuid())
+		return -1;
+	id = strtoul(text, &end, 10);
+	return end == text || *end ? (id_t)-1 : id;
+}
+
+static int file_create(struct record_file *file, struct pmr_error *error)
+{
+	uid_t uid = sudo_id("SUDO_UID");
+
+	file->fd = open(file->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	if (file->fd < 0)
+		return pmr_fail(error, errno, "cannot create %s: %m; give -o another place",
+				file->path);
+	file->created = true;
+	if (uid != (uid_t)-1 && fchown(file->fd, uid, sudo_id("SUDO_GID")))
+		pmr_notice(error, "cannot give %s to the user who called sudo: %m", file->path);
+	return 0;
+}
+
+static bool is_stream(const struct stat *status)
+{
+	return S_ISFIFO(status->st_mode) || S_ISCHR(status->st_mode);
+}
+
+/* A pipe or a device such as /dev/null holds nothing that could be lost. */
+static int stream_open(struct record_file *file, struct pmr_error *error)
+{
+	struct stat status;
+
+	file->fd = open(file->path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
+	if (file->fd < 0 || fstat(file->fd, &status))
+		return pmr_fail(error, errno, "cannot open %s: %m", file->path);
+	if (!is_stream(&status) || isatty(file->fd))
+		return pmr_fail(error, EINVAL, "%s cannot take a capture; give -o a file or a pipe",
+				file->path);
+	return 0;
+}
+
+int record_file_open(struct record_file *file, const char *path, bool force,
+		     struct pmr_error *error)
+{
+	struct stat status;
+	int err;
+
+	*file = (struct record_file){ strdup(path), -1 };
+	if (!file->path)
+		return pmr_no_memory(error);
+	err = file_create(file, error);
+	if (err != -EEXIST)
+		return err;
+	if (!stat(path, &status) && is_stream(&status))
+		return stream_open(file, error);
+	if (lstat(path, &status) || !S_ISREG(status.st_mode))
+		return pmr_fail(error, EEXIST, "%s exists and is %s; give -o the name of a file",
+				path,
+				S_ISDIR(status.st_mode) ? "a directory" :
+				S_ISLNK(status.st_mode) ? "a symbolic link" :
+							  "no plain file");
+	if (!force)
+		return pmr_fail(error, EEXIST,
+				"%s exists; give -o another name, or add --force to replace it",
+				path);
+	return 0;
+}
+
+int record_file_begin(struct record_file *file, struct pmr_error *error)
+{
+	file->begun = true;
+	if (file->fd >= 0)
+		return 0;
+	/* A new file, so that neither the old one's mode nor its readers carry over. */
+	if (unlink(file->path) && errno != ENOENT)
+		return pmr_fail(error, errno, "cannot replace %s: %m; give -o another place",
+				file->path);
+	return file_create(file, error);
+}
+
+int record_file_open_next(struct record_file *file, const char *path, unsigned int *number,
+			  struct pmr_error *error)
+{
+	const char *base = basename(path), *dot = strrchr(base, '.');
+	const char *extension = dot && dot != base ? dot : strchr(base, 0);
+	int err;
+
+	*file = (struct record_file){ .fd = -1, .begun = true };
+	do {
+		char *name;
+
+		if (asprintf(&name, "%.*s.%u%s", (int)(extension - path), path, ++*number,
+			     extension) < 0)
+			return pmr_no_memory(error);
+		free(file->path);
+		file->path = name;
+		err = file_create(file, error);
+	} while (err == -EEXIST);
+	return err;
+}
+
+int record_file_sync(struct record_file *file, struct pmr_error *error)
+{
+	if (file->created && fdatasync(file->fd) && errno != EINVAL)
+		return pmr_fail(error, errno, "cannot write %s: %m", file->path);
+	return 0;
+}
+
+void record_file_close(struct record_file *file)
+{
+	if (file->created && !file->begun)
+		unlink(file->path);
+	if (file->fd >= 0)
+		close(file->fd);
+	free(file->path);
+	*file = (struct record_file){ .fd = -1 };
+}

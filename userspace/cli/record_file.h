@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: MIT */
+/* The file that record writes: private to its user, and never in another's place unasked. */
+#ifndef PMURING_RECORD_FILE_H
+#define PMURING_RECORD_FILE_H
+
+#include "error.h"
+
+struct record_file {
+	char *path;
+	int fd; /* -1 while an old file awaits record_file_begin() */
+	bool created;
+	bool begun;
+};
+
+/* Creates @path, or finds that it may be replaced. Close @file even when this fails. */
+int record_file_open(struct record_file *file, const char *path, bool force,
+		     struct pmr_error *error);
+
+/* Replaces the old file, if any. Call it once the run has started, so a refusal costs nothing. */
+int record_file_begin(struct record_file *file, struct pmr_error *error);
+
+/*
+ * Creates and begins the first free one of NAME.N.EXT, where @path is NAME.EXT and N is above
+ * @number, which it updates.
+ */
+int record_file_open_next(struct record_file *file, const char *path, unsigned int *number,
+			  struct pmr_error *error);
+
+/* Waits for the disk, which may only now turn out to be full. */
+int record_file_sync(struct record_file *file, struct pmr_error *error);
+
+/* Removes a file that was created and never begun. */
+void record_file_close(struct record_file *file);
+
+#endif /* PMURING_RECORD_FILE_H */

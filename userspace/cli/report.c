@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: MIT
+/* pmuring report: a capture in, text out, by the same path as stat. */
+#include <signal.h>
+#include <unistd.h>
+
+#include "input.h"
+#include "output.h"
+
+static int report_write(struct input *input, struct output *output, const struct options *options,
+			struct pmr_error *error)
+{
+	int ret;
+
+	/* Rows that scroll past are progress enough. */
+	if (options->output || !isatty(STDOUT_FILENO) || options->total || options->regions)
+		input_progress_begin(input);
+	do
+		ret = output_pump(output, error);
+	while (ret > 0);
+	input_progress_end(input);
+	if (ret)
+		return cli_fail(error);
+	ret = output_finish(output, pmr_reader_status(input->reader));
+	return pmr_reader_check(input->reader, error) ? cli_fail(error) : ret;
+}
+
+int cmd_report(const struct options *options)
+{
+	struct pmr_error error = CLI_ERROR;
+	struct output *output = NULL;
+	struct input input;
+	int status;
+
+	signal(SIGXFSZ, SIG_IGN);
+	if (input_open(&input, options, &error) ||
+	    output_open(&output, options, input.source, &error))
+		status = cli_fail(&error);
+	else
+		status = report_write(&input, output, options, &error);
+	output_close(output);
+	input_close(&input);
+	return status;
+}
