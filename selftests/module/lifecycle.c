@@ -1,0 +1,260 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * However a run ends or is interrupted, the registers come back, and the counts are exact or flagged.
+ * run: pmu -m snbep -c 4 -s 2
+ * run-all: vm -m zen4,lnl -c 4
+ */
+#include <signal.h>
+#include <sys/syscall.h>
+
+#include "rig.h"
+
+/* What the test itself may add to a loop's user instructions. */
+#define SLACK (pmuvm_present() ? 20000 : 2000000)
+#define PASSES 50000
+
+static struct rig rig;
+
+/* Core events on every CPU, and the uncore's clock on a machine that has this one. */
+static void open_wide(__u64 interval_ns)
+{
+	rig_open(&rig, 0, interval_ns);
+	rig_add(&rig, "", BRANCHES | USER | KERNEL)->unit = rig.events[0].unit;
+	if (rig_unit(&rig, "pcu") != PMURING_NONE)
+		rig_add(&rig, "pcu", 0);
+}
+
+/* The delays sweep over open, configure, start, the run and its stop. */
+TEST(sigkill_at_any_moment)
+{
+	char *before = rig_registers();
+
+	for (int delay_us = 0; delay_us < 6000; delay_us += 40 + delay_us / 16) {
+		pid_t child = fork();
+		int status;
+
+		while (!child) {
+			open_wide(100 * US);
+			if (rig_start(&rig))
+				_exit(1);
+			usleep(500);
+			rig_close(&rig);
+		}
+		usleep(delay_us);
+		kill(child, SIGKILL);
+		waitpid(child, &status, 0);
+		ASSERT_EQ(SIGKILL, status);
+		ASSERT_TRUE(rig_left_nothing(before));
+	}
+}
+
+TEST(a_mapping_keeps_the_run_until_it_goes)
+{
+	char *before = rig_registers();
+
+	open_wide(MS);
+	rig.config.check_ns = MS;
+	ASSERT_EQ(0, rig_start(&rig));
+	close(rig.fd);
+	usleep(10000);
+	rig_drain(&rig);
+	EXPECT_LE(8, rig.streams[0].samples);
+	rig_close(&rig);
+	EXPECT_TRUE(rig_left_nothing(before));
+}
+
+TEST(a_forked_child_has_no_mapping_and_cannot_undo_a_stop)
+{
+	char *before = rig_registers(), *after;
+	int gate[2], status;
+	pid_t child;
+
+	open_wide(MS);
+	ASSERT_EQ(0, rig_start(&rig));
+	ASSERT_EQ(0, pipe(gate));
+	child = fork();
+	if (!child) {
+		close(gate[1]);
+		_exit(read(gate[0], &status, 1) || !msync((void *)rig.streams[0].ring, 1, MS_ASYNC));
+	}
+	rig_stop(&rig);
+	rig_close(&rig);
+	after = rig_registers();
+	EXPECT_STREQ(before, after);
+
+	close(gate[1]);
+	waitpid(child, &status, 0);
+	EXPECT_EQ(0, status);
+	EXPECT_TRUE(rig_left_nothing(before));
+}
+
+TEST(a_marker_descriptor_does_not_keep_the_run)
+{
+	struct pmuring_region region = { .name = "loop" };
+	char *before = rig_registers();
+	int marker;
+
+	open_wide(MS);
+	rig.config.marker_records = 16;
+	ASSERT_EQ(0, rig_start(&rig));
+	marker = ioctl(rig.fd, PMURING_IOC_OPEN_MARKER);
+	ASSERT_EQ(0, ioctl(marker, PMURING_IOC_ADD_REGION, &region));
+	EXPECT_EQ(-1, ioctl(marker, PMURING_IOC_STOP));
+	rig_close(&rig);
+	EXPECT_TRUE(rig_left_nothing(before));
+	EXPECT_EQ(-1, ioctl(marker, PMURING_IOC_BEGIN, region.region));
+	EXPECT_EQ(ESHUTDOWN, errno);
+}
+
+TEST(the_module_cannot_be_removed_in_use)
+{
+	open_wide(MS);
+	ASSERT_EQ(0, rig_start(&rig));
+	close(rig.fd);
+	EXPECT_EQ(-1, syscall(SYS_delete_module, "pmuring", O_NONBLOCK));
+	EXPECT_EQ(EWOULDBLOCK, errno);
+}
+
+TEST(each_register_write_of_start_fails_in_turn)
+{
+	char *before;
+	int nth = 0, error;
+
+	NEEDS_MODEL();
+	before = rig_registers();
+	do {
+		open_wide(MS);
+		ASSERT_EQ(0, rig_configure(&rig));
+		pmuvm("fail-write %d", ++nth);
+		error = rig_start(&rig);
+		pmuvm("calm");
+		if (error) {
+			ASSERT_EQ(EIO, error);
+			ASSERT_EQ(PMURING_REASON_HARDWARE, rig.start.refusal.reason);
+		}
+		rig_close(&rig);
+		ASSERT_TRUE(rig_left_nothing(before));
+	} while (error);
+	EXPECT_LT(6, nth);
+}
+
+static void loop_on(int cpu)
+{
+	pin(cpu);
+	workload_loop(PASSES);
+	pin(0);
+}
+
+TEST(a_cpu_that_leaves_and_returns_keeps_its_counts)
+{
+	const struct rig_stream *stream = &rig.streams[0];
+
+	pin(0);
+	rig_open(&rig, 2, 10 * MS);
+	ASSERT_EQ(0, rig_start(&rig));
+	loop_on(1);
+	set_online(1, false);
+	rig_drain(&rig);
+	EXPECT_EQ(1, stream->types[PMURING_RECORD_PAUSE]);
+	EXPECT_EQ(0, stream->status);
+	usleep(30000);
+	set_online(1, true);
+	loop_on(1);
+	rig_stop(&rig);
+
+	EXPECT_EQ(2, stream->types[PMURING_RECORD_BASELINE]);
+	EXPECT_EQ(PMURING_STATUS_PAUSED, stream->status);
+	EXPECT_LE(2 * PASSES * WORKLOAD_PASS, stream->total[0]);
+	EXPECT_GE(2 * PASSES * WORKLOAD_PASS + SLACK, stream->total[0]);
+	EXPECT_EQ((stream->time_ns - rig.start.t0_ns) / (10 * MS), stream->samples + stream->missed);
+}
+
+TEST(a_run_may_end_while_a_cpu_is_away)
+{
+	struct pmuring_probe probe = { .cpu = 1 };
+
+	open_wide(MS);
+	ASSERT_EQ(0, rig_start(&rig));
+	set_online(1, false);
+	rig_stop(&rig);
+	set_online(1, true);
+	for (__u32 i = 0; i < rig.config.nr_streams; i++) {
+		EXPECT_EQ(1, rig.streams[i].types[PMURING_RECORD_STOP]);
+		EXPECT_EQ(i == 1 ? PMURING_STATUS_PAUSED : 0, rig.streams[i].status);
+	}
+	ASSERT_EQ(0, rig_call(&rig, PMURING_IOC_PROBE, &probe));
+	EXPECT_EQ(0, probe.enabled);
+}
+
+TEST(a_socket_hands_its_uncore_on_and_pauses_with_its_last_cpu)
+{
+	const struct rig_stream *pcu = &rig.streams[5];
+	__s64 excess;
+
+	NEEDS_MODEL();
+	open_wide(10 * MS);
+	ASSERT_EQ(0, rig_configure(&rig));
+	if (rig.config.nr_streams != 6)
+		SKIP(return, "needs two sockets with a PCU");
+	ASSERT_EQ(2, pcu->info.cpu);
+	ASSERT_EQ(0, rig_start(&rig));
+	set_online(2, false);
+	usleep(30000);
+	set_online(3, false);
+	rig_drain(&rig);
+
+	/* The PCU's clock runs at 800 MHz. */
+	excess = (__s64)(pcu->total[0] - (pcu->time_ns - pcu->first_ns) * 8 / 10);
+	EXPECT_GT(2000, llabs(excess));
+	EXPECT_EQ(1, pcu->types[PMURING_RECORD_PAUSE]);
+	EXPECT_EQ(0, pcu->status);
+
+	set_online(3, true);
+	set_online(2, true);
+	usleep(30000);
+	rig_stop(&rig);
+	EXPECT_EQ(2, pcu->types[PMURING_RECORD_BASELINE]);
+	EXPECT_EQ(PMURING_STATUS_PAUSED, pcu->status);
+}
+
+TEST(a_task_that_strays_to_a_new_cpu_voids_the_rest)
+{
+	pin(0);
+	set_online(1, false);
+	rig_open(&rig, 0, MS);
+	rig.config.flags = PMURING_CONFIG_TASK;
+	rig.config.pid = getpid();
+	ASSERT_EQ(0, rig_start(&rig));
+	set_online(1, true);
+	loop_on(1);
+	rig_stop(&rig);
+	EXPECT_EQ(PMURING_STATUS_GAP, rig.streams[0].status);
+}
+
+TEST(suspend_is_a_flagged_pause)
+{
+	const struct rig_stream *stream = rig.streams;
+	char *before;
+
+	NEEDS_MODEL();
+	before = rig_registers();
+	pin(0);
+	open_wide(100 * MS);
+	ASSERT_EQ(0, rig_start(&rig));
+	workload_loop(PASSES);
+	ASSERT_TRUE(write_text("/sys/class/rtc/rtc0/wakealarm", "+2"));
+	ASSERT_TRUE(write_text("/sys/power/state", "mem"));
+	workload_loop(PASSES);
+	rig_stop(&rig);
+
+	for (__u32 i = 0; i < rig.config.nr_streams; i++) {
+		EXPECT_EQ(PMURING_STATUS_PAUSED, stream[i].status);
+		EXPECT_EQ(2, stream[i].types[PMURING_RECORD_BASELINE]);
+	}
+	EXPECT_LE(2 * PASSES * WORKLOAD_PASS, stream->total[0]);
+	EXPECT_GE(2 * PASSES * WORKLOAD_PASS + SLACK, stream->total[0]);
+	rig_close(&rig);
+	EXPECT_TRUE(rig_left_nothing(before));
+}
+
+TEST_HARNESS_MAIN

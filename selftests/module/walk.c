@@ -1,0 +1,210 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A seeded random walk over ioctl, mmap, poll and close, from several threads that share
+ * their descriptors. The kernel's checkers and the model's assertions are the judges.
+ * WALK_CALLS and WALK_SEED choose another walk.
+ * run: vm -k debug -m snbep -c 2 --timeout 3600
+ * run-all: vm -k debug -m spr,zen4,adl -c 4 --timeout 3600
+ */
+#include <pthread.h>
+
+#include "rig.h"
+
+#define THREADS 3
+#define FILES 4
+
+static int files[FILES];
+static long calls_left;
+static long started, marked, mapped;
+static __thread unsigned short seed[3];
+
+static __u32 pick(__u32 below)
+{
+	return nrand48(seed) % below;
+}
+
+static __u64 garbage(void)
+{
+	return ((__u64)jrand48(seed) << 32 ^ jrand48(seed)) >> pick(64);
+}
+
+/* Mostly valid, or the walk would never get past the first check. */
+static __u64 mostly(__u64 sensible)
+{
+	return pick(60) ? sensible : garbage();
+}
+
+static void replace(int fd)
+{
+	close(__atomic_exchange_n(&files[pick(FILES)], fd, __ATOMIC_RELAXED));
+}
+
+static void step_configure(int fd)
+{
+	static const __u64 codes[] = { 0x300c0, 0x3003c, 0x100c4, 0x30076, 0, 1, 2, 0x304, 0xff };
+	struct pmuring_event events[4];
+	__u8 cpus = mostly(1 + pick(3)), readers = mostly(1 + pick(3));
+	struct pmuring_config config = {
+		.flags = mostly(pick(3) ? pick(2) : PMURING_CONFIG_TASK | pick(2)),
+		.nr_events = mostly(1 + pick(2) * pick(4)),
+		.events = mostly((uintptr_t)events),
+		.reader_cpus = pick(2) ? 0 : (uintptr_t)&readers,
+		.cpus_bytes = mostly(1),
+		.interval_ns = mostly(100 * US << pick(8)),
+		.duration_ns = mostly(pick(3) ? 0 : pick(5 * MS)),
+		.check_ns = mostly(pick(2) * MS),
+		.ring_records = mostly(16 << pick(3)) % 4096,
+		.marker_records = mostly(16ULL * pick(2)) % 4096,
+		.watermark = garbage(),
+	};
+
+	if (config.flags & PMURING_CONFIG_TASK)
+		config.pid = mostly(getpid());
+	else if (pick(2))
+		config.cpus = mostly((uintptr_t)&cpus);
+	/* An aligned start waits for up to one interval. */
+	if (config.interval_ns > 20 * MS)
+		config.flags &= ~PMURING_CONFIG_ALIGN;
+
+	for (size_t i = 0; i < ARRAY_SIZE(events); i++) {
+		bool core = pick(2);
+
+		events[i] = (struct pmuring_event){
+			.unit = core ? 0 : mostly(pick(12)),
+			.box = mostly(pick(4) ? PMURING_NONE : pick(2)),
+			.flags = pick(8) ? 0 : pick(4),
+			.config = codes[core ? pick(4) : 4 + pick(5)] ^
+				  (pick(4) ? 0 : 1ULL << pick(64)),
+			.config1 = mostly(0),
+			.counters = mostly(0),
+			.preset = mostly(0),
+		};
+	}
+	ioctl(fd, PMURING_IOC_CONFIGURE, &config);
+}
+
+/* Any number, size and content; but not the call that is meant to sleep. */
+static void step_garbage(int fd)
+{
+	__u32 words[64], number = pick(40), call = _IOC(pick(4), PMURING_IOC_TYPE, number, 0);
+	int result;
+
+	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
+		words[i] = pick(3) ? pick(3) * pick(4) : garbage();
+	/* Nor the one that writes through an address in its argument. */
+	words[6] = words[7] = 0;
+	if (call == PMURING_IOC_WAIT_FREE)
+		return;
+	call |= (_IOC_DIR(call) ? pick(sizeof(words) / 2) : 0) << _IOC_SIZESHIFT;
+	result = ioctl(fd, call, pick(20) ? words : NULL);
+	if (result > 0)
+		close(result);
+}
+
+static void step_map(int fd)
+{
+	struct pmuring_slot slots[2];
+	struct pmuring_stream stream = { .index = mostly(pick(3)),
+					 .nr_slots = ARRAY_SIZE(slots),
+					 .slots = (uintptr_t)slots };
+	volatile __u64 *tail, *head;
+
+	if (ioctl(fd, PMURING_IOC_GET_STREAM, &stream))
+		return;
+	tail = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_SHARED, fd,
+		    (off_t)mostly(stream.tail_offset));
+	head = mmap(NULL, stream.ring_bytes, PROT_READ, MAP_SHARED, fd, (off_t)stream.ring_offset);
+	if (tail != MAP_FAILED && head != MAP_FAILED) {
+		*tail = pick(2) ? garbage() : *head + pick(64) - 32;
+		__atomic_add_fetch(&mapped, 1, __ATOMIC_RELAXED);
+	}
+	munmap((void *)tail, 4096);
+	munmap((void *)head, stream.ring_bytes);
+}
+
+static void step_mark(int fd)
+{
+	int marker = ioctl(fd, PMURING_IOC_OPEN_MARKER);
+	struct pmuring_region region = {};
+
+	region.name[0] = (char)('a' + pick(4));
+	ioctl(marker, PMURING_IOC_ADD_REGION, &region);
+	for (int i = (int)pick(20); i; i--)
+		if (!ioctl(marker, pick(2) ? PMURING_IOC_BEGIN : PMURING_IOC_END, mostly(0)))
+			__atomic_add_fetch(&marked, 1, __ATOMIC_RELAXED);
+	if (!pick(4))
+		ioctl(marker, PMURING_IOC_TRIGGER);
+	if (pick(16))
+		close(marker);
+	else
+		replace(marker);
+}
+
+static void step(void)
+{
+	int fd = __atomic_load_n(&files[pick(FILES)], __ATOMIC_RELAXED);
+	struct pollfd device = { fd, POLLIN | POLLPRI };
+	struct pmuring_start start;
+	__u32 choice = pick(100);
+
+	if (choice < 4)
+		replace(open(PMURING_DEVICE, O_RDWR | O_CLOEXEC));
+	else if (choice < 20)
+		step_configure(fd);
+	else if (choice < 32)
+		__atomic_add_fetch(&started, !ioctl(fd, PMURING_IOC_START, &start),
+				   __ATOMIC_RELAXED);
+	else if (choice < 34)
+		ioctl(fd, PMURING_IOC_STOP);
+	else if (choice < 42)
+		ioctl(fd, pick(2) ? PMURING_IOC_FREEZE : PMURING_IOC_THAW);
+	else if (choice < 46)
+		step_map(fd);
+	else if (choice < 50)
+		step_mark(fd);
+	else if (choice < 65)
+		poll(&device, 1, !pick(30));
+	else
+		step_garbage(fd);
+}
+
+static long setting(const char *name, long usual)
+{
+	return getenv(name) ? strtol(getenv(name), NULL, 0) : usual;
+}
+
+static void *walk(void *number)
+{
+	seed[0] = (uintptr_t)number;
+	seed[1] = setting("WALK_SEED", 1);
+	while (__atomic_sub_fetch(&calls_left, 1, __ATOMIC_RELAXED) >= 0)
+		step();
+	return NULL;
+}
+
+/* Not a harness test, whose time limit a long walk would pass. */
+int main(void)
+{
+	pthread_t threads[THREADS];
+	char *before;
+
+	if (!pmuvm_present())
+		ksft_exit_skip("needs the emulated machine\n");
+	ksft_print_header();
+	ksft_set_plan(2);
+	before = rig_registers();
+	calls_left = setting("WALK_CALLS", 6000);
+	for (int i = 0; i < FILES; i++)
+		files[i] = open(PMURING_DEVICE, O_RDWR | O_CLOEXEC);
+	for (uintptr_t i = 0; i < THREADS; i++)
+		pthread_create(&threads[i], NULL, walk, (void *)i);
+	for (int i = 0; i < THREADS; i++)
+		pthread_join(threads[i], NULL);
+	for (int i = 0; i < FILES; i++)
+		close(files[i]);
+
+	ksft_print_msg("%ld starts, %ld mappings, %ld markers\n", started, mapped, marked);
+	ksft_test_result(started > 20 && mapped > 20 && marked > 20, "the walk goes deep\n");
+	ksft_test_result(rig_left_nothing(before), "it leaves nothing behind\n");
+	ksft_finished();
+}
