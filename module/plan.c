@@ -30,6 +30,11 @@ void pmr_plan_clear(struct pmr_plan *plan)
 
 void pmr_plan_set(struct pmr_plan *plan, const struct pmr_setting *setting)
 {
+	/* Each box of a die names its gate, and once is enough. */
+	for (unsigned int i = 0; setting->gate && i < plan->nr_settings; i++)
+		if (plan->settings[i].gate == setting->gate)
+			return;
+
 	if (plan->nr_settings == plan->max_settings)
 		plan->overflowed = true;
 	else

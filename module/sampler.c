@@ -139,7 +139,9 @@ int pmr_sampler_start(struct pmr_sampler *sampler, struct pmuring_start *start)
 
 	start->t0_ns = sampler->grid.t0_ns;
 	start->t0_realtime_ns = sampler->t0_realtime_ns;
-	return wait_event_interruptible(sampler->wait, !atomic_read(&sampler->fresh_streams));
+	if (wait_event_interruptible(sampler->wait, !atomic_read(&sampler->fresh_streams)))
+		return -ERESTARTNOHAND;
+	return 0;
 }
 
 int pmr_sampler_stop(struct pmr_sampler *sampler)

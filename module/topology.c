@@ -37,6 +37,14 @@ static u32 pmr_topology_l3(unsigned int cpu)
 	return 0;
 }
 
+/* On AMD the kernel's die may be a chiplet, where the uncore belongs to a node. */
+static u16 pmr_topology_die(unsigned int cpu)
+{
+	if (pmr_model.vendor == PMURING_VENDOR_AMD && boot_cpu_has(X86_FEATURE_TOPOEXT))
+		return cpuid_ecx(0x8000001e) & 0xff;
+	return topology_die_id(cpu);
+}
+
 /* Numbers domains in the order in which they appear. */
 static u32 pmr_topology_number(enum pmuring_scope scope, u64 key)
 {
@@ -64,7 +72,7 @@ void pmr_topology_learn(unsigned int cpu)
 		return;
 
 	this->core_id = topology_core_id(cpu);
-	this->key[PMURING_SCOPE_DIE] = socket << 48 | (u64)(u16)topology_die_id(cpu) << 32;
+	this->key[PMURING_SCOPE_DIE] = socket << 48 | (u64)pmr_topology_die(cpu) << 32;
 	this->key[PMURING_SCOPE_L3] = socket << 48 | pmr_topology_l3(cpu);
 	this->key[PMURING_SCOPE_CORE] = this->key[PMURING_SCOPE_DIE] | this->core_id;
 

@@ -552,7 +552,7 @@ struct pmuring_region {
 /* Writes no register. A refused one may be tried again. */
 #define PMURING_IOC_CONFIGURE _IOWR(PMURING_IOC_TYPE, 16, struct pmuring_config)
 #define PMURING_IOC_GET_STREAM _IOWR(PMURING_IOC_TYPE, 17, struct pmuring_stream)
-/* Returns once every baseline is published. A signal ends the wait, not the run. */
+/* Returns once every baseline is published. After EINTR the run goes on: call it again. */
 #define PMURING_IOC_START _IOR(PMURING_IOC_TYPE, 18, struct pmuring_start)
 /* Returns once every STOP record is published and the registers are restored. */
 #define PMURING_IOC_STOP _IO(PMURING_IOC_TYPE, 19)
