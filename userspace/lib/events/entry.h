@@ -15,7 +15,7 @@ struct pmr_entry {
 	const void *object;
 };
 
-/* A field's text; "" if it is absent, "na", "null" or not a string. */
+/* A field's text; "" if it is absent, "na" or "null". */
 const char *pmr_entry_text(const struct pmr_entry *entry, const char *key);
 
 /* A field's first number; 0 if it is absent. Fails if the field holds something else. */

@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: MIT
+/* The fields of a control word, for any unit, from and to perf's spelling. */
+#include <stdlib.h>
+#include <strings.h>
+
+#include "core.h"
+#include "entry.h"
+#include "syntax.h"
+
+/* Core PMUs share one table of fields, of which each has those that its mask admits. */
+static u64 field_bits(const struct pmr_rules *rules, const struct pmr_field *field)
+{
+	return rules->core && !field->config1 ? field->mask & rules->config_mask : field->mask;
+}
+
+const struct pmr_field *pmr_field_find(const struct pmr_rules *rules, const char *name)
+{
+	for (const struct pmr_field *field = rules->fields; field && field->name; field++)
+		if (!strcasecmp(field->name, name))
+			return field;
+	return NULL;
+}
+
+u64 pmr_field_get(const struct pmr_field *field, const struct pmuring_event *event)
+{
+	u64 word = field->config1 ? event->config1 : event->config;
+	unsigned int bit = 0;
+	u64 value = 0;
+
+	for (u64 mask = field->mask; mask; mask &= mask - 1, bit++)
+		if (word & mask & -mask)
+			value |= BIT_ULL(bit);
+	return value;
+}
+
+static int field_unknown(const struct pmr_rules *rules, const char *name, struct pmr_error *error)
+{
+	const char *separator = ": it has ";
+	FILE *stream;
+
+	pmr_fail(error, ENOENT, "%s has no field '%.64s' on this CPU", rules->name, name);
+	stream = pmr_error_append(error);
+	if (!stream)
+		return -ENOENT;
+	for (const struct pmr_field *field = rules->fields; field && field->name; field++) {
+		if (!field_bits(rules, field))
+			continue;
+		fprintf(stream, "%s%s", separator, field->name);
+		separator = ", ";
+	}
+	fclose(stream);
+	return -ENOENT;
+}
+
+int pmr_field_set(const struct pmr_rules *rules, struct pmuring_event *event, const char *name,
+		  u64 value, struct pmr_error *error)
+{
+	const struct pmr_field *field = pmr_field_find(rules, name);
+	u64 bits = field ? field_bits(rules, field) : 0;
+	u64 spread = 0, rest = value, *word;
+
+	/* A field that this CPU lacks may still be spelt out as zero. */
+	if (!field || (!bits && value))
+		return field_unknown(rules, name, error);
+	for (u64 mask = bits; mask; mask &= mask - 1, rest >>= 1)
+		if (rest & 1)
+			spread |= mask & -mask;
+	if (rest)
+		return pmr_fail(error, ERANGE, "%s=%#llx is too wide: the most on %s is %#llx",
+				field->name, value, rules->name, BIT_ULL(hweight64(bits)) - 1);
+	word = field->config1 ? &event->config1 : &event->config;
+	*word = (*word & ~bits) | spread;
+	return 0;
+}
+
+int pmr_term_apply(const struct pmr_rules *rules, struct pmuring_event *event, const char *key,
+		   const char *value, struct pmr_error *error)
+{
+	u64 number = 1;
+
+	if (value && pmr_field_find(rules, key) && !pmr_number_parse(value, &number))
+		return pmr_fail(
+			error, EINVAL,
+			"%s needs a number of up to 64 bits, in decimal or in hex after 0x, not '%.64s'",
+			key, value);
+	return pmr_field_set(rules, event, key, number, error);
+}
+
+int pmr_terms_apply(const struct pmr_rules *rules, struct pmuring_event *event, const char *terms,
+		    struct pmr_error *error)
+{
+	char *copy = strdup(terms), *rest = copy, *key, *value;
+	int err = 0;
+
+	if (!copy)
+		return pmr_no_memory(error);
+	while (!err && (key = pmr_term_next(&rest, &value))) {
+		bool second = !strcmp(key, "config1");
+
+		if (!second)
+			err = pmr_term_apply(rules, event, key, value, error);
+		else if (!value || !pmr_number_parse(value, &event->config1))
+			err = pmr_fail(error, EINVAL, "config1 needs a number");
+	}
+	free(copy);
+	return err;
+}
+
+const char *pmr_extra_field(enum pmr_extra extra)
+{
+	if (extra == PMR_EXTRA_FRONTEND)
+		return "frontend";
+	return extra >= PMR_EXTRA_SNOOP0 ? "snoop_rsp" : "offcore_rsp";
+}
+
+static void fields_print(FILE *stream, const struct pmr_rules *rules,
+			 const struct pmuring_event *event)
+{
+	struct pmuring_event rest = *event;
+	const struct pmr_extra_rule *rule = rules->core ?
+						    pmr_core_extra(rules->core, event->config) :
+						    NULL;
+	const char *separator = "";
+
+	rest.config &= ~(rules->enable | (rules->core ? PMR_SEL_RINGS : 0));
+	for (const struct pmr_field *field = rules->fields; field && field->name; field++) {
+		u64 value = pmr_field_get(field, &rest);
+
+		if (rule && field->config1 &&
+		    strcmp(field->name, pmr_extra_field(rule->extra)) != 0)
+			continue;
+		if (!value && field != rules->fields)
+			continue;
+		if (hweight64(field->mask) == 1)
+			fprintf(stream, "%s%s=%llu", separator, field->name, value);
+		else
+			fprintf(stream, "%s%s=0x%llx", separator, field->name, value);
+		separator = ",";
+		*(field->config1 ? &rest.config1 : &rest.config) &= ~field->mask;
+	}
+	/* Fields are applied on top of these. */
+	if (rest.config)
+		fprintf(stream, "%sconfig=0x%llx", separator, rest.config);
+	if (rest.config1)
+		fprintf(stream, "%sconfig1=0x%llx", separator, rest.config1);
+}
+
+void pmr_event_print(FILE *stream, const struct pmr_rules *rules, const struct pmuring_event *event)
+{
+	u64 rings = rules->core ? event->config & PMR_SEL_RINGS : 0;
+
+	fprintf(stream, "%s/", rules->name);
+	if (rules->sources)
+		fputs(rules->sources[event->config], stream);
+	else
+		fields_print(stream, rules, event);
+	fprintf(stream, "/%s", rings == PMR_SEL_USR ? "u" : rings == PMR_SEL_OS ? "k" : "");
+}
+
+static void ranges_print(FILE *stream, const char *kind, u64 mask)
+{
+	const char *separator = " ";
+
+	fprintf(stream, "%scounter%s", kind, hweight64(mask) > 1 ? "s" : "");
+	while (mask) {
+		unsigned int first = __ffs64(mask), last = first + __ffs64(~(mask >> first)) - 1;
+
+		fprintf(stream, "%s%u", separator, first);
+		if (last != first)
+			fprintf(stream, "-%u", last);
+		mask &= ~GENMASK_ULL(last, first);
+		separator = ",";
+	}
+}
+
+void pmr_counters_print(FILE *stream, u64 counters)
+{
+	u64 fixed = counters >> PMURING_FIXED, general = counters & PMR_GENERAL_MASK;
+
+	if (fixed)
+		ranges_print(stream, "fixed ", fixed);
+	if (fixed && general)
+		fputs(" or ", stream);
+	if (general)
+		ranges_print(stream, "", general);
+}

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: MIT
+#include <strings.h>
+
+#include "core.h"
+#include "meaning.h"
+#include "syntax.h"
+
+/* Returns 1 if @word is perf's letters. Other capitals would be mistaken for libpfm4's umasks. */
+static int letters_read(const char *word, struct pmr_modifiers *modifiers, struct pmr_error *error)
+{
+	if (!*word || word[strspn(word, "ukUKhpPGH")])
+		return 0;
+	if (strpbrk(word, "pP"))
+		return pmr_fail(
+			error, EOPNOTSUPP,
+			":p asks for PEBS or IBS samples, and pmuring only counts: drop it");
+	if (strpbrk(word, "GH") || !strpbrk(word, "ukUK"))
+		return pmr_fail(
+			error, EOPNOTSUPP,
+			"pmuring does not tell host, guest and hypervisor apart: use only :u and :k");
+	if (strpbrk(word, "uU"))
+		modifiers->rings |= PMR_SEL_USR;
+	if (strpbrk(word, "kK"))
+		modifiers->rings |= PMR_SEL_OS;
+	return 1;
+}
+
+static int field_read(const char *word, struct pmr_modifiers *modifiers, struct pmr_error *error)
+{
+	static const char *const spellings[ARRAY_SIZE(modifiers->fields)][2] = {
+		{ "c", "cmask" }, { "e", "edge" }, { "i", "inv" }, { "t", "any" }, { "eq", "eq" },
+	};
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(spellings); i++) {
+		size_t length = strlen(spellings[i][0]);
+		u64 value;
+
+		if (strncmp(word, spellings[i][0], length) != 0 ||
+		    !pmr_number_parse(word + length + (word[length] == '='), &value))
+			continue;
+		for (unsigned int j = 0; j < modifiers->nr_fields; j++)
+			if (modifiers->fields[j].field == spellings[i][1])
+				return pmr_fail(error, EINVAL, "%s is given twice: drop one",
+						spellings[i][1]);
+		modifiers->fields[modifiers->nr_fields].field = spellings[i][1];
+		modifiers->fields[modifiers->nr_fields++].value = value;
+		return 1;
+	}
+	return 0;
+}
+
+/* Returns 1 if @word is a modifier. */
+static int modifier_read(const char *word, struct pmr_modifiers *modifiers, struct pmr_error *error)
+{
+	if (!strcasecmp(word, "USER"))
+		word = "u";
+	else if (!strcasecmp(word, "SUP"))
+		word = "k";
+	return letters_read(word, modifiers, error) ?: field_read(word, modifiers, error);
+}
+
+int pmr_modifiers_cut(char *text, struct pmr_modifiers *modifiers, struct pmr_error *error)
+{
+	char *colon;
+
+	while ((colon = strrchr(text, ':'))) {
+		int ret = modifier_read(colon + 1, modifiers, error);
+
+		if (ret <= 0)
+			return ret;
+		*colon = '\0';
+	}
+	return 0;
+}
+
+int pmr_modifiers_read(char *text, struct pmr_modifiers *modifiers, struct pmr_error *error)
+{
+	int ret = pmr_modifiers_cut(text, modifiers, error);
+
+	if (ret || !*text)
+		return ret;
+	ret = modifier_read(text, modifiers, error);
+	if (!ret)
+		return pmr_fail(error, EINVAL,
+				"'%.64s' is no modifier: only u or k may follow the last slash",
+				text);
+	return ret < 0 ? ret : 0;
+}
+
+int pmr_modifiers_apply(const struct pmr_modifiers *modifiers, const struct pmr_rules *rules,
+			struct pmuring_event *event, struct pmr_error *error)
+{
+	if (modifiers->rings && !rules->core)
+		return pmr_fail(error, EINVAL,
+				"%s cannot tell user from kernel mode: drop the :u or :k",
+				rules->name);
+	if (modifiers->rings)
+		event->config = (event->config & ~PMR_SEL_RINGS) | modifiers->rings;
+
+	for (unsigned int i = 0; i < modifiers->nr_fields; i++) {
+		const char *field = modifiers->fields[i].field;
+		int err;
+
+		/* An uncore box has another word for its counter mask. */
+		if (!strcmp(field, "cmask") && !pmr_field_find(rules, field))
+			field = pmr_field_find(rules, "threshold") ? "threshold" : "thresh";
+		err = pmr_field_set(rules, event, field, modifiers->fields[i].value, error);
+		if (err)
+			return err == -ENOENT ? -EINVAL : err;
+	}
+	return 0;
+}

@@ -1,0 +1,288 @@
+// SPDX-License-Identifier: MIT
+/* PMU/TERM,TERM/ as perf, pcm-core and pcm-raw spell it. */
+#include <strings.h>
+
+#include "core.h"
+#include "meaning.h"
+#include "syntax.h"
+
+#define MAX_TERMS 32
+
+struct term {
+	const char *key;
+	const char *value; /* NULL if it has none */
+	bool done;
+};
+
+struct terms {
+	struct term all[MAX_TERMS];
+	unsigned int count;
+};
+
+/* The registers that pcm-raw's users name by address, and that the module reads as sources. */
+static const struct {
+	u16 msr;
+	u8 source;
+	const struct pmr_rules *rules;
+} pcm_msrs[] = {
+	{ 0x010, PMR_SOURCE_TSC, &pmr_msr_rules },
+	{ 0x0e8, PMR_SOURCE_APERF, &pmr_msr_rules },
+	{ 0x0e7, PMR_SOURCE_MPERF, &pmr_msr_rules },
+	{ 0x034, PMR_SOURCE_SMI, &pmr_msr_rules },
+	{ 0x660, PMR_CORE_C1, &pmr_cstate_core_rules },
+	{ 0x3fc, PMR_CORE_C3, &pmr_cstate_core_rules },
+	{ 0x3fd, PMR_CORE_C6, &pmr_cstate_core_rules },
+	{ 0x3fe, PMR_CORE_C7, &pmr_cstate_core_rules },
+	{ 0x60d, PMR_PKG_C2, &pmr_cstate_pkg_rules },
+	{ 0x3f8, PMR_PKG_C3, &pmr_cstate_pkg_rules },
+	{ 0x3f9, PMR_PKG_C6, &pmr_cstate_pkg_rules },
+	{ 0x3fa, PMR_PKG_C7, &pmr_cstate_pkg_rules },
+	{ 0x630, PMR_PKG_C8, &pmr_cstate_pkg_rules },
+	{ 0x631, PMR_PKG_C9, &pmr_cstate_pkg_rules },
+	{ 0x632, PMR_PKG_C10, &pmr_cstate_pkg_rules },
+};
+
+static int terms_split(struct terms *terms, char *text, struct pmr_error *error)
+{
+	char *key, *value;
+
+	while ((key = pmr_term_next(&text, &value))) {
+		if (terms->count == MAX_TERMS)
+			return pmr_fail(error, E2BIG, "it has more than the limit of %d terms",
+					MAX_TERMS);
+		for (unsigned int i = 0; i < terms->count; i++)
+			if (!strcasecmp(terms->all[i].key, key))
+				return pmr_fail(error, EINVAL, "%.64s is given twice: drop one",
+						key);
+		terms->all[terms->count++] = (struct term){ key, value };
+	}
+	return 0;
+}
+
+static const struct term *term_take(struct terms *terms, const char *key)
+{
+	for (unsigned int i = 0; i < terms->count; i++) {
+		if (strcasecmp(terms->all[i].key, key) != 0)
+			continue;
+		terms->all[i].done = true;
+		return &terms->all[i];
+	}
+	return NULL;
+}
+
+/* Returns 1 if the term is there. */
+static int number_take(struct terms *terms, const char *key, u64 *value, struct pmr_error *error)
+{
+	const struct term *term = term_take(terms, key);
+
+	*value = 0;
+	if (term && (!term->value || !pmr_number_parse(term->value, value)))
+		return pmr_fail(error, EINVAL,
+				"%s needs a number of up to 64 bits, in decimal or in hex after 0x",
+				key);
+	return !!term;
+}
+
+static int target_find(struct pmr_reading *reading, const char *pmu)
+{
+	struct pmuring_event event = { .box = PMURING_NONE };
+	const struct pmr_rules *rules;
+	int err;
+
+	if (!strcasecmp(pmu, "cpu") || !strcasecmp(pmu, "core")) {
+		reading->target.kind = PMR_TARGET_CORES;
+		return 0;
+	}
+	event.unit = pmr_machine_unit(reading->machine, strcasecmp(pmu, "atom") ? pmu : "cpu_atom");
+	rules = pmr_machine_offer(reading->machine, event.unit).rules;
+	if (!rules && !strncasecmp(pmu, "cpu_", 4))
+		return pmr_fail(reading->error, ENODEV,
+				"this machine has no %.64s: cpu/.../ means every core that it has",
+				pmu);
+	if (!rules || !(rules->core || pmr_is_source(rules))) {
+		event.unit = 0;
+		err = pmr_uncore_pmu(reading->machine, pmu, &event, reading->error);
+		if (err)
+			return err == -ENOENT ? -ENODEV : err;
+	}
+	reading->target = (struct pmr_target){ PMR_TARGET_UNIT, event.unit, event.box };
+	return 0;
+}
+
+static int pcm_msr_read(struct pmr_reading *reading, const char *pmu, struct terms *terms)
+{
+	u64 msr;
+	int ret = number_take(terms, "config", &msr, reading->error);
+
+	/* This says whether pcm-raw is to print differences, and pmuring always does. */
+	term_take(terms, "config1");
+	for (unsigned int i = 0; ret > 0 && i < ARRAY_SIZE(pcm_msrs); i++) {
+		const struct pmr_rules *rules = pcm_msrs[i].rules;
+		u32 unit = pmr_machine_unit(reading->machine, rules->name);
+
+		if (pcm_msrs[i].msr != msr || unit == PMURING_NONE)
+			continue;
+		if (!strcasecmp(pmu, "package_msr") && rules->scope < PMURING_SCOPE_DIE)
+			pmr_notice(
+				reading->error,
+				"%s is read as %s/%s/, on each CPU and not once a socket: -A shows them apart",
+				reading->text, rules->name, rules->sources[pcm_msrs[i].source]);
+		reading->target = (struct pmr_target){ PMR_TARGET_UNIT, unit, PMURING_NONE };
+		return pmr_reading_name(reading, rules->sources[pcm_msrs[i].source]);
+	}
+	return ret < 0 ?
+		       ret :
+		       pmr_fail(
+			       reading->error, EOPNOTSUPP,
+			       "pmuring reads no MSR by its address: it has tsc, aperf, mperf, smi, C-states and energy, which 'pmuring list' shows");
+}
+
+/* Fills in the parts from the one term that says which event this is, if there is one. */
+static int base_read(struct pmr_reading *reading, struct terms *terms)
+{
+	const struct pmr_rules *rules;
+	struct term *base = NULL;
+	u64 word = 0;
+	int ret = pmr_reading_raw(reading);
+
+	if (ret)
+		return ret;
+	rules = pmr_machine_offer(reading->machine, reading->meaning->parts[0].event.unit).rules;
+	for (struct term *term = terms->all; term < terms->all + terms->count; term++) {
+		bool config = !strcasecmp(term->key, "config");
+
+		if (term->done || (!config && (term->value || pmr_field_find(rules, term->key))))
+			continue;
+		if (base)
+			return pmr_fail(
+				reading->error, EINVAL,
+				"%.64s and %.64s are not both fields of %s: give each event its own %s/.../",
+				base->key, term->key, rules->name, rules->name);
+		base = term;
+	}
+
+	if (base && !base->value && !pmr_raw_parse(base->key, &word)) {
+		base->done = true;
+		return pmr_reading_name(reading, base->key);
+	}
+	/* perf numbers these in another order, so a number would name another source. */
+	if (pmr_is_source(rules))
+		return pmr_fail(reading->error, EINVAL, "%s takes only names, as in %s/%s/",
+				rules->name, rules->name, rules->sources[0]);
+	if (!base)
+		return pmr_reading_word(reading, 0, false);
+	base->done = true;
+	ret = base->value ? number_take(terms, "config", &word, reading->error) : 0;
+	return ret < 0 ? ret : pmr_reading_word(reading, word, word & PMR_SEL_ENABLE);
+}
+
+/*
+ * pcm-raw has a word for each second register: on a core, config1 and config2 for the
+ * offcore ones and config4 for the frontend; on a box, config1 and config2 for the filters.
+ */
+static int second_words_read(const struct pmr_rules *rules, struct terms *terms,
+			     struct pmuring_event *event, struct pmr_error *error)
+{
+	static const char *const keys[] = { "config1", "config2", "config4" };
+	u64 all = 0, word;
+	bool given = false;
+
+	for (unsigned int i = 0; i < (rules->core ? 3 : 2); i++) {
+		int ret = number_take(terms, keys[i], &word, error);
+
+		if (ret < 0)
+			return ret;
+		given |= ret;
+		if (i && !rules->core && word > 0xffffffff)
+			return pmr_fail(error, ERANGE, "config2 is too wide: a filter has 32 bits");
+		if (i && !rules->core)
+			word <<= 32;
+		if (rules->core && all && word && all != word)
+			return pmr_fail(
+				error, EINVAL,
+				"an event has only one second register: give its value in config1");
+		all |= word;
+	}
+	if (given)
+		event->config1 = all;
+	return 0;
+}
+
+static int term_apply(const struct pmr_rules *rules, const struct term *term,
+		      struct pmuring_event *event, struct pmr_error *error)
+{
+	u64 value;
+	int err;
+
+	/* pcm-core's strings spell out every field, wanted or not. */
+	if (rules->core && !pmr_field_find(rules, term->key) && term->value &&
+	    pmr_number_parse(term->value, &value) && !value &&
+	    (!strcasecmp(term->key, "pc") || !strcasecmp(term->key, "config3")))
+		return 0;
+	if (!strcasecmp(term->key, "ldlat") || !strcasecmp(term->key, "config3"))
+		return pmr_fail(error, EOPNOTSUPP, PMR_NEEDS_PEBS);
+	if (!strcasecmp(term->key, "fixed"))
+		return pmr_fail(
+			error, EINVAL,
+			"name the fixed counters one by one, as instructions,cycles,ref-cycles");
+	err = pmr_term_apply(rules, event, term->key, term->value, error);
+	return err == -ENOENT ? -EINVAL : err;
+}
+
+static int part_amend(struct pmr_reading *reading, struct terms *terms, struct pmr_part *part)
+{
+	const struct pmr_rules *rules = pmr_machine_offer(reading->machine, part->event.unit).rules;
+	u64 code = part->event.config & PMR_SEL_CODE;
+	int err = second_words_read(rules, terms, &part->event, reading->error);
+
+	for (unsigned int i = 0; !err && i < terms->count; i++)
+		if (!terms->all[i].done)
+			err = term_apply(rules, &terms->all[i], &part->event, reading->error);
+	/* With another code it is another event, of which the list says nothing. */
+	if (*part->name && code != (part->event.config & PMR_SEL_CODE)) {
+		part->event.counters = 0;
+		part->event.flags = 0;
+		*part = (struct pmr_part){ .event = part->event, .source = "raw" };
+	}
+	return err;
+}
+
+static int label_read(struct pmr_reading *reading, struct terms *terms)
+{
+	const struct term *term = term_take(terms, "name");
+
+	if (!term)
+		return 0;
+	if (!term->value || !*term->value)
+		return pmr_fail(reading->error, EINVAL, "name= is empty: give a label, or drop it");
+	snprintf(reading->meaning->label, sizeof(reading->meaning->label), "%s", term->value);
+	return 0;
+}
+
+int pmr_reading_terms(struct pmr_reading *reading, char *pmu, char *text)
+{
+	struct pmr_meaning *meaning = reading->meaning;
+	struct terms terms = {};
+	unsigned int used = 0;
+	int err;
+
+	err = terms_split(&terms, text, reading->error) ?: label_read(reading, &terms);
+	if (err)
+		return err;
+	/* perf list prints a sampling period with each event. It means nothing to a count. */
+	term_take(&terms, "period");
+	for (unsigned int i = 0; i < terms.count; i++)
+		used += terms.all[i].done;
+	if (used == terms.count)
+		return pmr_fail(reading->error, EINVAL,
+				"it names no event: write %.64s/NAME/ or %.64s/event=0x3c,umask=0/",
+				pmu, pmu);
+
+	if (!strcasecmp(pmu, "package_msr") || !strcasecmp(pmu, "thread_msr"))
+		err = pcm_msr_read(reading, pmu, &terms);
+	else
+		err = target_find(reading, pmu) ?: base_read(reading, &terms);
+	for (unsigned int i = 0; !err && i < meaning->nr_parts; i++)
+		err = part_amend(reading, &terms, &meaning->parts[i]);
+	return err;
+}
