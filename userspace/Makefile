@@ -9,7 +9,7 @@ override CFLAGS += -std=gnu11 -fPIC -fno-semantic-interposition -Wall -Wextra -W
 		   -ffunction-sections
 override LDFLAGS += -Wl,--gc-sections -Wl,--as-needed
 override CPPFLAGS += -D_GNU_SOURCE -DPMURING_VERSION='"$(VERSION)"' \
-		     -I../uapi -I../module/rules -Ilib
+		     -I../uapi -I../module/rules -Ilib -Icli
 LIBS := -lpfm -ljson-c -ldeflate -lm
 
 ifdef SANITIZE
