@@ -1,0 +1,68 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Builds what runs need, and says how to start each."""
+
+import os
+from pathlib import Path
+
+from vm.launcher.cache import TOP, Failure
+from vm.launcher.userspace import BUILD, SANITIZED, make
+
+from .plan import SELFTESTS, Run
+
+
+def build_folder(place: str) -> Path:
+    return SANITIZED if place == "sanitizers" else BUILD
+
+
+def program(source: Path, place: str) -> Path:
+    return build_folder(place) / source.relative_to(TOP).with_suffix("")
+
+
+def programs(run: Run) -> list[Path]:
+    """A C test needs itself; a script, each C program of its folder or lib/ that it mentions."""
+    if run.test.suffix == ".c":
+        return [program(run.test, run.place)]
+    if (run.test.parent / "Kbuild").exists():
+        return []
+    text = run.test.read_text()
+    sources = [*run.test.parent.glob("*.c"), *SELFTESTS.glob("lib/*.c")]
+    return [program(source, run.place) for source in sources if source.stem in text]
+
+
+def build(runs: list[Run]) -> dict[Run, str]:
+    """Returns the compiler's complaint for each run that cannot be built."""
+    broken = {}
+    for folder in sorted({build_folder(run.place) for run in runs}):
+        ours = [run for run in runs if build_folder(run.place) == folder]
+        try:
+            make(folder, *{target for run in ours for target in programs(run)})
+        except Failure:
+            make(folder)
+            for run in ours:
+                try:
+                    make(folder, *programs(run))
+                except Failure as why:
+                    broken[run] = str(why)
+    return broken
+
+
+def command(run: Run) -> list[str]:
+    """The test's command line, with the environment that docs/testing.md describes."""
+    folder = build_folder(run.place)
+    path = [folder, program(run.test, run.place).parent, folder / "selftests/lib", SELFTESTS / "lib"]
+    system = "/run/bin:" if run.machine else ""
+    variables = {
+        "PATH": ":".join(map(str, path)) + f":{system}/usr/sbin:/usr/bin:/sbin:/bin",
+        "PYTHONPATH": SELFTESTS / "lib",
+        "PYTHONDONTWRITEBYTECODE": 1,
+        "LANG": "C.UTF-8",
+        "TOP": TOP,
+        "HERE": run.test.parent,
+        "BUILD": folder,
+        "SANITIZE": 1 if run.place == "sanitizers" else "",
+        "TEST_ALL": os.environ.get("TEST_ALL", ""),
+    }
+    start = {".py": ["python3", run.test], ".sh": ["bash", run.test]}
+    words = start.get(run.test.suffix, [program(run.test, run.place)])
+    settings = [f"{name}={value}" for name, value in variables.items()]
+    return ["env", "-u", "MAKEFLAGS", *settings, *map(str, words)]
