@@ -3,6 +3,7 @@
 
 #include "columns.h"
 #include "core.h"
+#include "events/names.h"
 #include "formula.h"
 #include "text.h"
 
@@ -18,22 +19,11 @@ static const struct pmr_machine *binder_machine(const struct pmr_binder *binder)
 	return pmr_resolver_machine(binder->resolver);
 }
 
-/* Drops what two spellings of one event may differ in. */
-static u64 config_canonical(const struct pmr_machine *machine, const struct pmuring_event *event)
-{
-	const struct pmr_rules *rules = pmr_machine_offer(machine, event->unit).rules;
-
-	if (!rules)
-		return event->config;
-	return (rules->core ? pmr_core_general(rules->core, event->config) : event->config) &
-	       ~rules->enable;
-}
-
 static bool events_equal(const struct pmr_machine *machine, const struct pmuring_event *a,
 			 const struct pmuring_event *b)
 {
-	return a->unit == b->unit && a->box == b->box && a->config1 == b->config1 &&
-	       config_canonical(machine, a) == config_canonical(machine, b);
+	return pmr_event_same(machine, a, b) && a->box == b->box &&
+	       !((a->config ^ b->config) & PMR_SEL_RINGS);
 }
 
 /* Whether a column is the sum of just the events that @wanted has. */
@@ -182,11 +172,16 @@ int pmr_bind_event(void *context, const char *name, struct pmr_error *error)
 	return found >= 0 ? found : column_resolve(binder, name, error);
 }
 
+/* Only a CPU that we do not know borrows: Cannon Lake has Skylake's names, but wider vectors. */
 static enum pmr_design binder_design(const struct pmr_binder *binder, u32 unit)
 {
-	return pmr_design_of(pmr_resolver_model(binder->resolver),
-			     unit == PMURING_NONE ? 0 :
-						    binder_machine(binder)->units[unit].core_type);
+	const struct pmr_machine *machine = binder_machine(binder);
+	u32 core_type = unit == PMURING_NONE ? 0 : machine->units[unit].core_type;
+	enum pmr_design design = pmr_design_of(&machine->model, core_type);
+
+	if (design != PMR_OTHER && design != PMR_OTHER_INTEL)
+		return design;
+	return pmr_design_of(pmr_resolver_model(binder->resolver), core_type);
 }
 
 static const struct pmr_ingredient *ingredient_find(const char *name, u32 designs)
