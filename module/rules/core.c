@@ -3,6 +3,7 @@
 #include "core.h"
 
 #define AMD_RETIRED_FLOPS 0x003
+#define ATOM_STORE_LATENCY 0x06d0
 
 const struct pmr_rules *pmr_core_rules(const struct pmr_model *model, u32 core_type)
 {
@@ -78,9 +79,12 @@ bool pmr_core_is_paired(const struct pmr_core *core, u64 config)
 	return core->uarch >= PMR_UARCH_ZEN1 && (config & PMR_SEL_AMD_EVENT) == AMD_RETIRED_FLOPS;
 }
 
-/* Intel's lists mark every user of the frontend register as TakenAlone. */
+/* Intel's lists mark these as TakenAlone, with every user of the frontend register. */
 bool pmr_core_is_alone(const struct pmr_core *core, const struct pmuring_event *event)
 {
+	if (core->uarch >= PMR_UARCH_GRACEMONT && core->uarch <= PMR_UARCH_SKYMONT &&
+	    (event->config & PMR_SEL_CODE) == ATOM_STORE_LATENCY)
+		return true;
 	return (event->flags & PMURING_EVENT_ALONE) ||
 	       pmr_core_extras(core, event) == BIT_ULL(PMR_EXTRA_FRONTEND);
 }

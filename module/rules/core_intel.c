@@ -12,16 +12,22 @@
 /* An event whenever its umask has these bits. */
 #define CODE_BITS(code, counters) { PMR_SEL_EVENT | (code), code, code, counters }
 #define ANY_COUNTER PMR_GENERAL_MASK
+/* An event that is constrained only when it counts cycles, through a counter mask. */
+#define CODE_MASKED(code, counters) \
+	{ PMR_SEL_CODE | PMR_SEL_CMASK, code, code, ANY_COUNTER }, CODE(code, counters)
+#define UOP_CYCLES CODE_MASKED(0x010e, 0xf), CODE_MASKED(0x01c2, 0xf), CODE_MASKED(0x01b1, 0xf)
 
 static const struct pmr_constraint nehalem_constraints[] = {
 	EVENTS(0x40, 0x43, 0x3), EVENT(0x48, 0x3), EVENT(0x4c, 0x3), EVENT(0x4e, 0x3),
-	EVENTS(0x51, 0x53, 0x3), EVENT(0x63, 0x3), {},
+	EVENTS(0x51, 0x53, 0x3), EVENT(0x63, 0x3), EVENT(0xb7, 0x4), {},
 };
 
-static const struct pmr_constraint westmere_constraints[] = {
-	EVENT(0x4c, 0x3), EVENT(0x4e, 0x3), EVENTS(0x51, 0x52, 0x3), EVENT(0x60, 0x1),
-	EVENT(0x63, 0x3), EVENT(0xb3, 0x1), {},
-};
+#define WESTMERE \
+	EVENT(0x4c, 0x3), EVENT(0x4e, 0x3), EVENTS(0x51, 0x52, 0x3), EVENT(0x60, 0x1), \
+	EVENT(0x63, 0x3), EVENT(0xb3, 0x1)
+
+static const struct pmr_constraint westmere_constraints[] = { WESTMERE, {} };
+static const struct pmr_constraint westmere_ex_constraints[] = { WESTMERE, EVENT(0xb7, 0x4), {} };
 
 /* From here to Skylake, counters 4 to 7 appear when Hyper-Threading is off. */
 #define SANDY_BRIDGE_ON \
@@ -31,19 +37,19 @@ static const struct pmr_constraint westmere_constraints[] = {
 
 static const struct pmr_constraint sandy_bridge_constraints[] = {
 	SANDY_BRIDGE_ON, EVENT(0x48, 0x4), CODE(0x02a3, 0x4), CODE(0x06a3, 0x4),
-	CODE(0x04a3, 0xf), CODE(0x05a3, 0xf), EVENT(0xd4, 0xf), {},
+	CODE(0x04a3, 0xf), CODE(0x05a3, 0xf), EVENT(0xd4, 0xf), UOP_CYCLES, {},
 };
 
 #define IVY_BRIDGE_ON \
 	SANDY_BRIDGE_ON, CODE(0x0148, 0x4), CODE_BITS(0x08a3, 0x4), CODE(0x02a3, 0xf), \
 	CODE_BITS(0x04a3, 0xf), EVENT(0xbc, 0xf), EVENT(0xc9, 0xf)
 
-static const struct pmr_constraint ivy_bridge_constraints[] = { IVY_BRIDGE_ON, {} };
+static const struct pmr_constraint ivy_bridge_constraints[] = { IVY_BRIDGE_ON, UOP_CYCLES, {} };
 
 /* Broadwell's upper counters are reported to stay at zero when they count user mode alone. */
 static const struct pmr_constraint broadwell_constraints[] = {
 	IVY_BRIDGE_ON, EVENT(0xa0, 0xf), EVENT(0xc7, 0xf),
-	{ PMR_SEL_RINGS, PMR_SEL_USR, PMR_SEL_USR, 0xf }, {},
+	{ PMR_SEL_RINGS, PMR_SEL_USR, PMR_SEL_USR, 0xf }, UOP_CYCLES, {},
 };
 
 static const struct pmr_constraint skylake_constraints[] = {
@@ -205,6 +211,7 @@ RULES(unknown_e, "cpu_atom", unknown, 0xff, 0x7, V6, NULL);
 RULES(bonnell, "cpu", unknown, 0x3, 0x7, ANY, NULL);
 RULES(nehalem, "cpu", nehalem, 0xf, 0x7, ANY, nehalem_constraints);
 RULES(westmere, "cpu", westmere, 0xf, 0x7, ANY, westmere_constraints);
+RULES(westmere_ex, "cpu", westmere, 0xf, 0x7, ANY, westmere_ex_constraints);
 RULES(snb, "cpu", snb, 0xf, 0x7, ANY, sandy_bridge_constraints);
 RULES(snb_ep, "cpu", snb_ep, 0xf, 0x7, ANY, sandy_bridge_constraints);
 RULES(ivb, "cpu", ivb, 0xf, 0x7, ANY, ivy_bridge_constraints);
@@ -246,7 +253,8 @@ static const struct model_entry {
 	} cores[3];
 } models[] = {
 	{ 6, { 0x1a, 0x1e, 0x1f, 0x2e }, { { &nehalem } } },
-	{ 6, { 0x25, 0x2c, 0x2f }, { { &westmere } } },
+	{ 6, { 0x25, 0x2c }, { { &westmere } } },
+	{ 6, { 0x2f }, { { &westmere_ex } } },
 	{ 6, { 0x2a }, { { &snb } } },
 	{ 6, { 0x2d }, { { &snb_ep } } },
 	{ 6, { 0x3a }, { { &ivb } } },

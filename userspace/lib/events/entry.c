@@ -81,7 +81,8 @@ static int extra_set(const struct pmr_core *core, const struct pmr_entry *entry,
 
 /*
  * Goldmont's lists mark every event that PEBS can sample as one that needs it. They
- * count without it: Linux uses them for plain counts.
+ * count without it: Linux uses them for plain counts. So does the architectural
+ * instruction count, which the caller lets pass.
  */
 static int pebs_check(const struct pmr_core *core, const struct pmr_entry *entry,
 		      struct pmr_error *error)
@@ -122,7 +123,8 @@ int pmr_entry_encode(const struct pmr_offer *offer, const struct pmr_entry *entr
 	err = fields_set(offer->rules, entry, event, error);
 	err = err ?: fixed_set(entry, event, error);
 	err = err ?: extra_set(core, entry, event, error);
-	err = err ?: pebs_check(core, entry, error);
+	if (!err && event->config != (PMR_SEL_RINGS | core->twins[0]))
+		err = pebs_check(core, entry, error);
 	err = err ?: pmr_entry_number(entry, "TakenAlone", &alone, error);
 	if (err)
 		return err;

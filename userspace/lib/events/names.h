@@ -93,6 +93,10 @@ int pmr_pfm_walk(const struct pmr_walk *walk, const struct pmr_catalog *catalog)
 int pmr_pfm_encode(const struct pmr_machine *machine, const struct pmr_name *name,
 		   struct pmuring_event *event, struct pmr_error *error);
 
+/* Where libpfm4 is known to differ from Intel's list, gives the list's encoding or refusal. */
+int pmr_pfm_correct(const struct pmr_name *name, struct pmuring_event *event,
+		    struct pmr_error *error);
+
 /* Whether @pmu is what libpfm4 calls one of this model's PMUs. */
 bool pmr_pfm_has_pmu(const struct pmr_resolver *resolver, const char *pmu);
 

@@ -11,13 +11,15 @@
 #define ENCODE_INACTIVE "LIBPFM_ENCODE_INACTIVE"
 #define MAX_CODES 4
 
-/* The first row that fits. Some of these PMUs exist only in releases after 4.13. */
+/*
+ * The first row that fits. Some of these PMUs exist only in releases after 4.13. The first
+ * Atom is left out: a quarter of libpfm4's codes for it disagree with Intel's.
+ */
 static const struct pmu_row {
 	enum pmr_uarch uarch;
 	u8 models[6]; /* none for all */
 	const char *pmu;
 } pmu_rows[] = {
-	{ PMR_UARCH_INTEL, { 0x1c, 0x26, 0x27, 0x35, 0x36 }, "atom" },
 	{ PMR_UARCH_NEHALEM, { 0x2e }, "nhm_ex" },
 	{ PMR_UARCH_NEHALEM, {}, "nhm" },
 	{ PMR_UARCH_WESTMERE, { 0x25 }, "wsm" },
@@ -218,5 +220,5 @@ int pmr_pfm_encode(const struct pmr_machine *machine, const struct pmr_name *nam
 		return pmr_uncore_from_pfm(machine, name->pfm_pmu, codes, count, event, error);
 	event->config = codes[0] & ~(PMR_SEL_INT | PMR_SEL_PIN | PMR_SEL_ENABLE);
 	event->config1 = count > 1 ? codes[1] : 0;
-	return 0;
+	return pmr_pfm_correct(name, event, error);
 }
