@@ -4,6 +4,15 @@
 #include "options.h"
 
 static const struct subcommand subcommands[] = {
+	{ "list", cmd_list, OPTIONS_NAMES | OPTIONS_LIST, 0, 1, "[PATTERN] [OPTIONS]",
+	  "search the names and descriptions of events and metrics",
+	  "  pmuring list l3_miss\n"
+	  "  pmuring list 'UNC_P_*' --cpu-model GenuineIntel-6-2D\n"
+	  "  pmuring list --metrics\n" },
+	{ "explain", cmd_explain, OPTIONS_NAMES, 1, ARGS_ANY, "EVENT... [OPTIONS]",
+	  "show an event's register values, with no need for root, the module or such a CPU",
+	  "  pmuring explain mem_load_retired.l3_miss:u --cpu-model GenuineIntel-6-5E\n"
+	  "  pmuring explain 0x0043003c\n" },
 	{},
 };
 

@@ -106,7 +106,8 @@ int pmr_pfm_correct(const struct pmr_name *name, struct pmuring_event *event,
 	snprintf(pmu, sizeof(pmu), " %s ", name->pfm_pmu);
 	for (const struct erratum *row = errata; row < errata + ARRAY_SIZE(errata); row++) {
 		if ((event->config & ~kept) != row->wrong || !is_named(name->name, row->name) ||
-		    !strstr(row->pmus, pmu) || (row->model && row->model != name->catalog->model.model))
+		    !strstr(row->pmus, pmu) ||
+		    (row->model && row->model != name->catalog->model.model))
 			continue;
 		if (row->right == PEBS)
 			return pmr_fail(error, EOPNOTSUPP, PMR_NEEDS_PEBS);
