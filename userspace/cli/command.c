@@ -73,17 +73,20 @@ static int command_fail(struct command *command, int errnum, struct pmr_error *e
 
 	command->failure = errnum == ENOENT ? EXIT_NOT_FOUND : EXIT_NOT_EXECUTABLE;
 	if (errnum == ENOENT && command->pid)
-		return pmr_fail(error, errnum,
-				"cannot run '%s': its interpreter is missing; check its first line, and its line ends",
-				name);
+		return pmr_fail(
+			error, errnum,
+			"cannot run '%s': its interpreter is missing; check its first line, and its line ends",
+			name);
 	if (errnum == ENOENT && !strchr(name, '/') && !file_check(name))
-		return pmr_fail(error, errnum, "command '%s' is not in PATH: write ./%s", name, name);
+		return pmr_fail(error, errnum, "command '%s' is not in PATH: write ./%s", name,
+				name);
 	if (errnum == ENOENT)
 		return pmr_fail(error, errnum, "command '%s' not found: check its %s", name,
 				strchr(name, '/') ? "path" : "spelling, and PATH");
 	if (errnum == EACCES)
 		return pmr_fail(error, errnum,
-				"cannot run '%s': it is not an executable file; see 'chmod +x'", name);
+				"cannot run '%s': it is not an executable file; see 'chmod +x'",
+				name);
 	return pmr_fail(error, errnum, "cannot run '%s': %s", name, strerror(errnum));
 }
 
@@ -157,9 +160,10 @@ int command_pin(const struct command *command, const struct pmr_cpus *cpus, stru
 		return pmr_fail(error, errno, "cannot pin the command: %m");
 	for (unsigned int cpu = 0; cpu < PMR_MAX_CPUS; cpu++)
 		if (pmr_cpus_has(cpus, cpu) && !pmr_cpus_has(&given, cpu))
-			return pmr_fail(error, EINVAL,
-					"CPU %u is online, but outside the cpuset of this job or container: leave out --pin, or choose from 'grep Cpus_allowed_list /proc/self/status'",
-					cpu);
+			return pmr_fail(
+				error, EINVAL,
+				"CPU %u is online, but outside the cpuset of this job or container: leave out --pin, or choose from 'grep Cpus_allowed_list /proc/self/status'",
+				cpu);
 	return 0;
 }
 

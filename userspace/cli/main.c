@@ -13,6 +13,8 @@ static const struct subcommand subcommands[] = {
 	  "show an event's register values, with no need for root, the module or such a CPU",
 	  "  pmuring explain mem_load_retired.l3_miss:u --cpu-model GenuineIntel-6-5E\n"
 	  "  pmuring explain 0x0043003c\n" },
+	{ "doctor", cmd_doctor, OPTIONS_NAMES, 0, 0, "[OPTIONS]",
+	  "show what this machine can count, and how to mend what it cannot" },
 	{},
 };
 

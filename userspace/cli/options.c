@@ -12,7 +12,19 @@
 /* A flag with no letter is known to getopt by its place in the table, from here on. */
 #define FIRST_CODE 256
 
-enum flag_kind { SWITCH, TEXT, EVENTS, METRICS, WORD, SPAN, INSTANT, INTERVAL, PID, PER_CPU, PATH };
+enum flag_kind {
+	SWITCH,
+	TEXT,
+	EVENTS,
+	METRICS,
+	WORD,
+	SPAN,
+	INSTANT,
+	INTERVAL,
+	PID,
+	PER_CPU,
+	PATH
+};
 
 struct flag {
 	unsigned int sets; /* OPTIONS_* */
@@ -52,7 +64,8 @@ static const struct flag flags[] = {
 	  "a table, unless the extension of -o says otherwise" },
 	{ OPTIONS_OUTPUT | OPTIONS_PLOT, 0, "per", WORD, AT(per),
 	  "system|socket|die|l3|type|core|cpu|box", "what one row sums (system; type on hybrids)" },
-	{ OPTIONS_OUTPUT | OPTIONS_PLOT, 'A', "no-aggr", PER_CPU, 0, NULL, "the same as --per cpu" },
+	{ OPTIONS_OUTPUT | OPTIONS_PLOT, 'A', "no-aggr", PER_CPU, 0, NULL,
+	  "the same as --per cpu" },
 	{ OPTIONS_OUTPUT, 0, "rate", SWITCH, AT(rate), NULL, "events per second, not per row" },
 	{ OPTIONS_OUTPUT, 0, "total", SWITCH, AT(total), NULL, "one row for the whole run" },
 	{ OPTIONS_OUTPUT, 0, "regions", SWITCH, AT(regions), NULL,
@@ -75,11 +88,11 @@ static const struct flag flags[] = {
 
 /* What those who know perf stat will try. */
 static const char *const perf_flags[][2] = {
-	{ "-x", "--format csv" },	    { "-j", "--format jsonl" },
-	{ "--json", "--format jsonl" },	    { "--per-socket", "--per socket" },
-	{ "--per-die", "--per die" },	    { "--per-core", "--per core" },
-	{ "--per-cache", "--per l3" },	    { "--timeout", "--duration" },
-	{ "--interval-print", "-I" },	    { "--interval-count", "--duration" },
+	{ "-x", "--format csv" },	{ "-j", "--format jsonl" },
+	{ "--json", "--format jsonl" }, { "--per-socket", "--per socket" },
+	{ "--per-die", "--per die" },	{ "--per-core", "--per core" },
+	{ "--per-cache", "--per l3" },	{ "--timeout", "--duration" },
+	{ "--interval-print", "-I" },	{ "--interval-count", "--duration" },
 };
 
 static void help_print(const struct subcommand *subcommand)
@@ -322,8 +335,9 @@ static int options_check(const struct options *options, const struct subcommand 
 		return pmr_fail(error, EINVAL,
 				"-p counts a process wherever it runs: leave out -a and -C");
 	if (options->pin && !(options->cpus && options->nr_args))
-		return pmr_fail(error, EINVAL,
-				"--pin confines a command to -C: give both, as in -C 2 --pin -- ./app");
+		return pmr_fail(
+			error, EINVAL,
+			"--pin confines a command to -C: give both, as in -C 2 --pin -- ./app");
 	if (options->to_ns && options->to_ns <= options->from_ns)
 		return pmr_fail(error, EINVAL, "--to must come after --from");
 	return 0;

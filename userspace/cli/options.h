@@ -92,7 +92,10 @@ void options_free(struct options *options);
 
 /* An error whose notices go to standard error: struct pmr_error error = CLI_ERROR; */
 void cli_notice(void *context, const char *text);
-#define CLI_ERROR { .notice = cli_notice }
+#define CLI_ERROR                    \
+	{                            \
+		.notice = cli_notice \
+	}
 
 /* Prints the error's text on standard error, and returns EXIT_REFUSED. */
 int cli_fail(const struct pmr_error *error);

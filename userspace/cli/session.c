@@ -243,7 +243,9 @@ int session_start(struct session *session, struct pmr_error *error)
 	int ret;
 
 	signals_handle(session);
-	ret = pmr_sampler_start(sampler, error);
+	do
+		ret = pmr_sampler_start(sampler, error);
+	while (ret == -EINTR && !session->signal);
 	if (ret)
 		return ret;
 	session->running = true;
@@ -251,7 +253,8 @@ int session_start(struct session *session, struct pmr_error *error)
 	/* Their signals came too early for the handlers to act. */
 	if (session->signal || command_has_ended(&session->command))
 		return pmr_sampler_stop(sampler, error);
-	return session->command.pid ? command_release(&session->command, session->marker, error) : 0;
+	return session->command.pid ? command_release(&session->command, session->marker, error) :
+				      0;
 }
 
 int session_wait(struct session *session, struct pmr_error *error)
@@ -279,16 +282,15 @@ void session_status(struct session *session, struct pmuring_status *status)
 static int command_end(struct session *session)
 {
 	struct command *command = &session->command;
-	bool cut = command->socket < 0 && !command_has_ended(command);
+	bool held = command->socket >= 0;
+	bool cut = !held && !command_has_ended(command);
 	int status;
 
 	if (cut && !session->from_terminal)
 		kill(command->pid, session->signal ?: SIGTERM);
-	if (command->socket >= 0 && session->signal) {
-		command_reap(command);
-		return 128 + session->signal;
-	}
 	status = command_reap(command);
+	if (held && session->signal)
+		return 128 + session->signal;
 	/* A command that we ended, since the run was over, has not failed. */
 	return cut && !session->signal && status == 128 + SIGTERM ? 0 : status;
 }

@@ -26,7 +26,8 @@ int cmd_stat(const struct options *options)
 	int ret;
 
 	if (options->regions && !options->nr_args) {
-		pmr_fail(&error, EINVAL, "--regions needs a command that sets markers: add -- COMMAND");
+		pmr_fail(&error, EINVAL,
+			 "--regions needs a command that sets markers: add -- COMMAND");
 		cli_fail(&error);
 		return EXIT_USAGE;
 	}

@@ -63,7 +63,8 @@ int main(void)
 		head = __atomic_load_n(&ring->head, __ATOMIC_ACQUIRE);
 		for (; tail < head; tail++) {
 			const struct pmuring_record *record =
-				(const void *)&ring->data[tail % stream.nr_records * stream.record_bytes];
+				(const void *)&ring
+					->data[tail % stream.nr_records * stream.record_bytes];
 
 			if (record->type == PMURING_RECORD_SAMPLE &&
 			    !(record->status & PMURING_STATUS_VOID))

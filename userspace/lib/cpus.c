@@ -52,7 +52,8 @@ int pmr_cpus_parse(struct pmr_cpus *cpus, const char *list, const struct pmr_mac
 		if (!good || !part_take(&next, '-', &last) || !part_take(&next, ':', &step) ||
 		    (*next && *next != ',') || last < first || !step || step > PMR_MAX_CPUS)
 			return pmr_fail(error, EINVAL,
-					"'%s' is not a list of CPUs: write one such as 0-3,8", list);
+					"'%s' is not a list of CPUs: write one such as 0-3,8",
+					list);
 		for (unsigned long cpu = first; cpu <= last; cpu += step) {
 			int ret = cpu_check(machine, cpu, error);
 

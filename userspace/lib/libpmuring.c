@@ -8,8 +8,9 @@
 #include "sampler.h"
 #include "units.h"
 
-#define KNOWN_FLAGS \
-	(PMURING_PAUSE_WATCHDOG | PMURING_LOAD_MODULE | PMURING_ALIGN | PMURING_RATES | PMURING_TOTAL)
+#define KNOWN_FLAGS                                                                     \
+	(PMURING_PAUSE_WATCHDOG | PMURING_LOAD_MODULE | PMURING_ALIGN | PMURING_RATES | \
+	 PMURING_TOTAL)
 
 _Static_assert(PMURING_ROW_LATE == PMR_STATUS_LATE && PMURING_ROW_LOST == PMR_STATUS_LOST &&
 		       PMURING_ROW_PARTIAL == PMR_STATUS_PARTIAL,
@@ -36,10 +37,12 @@ static int options_copy(struct pmuring_options *copy, const void *options, size_
 	for (size_t i = sizeof(*copy); i < size; i++)
 		unknown |= ((const char *)options)[i];
 	if (unknown || (copy->flags & ~KNOWN_FLAGS))
-		return pmr_fail(error, EINVAL, "an option is unknown to libpmuring " PMURING_VERSION);
-	if (copy->pid && copy->cpus)
 		return pmr_fail(error, EINVAL,
-				"a process is counted wherever it runs: give pid or cpus, not both");
+				"an option is unknown to libpmuring " PMURING_VERSION);
+	if (copy->pid && copy->cpus)
+		return pmr_fail(
+			error, EINVAL,
+			"a process is counted wherever it runs: give pid or cpus, not both");
 	return 0;
 }
 
@@ -267,7 +270,8 @@ int pmuring_consume(struct pmuring *pmuring, unsigned int stream, size_t count)
 	if (ret)
 		return ret;
 	if (count > pmr_ring_span(&pmuring->sampler.rings[stream]))
-		return pmr_fail(&pmuring->error, EINVAL, "consume no more records than were peeked");
+		return pmr_fail(&pmuring->error, EINVAL,
+				"consume no more records than were peeked");
 	pmr_ring_consume(&pmuring->sampler.rings[stream], count);
 	return 0;
 }

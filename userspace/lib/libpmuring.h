@@ -58,7 +58,7 @@ static inline int pmuring_open(struct pmuring **pmuring, const struct pmuring_op
 	return pmuring_open_sized(pmuring, options, sizeof(*options));
 }
 
-/* Returns once the baseline is taken. A start that was refused may be tried again. */
+/* Returns once the baseline is taken. After a refusal or -EINTR it may be called again. */
 int pmuring_start(struct pmuring *pmuring);
 
 /* Ends the run and restores the registers. The rows that are left can still be read. */

@@ -23,30 +23,35 @@ static int device_denied(struct pmr_error *error)
 	char buffer[4096];
 	struct stat node;
 
-	if (!stat(PMURING_DEVICE, &node) && node.st_gid && (node.st_mode & S_IWGRP))
+	if (!stat(PMURING_DEVICE, &node) && node.st_gid)
 		getgrgid_r(node.st_gid, &entry, buffer, sizeof(buffer), &group);
 	if (group)
-		return pmr_fail(error, EACCES,
-				"no permission to use %s: run as root, or join its group with 'sudo usermod -aG %s $USER' and log in again",
-				PMURING_DEVICE, group->gr_name);
-	return pmr_fail(error, EACCES,
-			"no permission to use %s: run as root outside any user namespace, or have the device given to a group of yours with 'sudo chgrp GROUP %s; sudo chmod 660 %s'",
-			PMURING_DEVICE, PMURING_DEVICE, PMURING_DEVICE);
+		return pmr_fail(
+			error, EACCES,
+			"no permission to use %s: run as root, or join its group with 'sudo usermod -aG %s $USER' and log in again",
+			PMURING_DEVICE, group->gr_name);
+	return pmr_fail(
+		error, EACCES,
+		"no permission to use %s: run as root outside any user namespace, or have the device given to a group of yours with 'sudo chgrp GROUP %s'",
+		PMURING_DEVICE, PMURING_DEVICE);
 }
 
 /* @modprobe is what modprobe said, if it was tried and failed. */
 static int device_missing(const char *modprobe, struct pmr_error *error)
 {
 	if (!access("/sys/module/pmuring", F_OK))
-		return pmr_fail(error, ENODEV,
-				"the module is loaded but %s is missing: in a container, pass the device in",
-				PMURING_DEVICE);
+		return pmr_fail(
+			error, ENODEV,
+			"the module is loaded but %s is missing: in a container, pass the device in",
+			PMURING_DEVICE);
 	if (*modprobe)
-		return pmr_fail(error, ENODEV,
-				"the pmuring module is not loaded, and loading it failed (%s): 'pmuring doctor' gives the cure",
-				modprobe);
-	return pmr_fail(error, ENODEV,
-			"the pmuring module is not loaded: run 'sudo modprobe pmuring', or 'sudo insmod pmuring.ko' where it was built");
+		return pmr_fail(
+			error, ENODEV,
+			"the pmuring module is not loaded, and loading it failed (%s): mend the build or signature as 'pmuring doctor' shows",
+			modprobe);
+	return pmr_fail(
+		error, ENODEV,
+		"the pmuring module is not loaded: run 'sudo modprobe pmuring', or 'sudo insmod pmuring.ko' where it was built");
 }
 
 int pmr_device_open(bool load, struct pmr_error *error)
@@ -81,9 +86,10 @@ int pmr_machine_read(struct pmr_machine *machine, int device, struct pmr_error *
 	if (ioctl(device, PMURING_IOC_GET_INFO, &info))
 		return query_failed(error);
 	if (info.abi_version != PMURING_ABI_VERSION)
-		return pmr_fail(error, EPROTO,
-				"the loaded module speaks ABI %u and this library %u: install both from one release, then 'sudo rmmod pmuring'",
-				info.abi_version, PMURING_ABI_VERSION);
+		return pmr_fail(
+			error, EPROTO,
+			"the loaded module speaks ABI %u and this library %u: install both from one release, then 'sudo rmmod pmuring'",
+			info.abi_version, PMURING_ABI_VERSION);
 
 	machine->model = (struct pmr_model){ info.vendor, info.family, info.model, info.stepping };
 	machine->flags = info.flags;
@@ -133,10 +139,12 @@ bool pmr_machine_has_core_pmu(const struct pmr_machine *machine)
 int pmr_machine_no_pmu(const struct pmr_machine *machine, struct pmr_error *error)
 {
 	if (machine->flags & PMURING_INFO_HYPERVISOR)
-		return pmr_fail(error, ENODEV,
-				"this virtual machine has no PMU: have the hypervisor pass one through (QEMU: -cpu host,pmu=on), or use a bare-metal machine");
-	return pmr_fail(error, ENODEV,
-			"this CPU reports no PMU: if this is a virtual machine, have the hypervisor pass one through; if not, look in the firmware's settings");
+		return pmr_fail(
+			error, ENODEV,
+			"this virtual machine has no PMU: have the hypervisor pass one through (QEMU: -cpu host,pmu=on), or use a bare-metal machine");
+	return pmr_fail(
+		error, ENODEV,
+		"this CPU reports no PMU: if this is a virtual machine, have the hypervisor pass one through; if not, look in the firmware's settings");
 }
 
 const char *pmr_box_name(const struct pmr_machine *machine, u32 unit, u32 domain, u32 box,

@@ -46,7 +46,8 @@ void pmr_boxes_notice(const struct pmr_machine *machine, int device, u32 unit,
 		struct pmuring_box box = { .unit = unit, .index = i };
 
 		if (!ioctl(device, PMURING_IOC_GET_BOX, &box) && box.failed)
-			fprintf(stream, " %s", pmr_box_name(machine, unit, box.domain, box.box, name));
+			fprintf(stream, " %s",
+				pmr_box_name(machine, unit, box.domain, box.box, name));
 	}
 	names = pmr_text_close(stream, &names);
 	pmr_notice(error, "%s totals cover %u of %u boxes; these failed their probe:%s", info->name,
@@ -76,9 +77,10 @@ static void sleep_notice(const struct pmr_run *run, struct pmr_error *error)
 	}
 	count = pmr_cpus_count(&woken);
 	if (count && run->interval_ns < DEEP_SLEEP_NS)
-		pmr_notice(error,
-			   "waking %u CPU%s every %s prevents deep sleep, which changes power and turbo",
-			   count, count == 1 ? "" : "s", pmr_time_text(run->interval_ns, interval));
+		pmr_notice(
+			error,
+			"waking %u CPU%s every %s prevents deep sleep, which changes power and turbo",
+			count, count == 1 ? "" : "s", pmr_time_text(run->interval_ns, interval));
 }
 
 /* The two reference events are easily taken for each other, so whoever counts one is told. */
@@ -120,11 +122,13 @@ void pmr_run_notices(const struct pmr_run *run, int device, struct pmr_error *er
 		pmr_boxes_notice(machine, device, unit, error);
 	}
 	if (machine->flags & PMURING_INFO_HYPERVISOR)
-		pmr_notice(error,
-			   "this is a virtual machine: counter reads may trap, which makes each sample slow");
+		pmr_notice(
+			error,
+			"this is a virtual machine: counter reads may trap, which makes each sample slow");
 	if (core && pmr_kvm_mediates())
-		pmr_notice(error,
-			   "KVM's mediated PMU is on (enable_mediated_pmu): a guest that runs on a sampled CPU overwrites its counters, and those rows are flagged");
+		pmr_notice(
+			error,
+			"KVM's mediated PMU is on (enable_mediated_pmu): a guest that runs on a sampled CPU overwrites its counters, and those rows are flagged");
 	pmr_selection_notices(machine, &run->selection, error);
 	clocks_notice(run, error);
 	sleep_notice(run, error);

@@ -33,15 +33,18 @@ static void perf_explain(struct pmr_error *error)
 	char holders[PMR_HOLDERS_SIZE];
 
 	if (pmr_watchdog_on())
-		pmr_fail(error, EBUSY,
-			 "the NMI watchdog holds the core counters: turn it off with " PMR_WATCHDOG_CURE);
+		pmr_fail(
+			error, EBUSY,
+			"the NMI watchdog holds the core counters: turn it off with " PMR_WATCHDOG_CURE);
 	else if (pmr_holders_find(PMR_HOLDS_PERF, holders))
-		pmr_fail(error, EBUSY,
-			 "the core counters are held through perf events by %s: end that, or wait for it",
-			 holders);
+		pmr_fail(
+			error, EBUSY,
+			"the core counters are held through perf events by %s: end that, or wait for it",
+			holders);
 	else
-		pmr_fail(error, EBUSY,
-			 "the core counters are held through perf events, by another user or a KVM guest: 'sudo pmuring doctor' names the process to end");
+		pmr_fail(
+			error, EBUSY,
+			"the core counters are held through perf events, by another user or a KVM guest: 'sudo pmuring doctor' names the process to end");
 }
 
 static void busy_explain(const char *place, struct pmr_error *error)
@@ -52,9 +55,10 @@ static void busy_explain(const char *place, struct pmr_error *error)
 		pmr_fail(error, EBUSY, "%s are in use, probably by %s: end that, or wait for it",
 			 place, holders);
 	else
-		pmr_fail(error, EBUSY,
-			 "%s are in use by the firmware or by a tool such as PCM or LIKWID: end that tool; if it was killed, run it once more and let it end by itself",
-			 place);
+		pmr_fail(
+			error, EBUSY,
+			"%s are in use by the firmware or by a tool such as PCM or LIKWID: end that tool; if it was killed, run it once more and let it end by itself",
+			place);
 }
 
 static void interval_explain(const struct pmr_run *run, const struct pmuring_refusal *why,
@@ -64,9 +68,11 @@ static void interval_explain(const struct pmr_run *run, const struct pmuring_ref
 	u64 step = 1;
 
 	if (!(run->machine.flags & PMURING_INFO_HIGH_RES)) {
-		pmr_fail(error, ERANGE,
-			 "an interval of %s cannot be held without high-resolution timers: use %s or more, or boot without highres=off",
-			 pmr_time_text(run->interval_ns, asked), pmr_time_text(why->value, shortest));
+		pmr_fail(
+			error, ERANGE,
+			"an interval of %s cannot be held without high-resolution timers: use %s or more, or boot without highres=off",
+			pmr_time_text(run->interval_ns, asked),
+			pmr_time_text(why->value, shortest));
 		return;
 	}
 	/* Upwards to two digits, as the next trial will not take exactly as long. */
@@ -96,10 +102,11 @@ int pmr_refusal_explain(const struct pmr_run *run, const struct pmuring_refusal 
 		interval_explain(run, why, error);
 		return -errnum;
 	case PMURING_REASON_MEMORY:
-		return pmr_fail(error, errnum,
-				"the rings do not fit in the %llu MiB left for them: use fewer CPUs or events%s",
-				why->value >> 20,
-				run->flags & PMURING_CONFIG_OVERWRITE ? ", or keep less" : "");
+		return pmr_fail(
+			error, errnum,
+			"the rings do not fit in the %llu MiB left for them: use fewer CPUs or events%s",
+			why->value >> 20,
+			run->flags & PMURING_CONFIG_OVERWRITE ? ", or keep less" : "");
 	case PMURING_REASON_SAMPLERS:
 		return pmr_fail(error, errnum, "%u samplers are open, which is the limit: end one",
 				PMURING_MAX_SAMPLERS);
@@ -107,24 +114,27 @@ int pmr_refusal_explain(const struct pmr_run *run, const struct pmuring_refusal 
 		perf_explain(error);
 		return -errnum;
 	case PMURING_REASON_OWNED:
-		return pmr_fail(error, errnum,
-				"%s belong to another run, %s: wait for it, or choose other CPUs and units",
-				place,
-				why->value ? pmr_process_name((pid_t)why->value, owner) :
-					     "in another PID namespace");
+		return pmr_fail(
+			error, errnum,
+			"%s belong to another run, %s: wait for it, or choose other CPUs and units",
+			place,
+			why->value ? pmr_process_name((pid_t)why->value, owner) :
+				     "in another PID namespace");
 	case PMURING_REASON_BUSY:
 		busy_explain(place, error);
 		return -errnum;
 	case PMURING_REASON_HARDWARE:
-		return pmr_fail(error, errnum,
-				"%s do not keep what is written to them: the firmware or a hypervisor locks them; 'pmuring doctor' shows what works",
-				place);
+		return pmr_fail(
+			error, errnum,
+			"%s do not keep what is written to them: the firmware or a hypervisor locks them; 'pmuring doctor' shows what works",
+			place);
 	case PMURING_REASON_NO_TASK:
 		return pmr_fail(error, errnum, "the process to count has ended: check its ID");
 	case PMURING_REASON_NO_READER:
-		return pmr_fail(error, errnum,
-				"no CPU is online that could read %s in domain %llu: bring one online with 'sudo chcpu -e CPU'",
-				run->machine.units[why->unit].name, why->value);
+		return pmr_fail(
+			error, errnum,
+			"no CPU is online that could read %s in domain %llu: bring one online with 'sudo chcpu -e CPU'",
+			run->machine.units[why->unit].name, why->value);
 	default:
 		return pmr_fail(error, errnum, "the module refused the run: %s", strerror(errnum));
 	}

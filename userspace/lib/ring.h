@@ -26,7 +26,8 @@ static inline const struct pmuring_record *pmr_ring_record(const struct pmr_ring
 {
 	const struct pmuring_stream *info = ring->info;
 
-	return (const void *)(ring->kernel->data + (n & (info->nr_records - 1)) * info->record_bytes);
+	return (const void *)(ring->kernel->data +
+			      (n & (info->nr_records - 1)) * info->record_bytes);
 }
 
 /* How many unread records lie side by side from the position on. */

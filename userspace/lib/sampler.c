@@ -120,7 +120,8 @@ static int streams_map(struct pmr_sampler *sampler, struct pmr_error *error)
 		stream->info.index = i;
 		ret = stream_read(stream, sampler->device, error);
 		if (!ret)
-			ret = pmr_ring_map(&sampler->rings[i], &stream->info, sampler->device, error);
+			ret = pmr_ring_map(&sampler->rings[i], &stream->info, sampler->device,
+					   error);
 	}
 	return ret;
 }
@@ -158,9 +159,10 @@ static int times_check(const struct pmr_request *request, u64 interval_ns, struc
 	if (interval_ns > PMURING_MAX_INTERVAL_NS)
 		return pmr_fail(error, ERANGE, "the interval is too long: the limit is 24h");
 	if (request->keep_last_ns / interval_ns >= PMURING_MAX_RING_RECORDS - 16)
-		return pmr_fail(error, ERANGE,
-				"a ring holds at most %u samples of %s: keep less, or sample less often",
-				PMURING_MAX_RING_RECORDS, pmr_time_text(interval_ns, interval));
+		return pmr_fail(
+			error, ERANGE,
+			"a ring holds at most %u samples of %s: keep less, or sample less often",
+			PMURING_MAX_RING_RECORDS, pmr_time_text(interval_ns, interval));
 	return 0;
 }
 
@@ -288,7 +290,7 @@ static bool watchdog_pausable(const struct pmr_sampler *sampler)
 
 static int start_try(struct pmr_sampler *sampler, struct pmr_error *error)
 {
-	bool shared = shares_counters(&sampler->run), in_the_way = shared;
+	bool shared = shares_counters(&sampler->run), in_the_way = shared && !sampler->started;
 	struct pmuring_start start;
 	int errnum;
 
@@ -311,8 +313,10 @@ static int start_try(struct pmr_sampler *sampler, struct pmr_error *error)
 	if (errnum == EBUSY && start.refusal.reason == PMURING_REASON_BUSY && shared &&
 	    pmr_watchdog_on())
 		start.refusal.reason = PMURING_REASON_PERF;
-	if (errnum && !(errnum == EINTR && start.t0_ns))
+	if (errnum && errnum != EINTR)
 		return pmr_refusal_explain(&sampler->run, &start.refusal, errnum, error);
+	sampler->started = true;
+	sampler->interrupted = errnum;
 	sampler->run.t0_ns = start.t0_ns;
 	sampler->run.t0_realtime_ns = start.t0_realtime_ns;
 	return 0;
@@ -322,15 +326,16 @@ int pmr_sampler_start(struct pmr_sampler *sampler, struct pmr_error *error)
 {
 	int ret;
 
-	if (sampler->started)
+	if (sampler->started && !sampler->interrupted)
 		return pmr_fail(error, EALREADY, "a sampler runs only once: open another");
 	ret = start_try(sampler, error);
 	if (ret) {
-		if (sampler->guard >= 0)
+		if (sampler->guard >= 0 && !sampler->started)
 			pmr_watchdog_resume(&sampler->guard, sampler->device);
 		return ret;
 	}
-	sampler->started = true;
+	if (sampler->interrupted)
+		return pmr_fail(error, EINTR, "a signal came before the first sample");
 	/* An event may have moved off a counter that the firmware uses. */
 	for (unsigned int i = 0; i < sampler->run.nr_streams && !ret; i++)
 		ret = stream_read(&sampler->run.streams[i], sampler->device, error);

@@ -50,6 +50,7 @@ struct pmr_sampler {
 	int guard;
 	bool pause_watchdog;
 	bool started;
+	bool interrupted;
 	bool hung_up;
 	bool frozen;
 	bool stopped;
@@ -67,6 +68,7 @@ int pmr_sampler_configure(struct pmr_sampler *sampler, const struct pmr_request 
 int pmr_sampler_open(struct pmr_sampler *sampler, const struct pmr_request *request,
 		     struct pmr_error *error);
 
+/* Returns once the baseline is taken. After -EINTR the run goes on: call it again, or stop. */
 int pmr_sampler_start(struct pmr_sampler *sampler, struct pmr_error *error);
 
 /*

@@ -53,7 +53,8 @@ int pmr_time_parse(const char *text, u64 bare_ns, u64 *ns, struct pmr_error *err
 	unit = unit_ns(next, value ? bare_ns : 1);
 	if (!digits || !unit)
 		return pmr_fail(error, EINVAL,
-				"'%s' is not a time: give a number and one of ns us ms s m h", text);
+				"'%s' is not a time: give a number and one of ns us ms s m h",
+				text);
 	value *= unit;
 	if (value % scale)
 		return pmr_fail(error, EINVAL, "'%s' is not a whole number of nanoseconds", text);

@@ -21,7 +21,12 @@
 #define RECHECK_MS 50
 
 /* The guard's only descriptors. */
-enum { GUARD_LEASH, GUARD_DEVICE, GUARD_SYSCTL, GUARD_NR_FDS };
+enum {
+	GUARD_LEASH,
+	GUARD_DEVICE,
+	GUARD_SYSCTL,
+	GUARD_NR_FDS
+};
 
 bool pmr_watchdog_on(void)
 {
@@ -138,9 +143,9 @@ int pmr_watchdog_pause(int *guard, struct pmr_error *error)
 	if (sysctl >= 0 && *guard < 0)
 		*guard = guard_start(sysctl);
 	if (sysctl < 0 || *guard < 0 || !sysctl_set(sysctl, false))
-		ret = pmr_fail(error, EBUSY,
-			       "the NMI watchdog holds the core counters, and pausing it failed (%m): run "
-			       PMR_WATCHDOG_CURE);
+		ret = pmr_fail(
+			error, EBUSY,
+			"the NMI watchdog holds the core counters, and pausing it failed (%m): run " PMR_WATCHDOG_CURE);
 	if (sysctl >= 0)
 		close(sysctl);
 	return ret;
