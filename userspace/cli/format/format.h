@@ -3,11 +3,13 @@
 #ifndef PMURING_FORMAT_H
 #define PMURING_FORMAT_H
 
+#include "label.h"
 #include "options.h"
 #include "rows/rows.h"
 
 /* Room for any one number or status, and the few bytes that writing it may touch beyond. */
 #define SINK_FIELD_BYTES 96
+#define SINK_MAX_NAMES 2048
 
 /* A failed write is remembered and reported by the caller, so a format checks for none. */
 struct sink {
@@ -15,11 +17,14 @@ struct sink {
 	char *end;
 	const struct options *options;
 	const struct pmr_layout *layout;
+	char **names; /* of the counts and then the metrics, as headers; no two are equal */
+	unsigned int nr_names;
+	unsigned int region_width; /* the longest name, when regions are written */
 	u64 clock_ns; /* what --clock adds to a time from t0 */
 	void *state; /* the format's own, in one block from malloc(); freed for it */
 	/* The rest is private. */
 	char *buffer;
-	u64 written;
+	u64 fragment; /* the bytes written since the last line ended */
 	int fd;
 	int errnum;
 };

@@ -76,6 +76,7 @@ struct pmr_rows_config {
 /* A column that rows show. */
 struct pmr_count {
 	const char *name;
+	u32 members; /* the most CPUs or boxes that one cell sums */
 	bool energy;
 };
 

@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Numbers as text, without printf and without a locale. Each call returns the new end, and
+ * may scribble on a few bytes beyond it. number_init() must have run; sink_open() sees to it.
+ */
+#ifndef PMURING_NUMBER_H
+#define PMURING_NUMBER_H
+
+#include "port.h"
+
+/* No call here touches more than this. */
+#define NUMBER_BYTES 32
+
+/* For 0 to 999, as they lie in memory. */
+extern struct number_tables {
+	u32 padded[1000]; /* three digits and a comma */
+	u32 bare[1000]; /* without leading zeros, and then commas */
+	u8 length[1000]; /* of the digits in that */
+} number_tables;
+
+void number_init(void);
+
+static inline char *put_padded(char *pos, u64 triple)
+{
+	memcpy(pos, &number_tables.padded[triple], sizeof(u32));
+	return pos + 3;
+}
+
+static inline char *put_bare(char *pos, u64 triple)
+{
+	memcpy(pos, &number_tables.bare[triple], sizeof(u32));
+	return pos + number_tables.length[triple];
+}
+
+/* One multiplication and a shift, exact below 2^32. */
+static inline u64 thousands(u64 value)
+{
+	return value * 274877907 >> 38;
+}
+
+char *put_large(char *pos, u64 value);
+
+/* Leaves a comma at the end that it returns, so a CSV field costs only a step over it. */
+static inline __attribute__((always_inline)) char *put_u64(char *pos, u64 value)
+{
+	u64 high, top;
+
+	if (value < 1000)
+		return put_bare(pos, value);
+	high = thousands(value);
+	if (value < 1000000)
+		return put_padded(put_bare(pos, high), value - high * 1000);
+	if (value >= 1000000000)
+		return put_large(pos, value);
+	top = thousands(high);
+	return put_padded(put_padded(put_bare(pos, top), high - top * 1000), value - high * 1000);
+}
+
+/* 1,234,567 */
+char *put_grouped(char *pos, u64 value);
+/* @value / 10^@decimals, exactly; @decimals is 3, 6 or 9. */
+char *put_fixed(char *pos, u64 value, unsigned int decimals);
+
+static inline char *put_joules(char *pos, u64 microjoules)
+{
+	return put_fixed(pos, microjoules, 6);
+}
+
+/*
+ * A finite number with @digits significant digits, 1 to 15, or all those before its point.
+ * Tiny and huge ones get an exponent. put_double() drops zeros at the end of the fraction.
+ */
+char *put_significant(char *pos, double value, unsigned int digits);
+char *put_double(char *pos, double value, unsigned int digits);
+
+/* A length of time in the unit that suits it, such as "950 ns" or "30.12 ms". */
+char *put_duration(char *pos, u64 ns);
+
+#endif /* PMURING_NUMBER_H */

@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Energy counters move in jumps, about a millisecond apart. Joules are reported as they
+ * come, so that they add up. Watts are taken between two readings that saw a jump, far
+ * enough apart that not knowing just when each jump came matters little.
+ */
+#include <math.h>
+
+#include "engine.h"
+#include "units.h"
+
+#define POINTS 32
+/* The span is this many times the doubt at its two ends; at the start of a run, half will do. */
+#define MARGIN 8
+/* After this many refreshes without a jump, the power really is near zero. */
+#define PATIENCE 16
+
+struct point {
+	u64 time_ns;
+	u64 microjoules;
+	u64 doubt_ns; /* how long before time_ns the counter may have taken this value */
+};
+
+struct pmr_meter {
+	u64 scale_num;
+	u64 scale_den;
+	u64 refresh_ns;
+	struct point previous; /* the last reading, jump or not */
+	struct point points[POINTS];
+	u64 nr_points;
+};
+
+struct pmr_meter *pmr_meter_new(struct pmr_rows *rows, const struct pmuring_slot *slot,
+				u64 refresh_ns)
+{
+	struct pmr_meter *meter = pmr_rows_alloc(rows, 1, sizeof(*meter));
+
+	if (meter) {
+		meter->scale_num = (u64)slot->scale_num * PMR_COUNTS_PER_JOULE;
+		meter->scale_den = slot->scale_den ?: 1;
+		meter->refresh_ns = refresh_ns;
+	}
+	return meter;
+}
+
+u64 pmr_meter_microjoules(const struct pmr_meter *meter, u64 raw)
+{
+	return (unsigned __int128)raw * meter->scale_num / meter->scale_den;
+}
+
+void pmr_meter_reset(struct pmr_meter *meter, u64 time_ns, u64 microjoules)
+{
+	meter->previous = (struct point){ time_ns, microjoules, meter->refresh_ns };
+	meter->points[0] = meter->previous;
+	meter->nr_points = 1;
+}
+
+static double watts_between(const struct point *from, const struct point *to)
+{
+	if (to->time_ns == from->time_ns)
+		return NAN;
+	return (double)(to->microjoules - from->microjoules) * NSEC_PER_SEC / PMR_COUNTS_PER_JOULE /
+	       (double)(to->time_ns - from->time_ns);
+}
+
+static double meter_estimate(const struct pmr_meter *meter)
+{
+	const struct point *last = &meter->points[(meter->nr_points - 1) % POINTS], *best = NULL;
+
+	for (u64 back = 2; back <= min_u64(meter->nr_points, POINTS); back++) {
+		const struct point *point = &meter->points[(meter->nr_points - back) % POINTS];
+		u64 needed_ns = MARGIN * (point->doubt_ns + last->doubt_ns);
+
+		if (last->time_ns - point->time_ns >= needed_ns / 2)
+			best = point;
+		if (last->time_ns - point->time_ns >= needed_ns)
+			break;
+	}
+	return best ? watts_between(best, last) : NAN;
+}
+
+/* Takes the reading at the end of a row, and returns the power then, or NaN if it is too soon. */
+double pmr_meter_watts(struct pmr_meter *meter, u64 time_ns, u64 microjoules)
+{
+	const struct point *last = &meter->points[(meter->nr_points - 1) % POINTS];
+	struct point from = meter->previous, now = { time_ns, microjoules, meter->refresh_ns };
+	u64 dt_ns = time_ns - from.time_ns;
+
+	if (microjoules != last->microjoules)
+		now.doubt_ns = min_u64(dt_ns, meter->refresh_ns);
+	if (microjoules != last->microjoules ||
+	    time_ns - last->time_ns >= PATIENCE * meter->refresh_ns)
+		meter->points[meter->nr_points++ % POINTS] = now;
+	meter->previous = now;
+	if (dt_ns >= MARGIN * meter->refresh_ns)
+		return watts_between(&from, &now);
+	return meter_estimate(meter);
+}

@@ -1,0 +1,307 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Inside the row engine.
+ *
+ * A member reads one stream. A group is the members whose rows close together. It takes a
+ * step at each tick that all its online members sampled, and closes a row at every step,
+ * or with --every and --total at some. A tap carries one slot of a member to its cell.
+ */
+#ifndef PMURING_ROWS_ENGINE_H
+#define PMURING_ROWS_ENGINE_H
+
+#include "rows.h"
+
+#define NEVER (~0ULL)
+/* Sixteen to each power of two. */
+#define LATE_BUCKETS (61 * 16)
+
+static inline u64 min_u64(u64 a, u64 b)
+{
+	return a < b ? a : b;
+}
+
+static inline u64 max_u64(u64 a, u64 b)
+{
+	return a > b ? a : b;
+}
+
+struct member;
+struct pmr_formula;
+struct pmr_markers;
+struct pmr_meter;
+
+/* The unread part of what a stream's last peek gave. */
+struct cursor {
+	const char *next;
+	const char *end;
+	size_t peeked;
+	u32 record_bytes;
+	u32 stream;
+};
+
+struct tap {
+	u64 stepped; /* the total at the last step */
+	u64 closed; /* at the last row */
+	u64 unshown; /* the part of that which no row showed */
+	u64 count; /* in the last row, or PMR_EMPTY */
+	double rate;
+	struct pmr_meter *meter; /* for energy */
+	const struct member *member;
+	u32 column;
+	u32 cell; /* in the group */
+	u32 weight; /* 1 for the first tap of each column in a box */
+};
+
+enum member_state {
+	MEMBER_FRESH,
+	MEMBER_ONLINE,
+	MEMBER_OFFLINE,
+	MEMBER_STOPPED,
+};
+
+struct member {
+	struct cursor cursor;
+	const struct pmuring_record *latest; /* the copy below; on the lean path, in the ring */
+	struct pmuring_record *copy;
+	struct tap *taps;
+	u32 *cells; /* the taps' cells again, packed for the lean path */
+	unsigned int nr_taps;
+	enum member_state state;
+	u64 first_tick; /* online: from here to the latest record's, each tick was sampled */
+	u64 resume_tick; /* offline: the first that it may sample again, if known */
+	u64 stepped_ns;
+	u64 closed_ns;
+	u64 unstepped_lost;
+	u32 unstepped_status;
+	u32 unclosed_status;
+	bool stopped_offline;
+	bool seen; /* online at some time since the last row */
+	bool absent; /* offline throughout the last row */
+	bool asleep; /* in a run of idle ticks */
+	bool touched; /* on its group's list of that name */
+	/* Where it is. */
+	const struct pmr_stream *stream;
+	struct group *group;
+	u32 unit; /* the core PMU of its CPU or core */
+	/* For the summary. */
+	u64 read_ns;
+	u64 missed;
+	u64 lost;
+};
+
+/* By cell: for each scope the columns that are shown, and then the hidden ones. */
+struct cells {
+	u64 *counts;
+	double *rates;
+	u32 *members;
+};
+
+/* One formula, as it applies in one scope. */
+struct gauge {
+	const struct recipe *recipe;
+	const struct tap **taps; /* that it reads, or NULL if it reads whole cells */
+	unsigned int nr_taps;
+	bool adds; /* to the gauge before it, which is for another type of core */
+};
+
+struct gauges {
+	struct gauge *list;
+	unsigned int nr;
+};
+
+/* One of the run's metrics, compiled. */
+struct recipe {
+	struct pmr_formula *formula;
+	const unsigned int *inputs;
+	unsigned int nr_inputs;
+	unsigned int metric; /* in the layout */
+	u32 unit;
+	bool uses_dt;
+};
+
+struct group {
+	struct member *members;
+	u64 lean_until; /* the last tick that the lean path may take; 0 while it may not */
+	struct pmr_row *rows; /* one for each scope */
+	struct cells cells;
+	u64 bound; /* the tick of its waiting rows, or the earliest that the next can have */
+	unsigned int waiting;
+	unsigned int nr_members;
+	unsigned int nr_scopes;
+	struct pmr_scope *scopes;
+	struct gauges *gauges; /* for each scope */
+	double *metrics;
+	u32 *feeders; /* by cell: the CPUs or boxes when all are online */
+	/* Members that sleep cost nothing, since they are on neither list. */
+	struct member **awake;
+	struct member **touched; /* awake, or with counts that the last row had or the next has */
+	unsigned int nr_awake;
+	unsigned int nr_touched;
+	u64 wake_tick; /* all sleepers sampled every tick up to this */
+	u64 target; /* the next step is on no earlier tick */
+	u64 close_tick; /* the first step from here on closes a row */
+	/* The last step, and what has gathered since the last row. */
+	u64 tick;
+	u64 time_ns;
+	u64 read_ns;
+	u64 missed;
+	u64 lost;
+	u64 closed_tick;
+	u64 closed_ns;
+	u64 origin_ns; /* where its first row begins */
+	bool can_be_lean;
+	bool started;
+	bool flawless; /* one of its rows has had a value in every cell that it feeds */
+	bool stopping;
+	bool dormant; /* all its members are offline, and the source has no word of them */
+};
+
+struct column {
+	u32 cell;
+	u32 scope; /* enum pmuring_scope of the streams that count it */
+	u32 failed;
+	bool energy;
+	bool incomplete;
+	bool shown; /* some row has had a value for it */
+};
+
+struct pmr_rows {
+	struct group *solo; /* the only group, if there is just one */
+	u64 t0_ns;
+	u64 interval_ns;
+	u64 tick_base; /* the number that tick 0 is shown with */
+	bool derives; /* rates or metrics */
+	bool needs_rates;
+	struct pmr_source *source;
+	const struct pmr_run *run;
+	struct pmr_error *error;
+	struct pmr_rows_config config;
+	struct pmr_layout layout;
+	struct pmr_count *counts;
+	u64 every_ticks;
+	u64 from_tick;
+	u64 to_tick;
+	u64 max_tick;
+	struct column *columns;
+	unsigned int nr_columns;
+	struct recipe *recipes;
+	unsigned int nr_recipes;
+	double *inputs; /* by column: room for one formula's arguments */
+	double *input_members;
+	u32 (*boxes_seen)[PMURING_MAX_BOXES]; /* by column: one more than the last stream there */
+	struct member *members; /* group by group */
+	unsigned int nr_members;
+	struct group *groups;
+	unsigned int nr_groups;
+	struct pmr_markers *markers;
+	/* Whose turn it is. */
+	u64 cursor;
+	u64 next_cursor;
+	u64 marker_tick;
+	unsigned int turn;
+	unsigned int urgent; /* the group that last went out of turn */
+	bool any_dormant;
+	bool begun;
+	/* The summary. */
+	struct pmr_summary summary;
+	struct pmr_total *totals;
+	double *total_metrics;
+	struct gauges total_gauges;
+	struct cpu_tally *cpu_tallies;
+	u64 late[LATE_BUCKETS];
+	struct block *blocks;
+};
+
+struct cpu_tally {
+	u64 read_ns;
+	u64 missed;
+	u64 lost;
+};
+
+static inline u64 pmr_due_ns(const struct pmr_rows *rows, u64 tick)
+{
+	return rows->t0_ns + tick * rows->interval_ns;
+}
+
+static inline u64 pmr_since_t0(const struct pmr_rows *rows, u64 time_ns)
+{
+	return time_ns > rows->t0_ns ? time_ns - rows->t0_ns : 0;
+}
+
+static inline void pmr_late_note(struct pmr_rows *rows, u64 late_ns)
+{
+	unsigned int shift = (63 ^ __builtin_clzll(late_ns | 16)) - 4;
+
+	rows->late[shift * 16 + (late_ns >> shift)]++;
+	if (late_ns > rows->summary.late_worst_ns)
+		rows->summary.late_worst_ns = late_ns;
+}
+
+static inline u32 pmr_slot_box(const struct pmuring_slot *slot)
+{
+	return slot->box < PMURING_MAX_BOXES ? slot->box : 0;
+}
+
+/* layout.c. The memory is zeroed, and lasts until pmr_rows_close(). */
+void *pmr_rows_alloc(struct pmr_rows *rows, size_t nr, size_t size);
+int pmr_member_init(struct pmr_rows *rows, struct member *member, const u32 *box_scopes);
+int pmr_cells_init(struct pmr_rows *rows, struct cells *cells, size_t nr_scopes);
+int pmr_group_init(struct pmr_rows *rows, struct group *group, const u32 *box_scopes);
+
+/* summary.c */
+int pmr_summary_init(struct pmr_rows *rows);
+
+/* scope.c */
+int pmr_groups_build(struct pmr_rows *rows);
+void pmr_type_name(const struct pmr_machine *machine, u32 unit, char name[PMURING_UNIT_NAME_SIZE]);
+bool pmr_machine_has_types(const struct pmr_machine *machine);
+
+/* member.c */
+enum seek {
+	SEEK_SAMPLED,
+	SEEK_OFFLINE,
+	SEEK_STOPPED,
+	SEEK_CUT,
+};
+
+/* Returns 1 once cursor->next is a record, and otherwise what the source's peek did. */
+int pmr_cursor_fill(struct pmr_rows *rows, struct cursor *cursor);
+void pmr_cursor_release(struct pmr_rows *rows, struct cursor *cursor);
+bool pmr_cursor_crowded(struct pmr_rows *rows, const struct cursor *cursor);
+int pmr_damaged(struct pmr_rows *rows, const struct cursor *cursor, const char *how);
+int pmr_member_seek(struct pmr_rows *rows, struct member *member, u64 *tick);
+
+/* group.c */
+int pmr_group_advance(struct pmr_rows *rows, struct group *group, u64 limit);
+void pmr_group_settle(struct pmr_rows *rows, struct group *group);
+
+/* cells.c */
+void pmr_cells_fill(struct pmr_rows *rows, struct group *group, bool shown);
+void pmr_cells_rate(const struct pmr_rows *rows, const struct cells *cells, u64 dt_ns);
+
+/* energy.c */
+struct pmr_meter *pmr_meter_new(struct pmr_rows *rows, const struct pmuring_slot *slot,
+				u64 refresh_ns);
+u64 pmr_meter_microjoules(const struct pmr_meter *meter, u64 raw);
+void pmr_meter_reset(struct pmr_meter *meter, u64 time_ns, u64 microjoules);
+double pmr_meter_watts(struct pmr_meter *meter, u64 time_ns, u64 microjoules);
+
+/* gauge.c */
+#define ALL_SCOPES (~0U)
+
+int pmr_gauges_build(struct pmr_rows *rows, struct gauges *gauges, const struct member *members,
+		     unsigned int nr_members, unsigned int scope);
+void pmr_gauges_read(struct pmr_rows *rows, const struct gauges *gauges, const struct cells *cells,
+		     u64 dt_ns, double *metrics);
+double *pmr_metrics_new(struct pmr_rows *rows, size_t nr_scopes);
+
+/* markers.c */
+int pmr_markers_open(struct pmr_rows *rows);
+u64 pmr_markers_capacity(const struct pmr_markers *markers);
+/*
+ * Reads up to @budget markers; NEVER says that the rows are over. Returns 0 once every
+ * marker stream has ended, else a negative errno such as -EAGAIN.
+ */
+int pmr_markers_drain(struct pmr_rows *rows, u64 budget);
+
+#endif /* PMURING_ROWS_ENGINE_H */

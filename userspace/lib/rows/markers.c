@@ -1,0 +1,202 @@
+// SPDX-License-Identifier: MIT
+/* Merging the CPUs' marker streams by time, so that a thread's markers come in its own order. */
+#include "markers.h"
+#include "units.h"
+
+/* Every marker is published within a check of being set; this allows for a late one too. */
+#define SETTLE_NS (2 * PMURING_MAX_CHECK_NS)
+
+static bool same_columns(const struct member *a, const struct member *b)
+{
+	return a->unit == b->unit && a->nr_taps == b->nr_taps &&
+	       !memcmp(a->cells, b->cells, a->nr_taps * sizeof(*a->cells));
+}
+
+static int lane_find_type(struct pmr_rows *rows, struct lane *lane)
+{
+	struct pmr_markers *markers = rows->markers;
+	struct core_type *type;
+
+	for (; lane->type < markers->nr_types; lane->type++)
+		if (same_columns(markers->types[lane->type].example, &lane->member))
+			return 0;
+	type = &markers->types[markers->nr_types++];
+	type->example = &lane->member;
+	if (pmr_machine_has_types(&rows->run->machine))
+		pmr_type_name(&rows->run->machine, lane->member.unit, type->name);
+	else
+		memcpy(type->name, "system", sizeof("system"));
+	type->metrics = pmr_metrics_new(rows, 1);
+	if (!type->metrics)
+		return pmr_no_memory(rows->error);
+	return pmr_gauges_build(rows, &type->gauges, type->example, 1, 0);
+}
+
+static int lane_init(struct pmr_rows *rows, const struct pmr_stream *stream)
+{
+	const struct pmr_machine *machine = &rows->run->machine;
+	struct lane *lane = &rows->markers->lanes[rows->markers->nr_lanes++];
+	u32 cpu = stream->info.domain;
+
+	lane->member.stream = stream;
+	lane->member.unit = cpu < machine->nr_cpus ? machine->cpus[cpu].unit : PMURING_NONE;
+	rows->markers->max_taps = max_u64(rows->markers->max_taps, stream->info.nr_slots);
+	rows->markers->capacity += stream->info.nr_records;
+	return pmr_member_init(rows, &lane->member, NULL) ?: lane_find_type(rows, lane);
+}
+
+int pmr_markers_open(struct pmr_rows *rows)
+{
+	const struct pmr_run *run = rows->run;
+	struct pmr_markers *markers;
+	size_t nr = 0;
+	int ret;
+
+	for (unsigned int i = 0; i < run->nr_streams; i++)
+		nr += run->streams[i].info.kind == PMURING_STREAM_MARKER;
+	if (!nr)
+		return 0;
+	markers = pmr_rows_alloc(rows, 1, sizeof(*markers));
+	if (!markers)
+		return pmr_no_memory(rows->error);
+	rows->markers = markers;
+	markers->lanes = pmr_rows_alloc(rows, nr, sizeof(*markers->lanes));
+	markers->ready = pmr_rows_alloc(rows, nr, sizeof(*markers->ready));
+	markers->types = pmr_rows_alloc(rows, nr, sizeof(*markers->types));
+	if (!markers->lanes || !markers->ready || !markers->types)
+		return pmr_no_memory(rows->error);
+	ret = pmr_cells_init(rows, &markers->cells, 1);
+	for (unsigned int i = 0; !ret && i < run->nr_streams; i++)
+		if (run->streams[i].info.kind == PMURING_STREAM_MARKER)
+			ret = lane_init(rows, &run->streams[i]);
+	if (ret)
+		return ret;
+
+	nr = (size_t)PMURING_MAX_REGIONS * markers->nr_types;
+	markers->tallies = pmr_rows_alloc(rows, nr, sizeof(*markers->tallies));
+	markers->shown = pmr_rows_alloc(rows, nr, sizeof(*markers->shown));
+	return markers->tallies && markers->shown ? 0 : pmr_no_memory(rows->error);
+}
+
+u64 pmr_markers_capacity(const struct pmr_markers *markers)
+{
+	return markers ? markers->capacity : 0;
+}
+
+static const struct pmuring_record *lane_head(const struct lane *lane)
+{
+	return (const struct pmuring_record *)lane->member.cursor.next;
+}
+
+/* Returns 1 if the lane has a record, 0 if it has none, or a failure. Counts those that may yet. */
+static int lane_fill(struct pmr_rows *rows, struct lane *lane, unsigned int *silent)
+{
+	int ret = lane->ended ? 0 : pmr_cursor_fill(rows, &lane->member.cursor);
+
+	lane->ended = !ret;
+	*silent += ret == -EAGAIN;
+	return ret == -EAGAIN ? 0 : ret;
+}
+
+static unsigned int markers_earliest(const struct pmr_markers *markers)
+{
+	unsigned int best = 0;
+
+	for (unsigned int i = 1; i < markers->nr_ready; i++)
+		if (lane_head(markers->ready[i])->time_ns <
+		    lane_head(markers->ready[best])->time_ns)
+			best = i;
+	return best;
+}
+
+/* A silent lane may hold an earlier marker of the same thread that is not published yet. */
+static bool markers_must_wait(struct pmr_rows *rows, const struct lane *lane, u64 now_ns)
+{
+	struct pmr_markers *markers = rows->markers;
+
+	if (lane_head(lane)->time_ns + SETTLE_NS < now_ns ||
+	    pmr_thread_stayed(markers, lane, &lane_head(lane)->mark))
+		return false;
+	for (unsigned int i = 0; i < markers->nr_ready; i++)
+		if (pmr_cursor_crowded(rows, &markers->ready[i]->member.cursor))
+			return false;
+	return true;
+}
+
+static int lane_take(struct pmr_rows *rows, struct lane *lane)
+{
+	const struct pmuring_record *record = lane_head(lane);
+	struct cursor *cursor = &lane->member.cursor;
+	struct pmr_markers *markers = rows->markers;
+
+	if (!rows->config.regions) {
+		cursor->next = cursor->end;
+		return 0;
+	}
+	if ((record->type != PMURING_RECORD_BEGIN && record->type != PMURING_RECORD_END) ||
+	    record->mark.region >= PMURING_MAX_REGIONS)
+		return pmr_damaged(rows, cursor, "one is no marker");
+	cursor->next += cursor->record_bytes;
+
+	rows->summary.markers++;
+	rows->summary.markers_lost += record->mark.lost;
+	markers->read_ns += record->read_ns;
+	lane->losses += !!record->mark.lost;
+	markers->losses += !!record->mark.lost;
+	if (record->status) {
+		lane->voids++;
+		lane->void_status = record->status & PMURING_STATUS_VOID ?: PMURING_STATUS_PAUSED;
+	}
+	return pmr_regions_mark(rows, lane, record);
+}
+
+static int markers_merge(struct pmr_rows *rows, u64 budget, unsigned int *silent)
+{
+	struct pmr_markers *markers = rows->markers;
+	u64 now_ns = pmr_now_ns();
+	int ret;
+
+	markers->nr_ready = 0;
+	for (unsigned int i = 0; i < markers->nr_lanes; i++) {
+		ret = lane_fill(rows, &markers->lanes[i], silent);
+		if (ret < 0)
+			return ret;
+		if (ret)
+			markers->ready[markers->nr_ready++] = &markers->lanes[i];
+	}
+	for (; markers->nr_ready && budget; budget--) {
+		unsigned int index = markers_earliest(markers);
+		struct lane *lane = markers->ready[index];
+
+		if (*silent && rows->config.regions && markers_must_wait(rows, lane, now_ns))
+			break;
+		ret = lane_take(rows, lane) ?: lane_fill(rows, lane, silent);
+		if (ret < 0)
+			return ret;
+		if (!ret)
+			markers->ready[index] = markers->ready[--markers->nr_ready];
+	}
+	return 0;
+}
+
+int pmr_markers_drain(struct pmr_rows *rows, u64 budget)
+{
+	struct pmr_markers *markers = rows->markers;
+	unsigned int silent = 0;
+	int ret;
+
+	if (!markers)
+		return 0;
+	ret = markers_merge(rows, budget, &silent);
+	if (ret)
+		return ret;
+	for (unsigned int i = 0; i < markers->nr_ready; i++)
+		pmr_cursor_release(rows, &markers->ready[i]->member.cursor);
+	if (rows->summary.markers)
+		rows->summary.marker_read_ns = markers->read_ns / rows->summary.markers;
+	if (silent || markers->nr_ready)
+		return -EAGAIN;
+	if (budget == NEVER)
+		pmr_regions_finish(rows);
+	return 0;
+}

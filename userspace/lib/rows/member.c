@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: MIT
+/* Reading one stream, and believing none of it unchecked. */
+#include "engine.h"
+
+/* Records go back to the producer a batch at a time, so a batch is a small part of a ring. */
+#define MAX_BATCH 1024
+
+void pmr_cursor_release(struct pmr_rows *rows, struct cursor *cursor)
+{
+	size_t done = cursor->peeked - (cursor->end - cursor->next) / cursor->record_bytes;
+
+	if (done)
+		rows->source->consume(rows->source, cursor->stream, done);
+	cursor->next = cursor->end;
+	cursor->peeked = 0;
+}
+
+int pmr_cursor_fill(struct pmr_rows *rows, struct cursor *cursor)
+{
+	u32 capacity = rows->run->streams[cursor->stream].info.nr_records;
+	const void *records;
+	long count;
+
+	if (cursor->next != cursor->end)
+		return 1;
+	pmr_cursor_release(rows, cursor);
+	count = rows->source->peek(rows->source, cursor->stream, &records, rows->error);
+	if (count <= 0)
+		return (int)count;
+	cursor->peeked = min_u64(count, min_u64(MAX_BATCH, capacity / 4 + 1));
+	cursor->next = records;
+	cursor->end = cursor->next + cursor->peeked * cursor->record_bytes;
+	return 1;
+}
+
+bool pmr_cursor_crowded(struct pmr_rows *rows, const struct cursor *cursor)
+{
+	struct pmr_source *source = rows->source;
+
+	return source->backlog && source->backlog(source, cursor->stream) >
+					  rows->run->streams[cursor->stream].info.nr_records / 2;
+}
+
+int pmr_damaged(struct pmr_rows *rows, const struct cursor *cursor, const char *how)
+{
+	return pmr_fail(rows->error, EBADMSG,
+			"the records of stream %u are damaged: %s; the rows before this are sound",
+			cursor->stream, how);
+}
+
+static u64 record_ticks(const struct pmuring_record *record)
+{
+	if (record->type == PMURING_RECORD_IDLE)
+		return record->idle_ticks;
+	return record->type == PMURING_RECORD_SAMPLE;
+}
+
+static const char *record_fault(const struct pmr_rows *rows, const struct member *member,
+				const struct pmuring_record *record)
+{
+	const struct pmuring_record *latest = member->latest;
+	bool baseline = record->type == PMURING_RECORD_BASELINE;
+	u64 ticks = record_ticks(record);
+
+	if (record->type < PMURING_RECORD_BASELINE || record->type > PMURING_RECORD_STOP)
+		return "one is of no known type";
+	if (record->tick > rows->max_tick || record->tick < ticks ||
+	    (record->type == PMURING_RECORD_IDLE && !ticks))
+		return "one has an impossible tick";
+	if (member->state == MEMBER_FRESH)
+		return NULL;
+	if (record->tick < latest->tick || record->time_ns < latest->time_ns)
+		return "time runs backwards";
+	if (record->seq < latest->seq || record->seq - latest->seq < ticks ||
+	    (!baseline && record->seq - latest->seq > record->tick - latest->tick))
+		return "their sequence numbers do not fit their ticks";
+	return NULL;
+}
+
+/* Books the ticks that passed without a record, and how late this one was. */
+static void member_account(struct pmr_rows *rows, struct member *member,
+			   const struct pmuring_record *record)
+{
+	u64 taken = record->seq - member->latest->seq, lost = taken - record_ticks(record);
+	u64 missed = record->tick - member->latest->tick - taken, due_ns;
+
+	member->unstepped_lost += lost;
+	if (record->tick <= rows->from_tick || record->tick > rows->to_tick)
+		return;
+	member->lost += lost;
+	if (record->type == PMURING_RECORD_BASELINE || member->state == MEMBER_OFFLINE)
+		return;
+	member->missed += missed;
+	if (record->type != PMURING_RECORD_SAMPLE)
+		return;
+	/* The timer was set for the first of the missed ticks, unless it went off for lost ones. */
+	due_ns = pmr_due_ns(rows, record->tick - (lost ? 0 : missed));
+	pmr_late_note(rows, record->time_ns > due_ns ? record->time_ns - due_ns : 0);
+	member->read_ns += record->read_ns;
+}
+
+static void member_take(struct pmr_rows *rows, struct member *member,
+			const struct pmuring_record *record)
+{
+	struct pmuring_record *copy = member->copy;
+	u32 status = record->status & (PMURING_STATUS_VOID | PMURING_STATUS_PAUSED);
+	u64 signs = 0;
+
+	if (member->state != MEMBER_FRESH)
+		member_account(rows, member, record);
+	for (unsigned int i = 0; i < member->nr_taps; i++) {
+		signs |= record->total[i] - copy->total[i];
+		copy->total[i] = record->total[i];
+	}
+	*copy = *record;
+	/* A total never falls. A status from a later module cannot be taken for harmless. */
+	if (!(status & PMURING_STATUS_VOID) && ((s64)signs < 0 || status != copy->status))
+		status |= PMURING_STATUS_FAULT;
+
+	member->first_tick = copy->tick + 1 - record_ticks(copy);
+	if (copy->type == PMURING_RECORD_BASELINE && member->state == MEMBER_FRESH)
+		member->first_tick = copy->tick;
+	else if (copy->type == PMURING_RECORD_BASELINE || member->state == MEMBER_OFFLINE)
+		status |= PMURING_STATUS_PAUSED;
+	member->unstepped_status |= status;
+
+	member->stopped_offline = member->state == MEMBER_OFFLINE;
+	if (copy->type == PMURING_RECORD_STOP)
+		member->state = MEMBER_STOPPED;
+	else
+		member->state = copy->type == PMURING_RECORD_PAUSE ? MEMBER_OFFLINE : MEMBER_ONLINE;
+	if (!member->stopped_offline || member->state == MEMBER_ONLINE)
+		member->seen = true;
+	member->cursor.next += member->cursor.record_bytes;
+}
+
+/* What it means that a stream has no further record, as pmr_cursor_fill() said with @ret. */
+static int member_dry(struct pmr_rows *rows, struct member *member, int ret, u64 tick)
+{
+	bool offline = member->state == MEMBER_OFFLINE;
+
+	if (ret == -EAGAIN && offline && tick != NEVER)
+		return SEEK_OFFLINE;
+	if (ret)
+		return ret;
+	/* A flight recorder's rings end together, so this one was still offline then. */
+	if (offline && (rows->run->flags & PMURING_CONFIG_OVERWRITE)) {
+		member->state = MEMBER_STOPPED;
+		member->stopped_offline = true;
+		return SEEK_OFFLINE;
+	}
+	return SEEK_CUT;
+}
+
+/*
+ * Reads on to the first tick from *@tick that the member sampled or was offline for, and
+ * stores it there. Returns an enum seek or a negative errno.
+ */
+int pmr_member_seek(struct pmr_rows *rows, struct member *member, u64 *tick)
+{
+	member->resume_tick = NEVER;
+	for (;;) {
+		const struct pmuring_record *record;
+		u64 latest = member->latest->tick;
+		const char *fault;
+		int ret;
+
+		if (member->state == MEMBER_ONLINE && latest >= *tick &&
+		    latest >= member->first_tick) {
+			*tick = max_u64(*tick, member->first_tick);
+			return SEEK_SAMPLED;
+		}
+		if (member->state == MEMBER_STOPPED)
+			return member->stopped_offline ? SEEK_OFFLINE : SEEK_STOPPED;
+		if (member->state == MEMBER_OFFLINE)
+			*tick = max_u64(*tick, latest + 1);
+
+		ret = pmr_cursor_fill(rows, &member->cursor);
+		if (ret <= 0)
+			return member_dry(rows, member, ret, *tick);
+		record = (const struct pmuring_record *)member->cursor.next;
+		fault = record_fault(rows, member, record);
+		if (fault)
+			return pmr_damaged(rows, &member->cursor, fault);
+		if (member->state == MEMBER_OFFLINE && record->type != PMURING_RECORD_STOP) {
+			member->resume_tick = record->tick + 1 - record_ticks(record);
+			if (member->resume_tick > *tick)
+				return SEEK_OFFLINE;
+		}
+		member_take(rows, member, record);
+	}
+}

@@ -1,0 +1,208 @@
+// SPDX-License-Identifier: MIT
+/* Handing out the groups' rows in order, and the lean path that makes most of them. */
+#include "engine.h"
+
+/* How far one group may run ahead of the others while it has no row to show. */
+#define SLICE_TICKS 1024
+/* Markers are read between the rows, so that a busy reader starves neither. */
+#define MARKER_TICKS 256
+#define MARKER_BATCH 4096
+
+static __attribute__((noinline)) void lean_derive(struct pmr_rows *rows, struct group *group)
+{
+	if (rows->needs_rates)
+		pmr_cells_rate(rows, &group->cells, group->rows->dt_ns);
+	pmr_gauges_read(rows, group->gauges, &group->cells, group->rows->dt_ns, group->metrics);
+}
+
+/*
+ * The usual row of a single stream: a clean sample on the tick after the last. It is the
+ * difference of two records, both still in the ring. Anything else is left untouched, for
+ * pmr_group_advance().
+ */
+static inline __attribute__((always_inline)) bool lean_row(struct pmr_rows *rows,
+							   struct group *group)
+{
+	struct member *member = group->members;
+	const struct pmuring_record *last = member->latest, *record;
+	u64 *counts = group->cells.counts, signs, late_ns;
+	const u32 *cells = member->cells;
+	struct pmr_row *row = group->rows;
+
+	if (member->cursor.next == member->cursor.end)
+		return false;
+	record = (const struct pmuring_record *)member->cursor.next;
+	if (record->type != PMURING_RECORD_SAMPLE || record->status ||
+	    last->tick >= group->lean_until || record->tick != last->tick + 1 ||
+	    record->seq - 1 != last->seq)
+		return false;
+	late_ns = record->time_ns - pmr_due_ns(rows, record->tick);
+	signs = late_ns | (record->time_ns - last->time_ns);
+	for (size_t i = member->nr_taps; i--;) {
+		u64 count = record->total[i] - last->total[i];
+
+		counts[cells[i]] = count;
+		signs |= count;
+	}
+	if ((s64)signs < 0)
+		return false;
+
+	row->tick++;
+	row->time_ns = record->time_ns - rows->t0_ns;
+	row->dt_ns = record->time_ns - last->time_ns;
+	row->read_ns = record->read_ns;
+	member->read_ns += record->read_ns;
+	member->latest = record;
+	member->cursor.next += member->cursor.record_bytes;
+	pmr_late_note(rows, late_ns);
+	if (rows->derives)
+		lean_derive(rows, group);
+	return true;
+}
+
+static int group_emit(struct group *group, const struct pmr_row **row)
+{
+	*row = &group->rows[group->nr_scopes - group->waiting--];
+	if (!group->waiting)
+		group->bound = group->target;
+	return 1;
+}
+
+static bool group_crowded(struct pmr_rows *rows, const struct group *group)
+{
+	for (unsigned int i = 0; i < group->nr_members; i++)
+		if (pmr_cursor_crowded(rows, &group->members[i].cursor))
+			return true;
+	return false;
+}
+
+/* The next row in order has to wait. Rather than overflow, another group goes out of turn. */
+static int rows_blocked(struct pmr_rows *rows, const struct pmr_row **row)
+{
+	int ret;
+
+	for (unsigned int i = 0; i < rows->nr_groups; i++) {
+		struct group *group = &rows->groups[(rows->urgent + i) % rows->nr_groups];
+
+		if (group->bound == NEVER || !group_crowded(rows, group))
+			continue;
+		ret = pmr_group_advance(rows, group, NEVER);
+		if (ret && ret != -EAGAIN)
+			return ret;
+		if (group->waiting) {
+			rows->urgent = group - rows->groups;
+			return group_emit(group, row);
+		}
+	}
+	for (unsigned int i = 0; i < rows->nr_groups; i++)
+		pmr_group_settle(rows, &rows->groups[i]);
+	for (unsigned int i = 0; i < rows->nr_members; i++)
+		pmr_cursor_release(rows, &rows->members[i].cursor);
+	return pmr_markers_drain(rows, pmr_markers_capacity(rows->markers)) ?: -EAGAIN;
+}
+
+/* Gives each group its turn at the cursor's tick. Returns 0 once all have had it. */
+static int rows_turn(struct pmr_rows *rows, const struct pmr_row **row)
+{
+	for (; rows->turn < rows->nr_groups; rows->turn++) {
+		struct group *group = &rows->groups[rows->turn];
+		int ret = 0;
+
+		if (group->bound <= rows->cursor && !group->waiting) {
+			if (lean_row(rows, group)) {
+				group->bound++;
+				*row = group->rows;
+				return 1;
+			}
+			ret = pmr_group_advance(rows, group, rows->cursor + SLICE_TICKS);
+			if (ret && ret != -EAGAIN)
+				return ret;
+		}
+		if (group->dormant)
+			rows->any_dormant = true;
+		else if (group->bound > rows->cursor)
+			rows->next_cursor = min_u64(rows->next_cursor, group->bound);
+		else
+			return ret ? rows_blocked(rows, row) : group_emit(group, row);
+	}
+	return 0;
+}
+
+static void rows_begin(struct pmr_rows *rows)
+{
+	const struct pmr_run *run = rows->run;
+
+	rows->t0_ns = run->t0_ns;
+	if (run->flags & PMURING_CONFIG_ALIGN)
+		rows->tick_base = (run->t0_realtime_ns + run->interval_ns / 2) / run->interval_ns;
+	if (rows->nr_groups == 1)
+		rows->solo = rows->groups;
+	rows->begun = true;
+}
+
+static __attribute__((noinline)) int rows_next(struct pmr_rows *rows, const struct pmr_row **row,
+					       struct pmr_error *error)
+{
+	rows->error = error;
+	if (!rows->begun)
+		rows_begin(rows);
+	for (;;) {
+		int ret = rows_turn(rows, row);
+		bool dormant = rows->any_dormant;
+		u64 next = rows->next_cursor;
+
+		if (ret)
+			return ret;
+		rows->turn = 0;
+		rows->next_cursor = NEVER;
+		rows->any_dormant = false;
+		if (next == NEVER)
+			return dormant ? rows_blocked(rows, row) : pmr_markers_drain(rows, NEVER);
+		rows->cursor = next;
+		if (next < rows->marker_tick)
+			continue;
+		rows->marker_tick = next + MARKER_TICKS;
+		ret = pmr_markers_drain(rows, MARKER_BATCH);
+		if (ret && ret != -EAGAIN)
+			return ret;
+	}
+}
+
+int pmr_rows_next(struct pmr_rows *rows, const struct pmr_row **row, struct pmr_error *error)
+{
+	struct group *solo = rows->solo;
+
+	if (!solo || !lean_row(rows, solo))
+		return rows_next(rows, row, error);
+	*row = solo->rows;
+	return 1;
+}
+
+char *pmr_status_text(char *text, u32 status)
+{
+	static const struct {
+		u32 bit;
+		const char *word;
+	} words[] = {
+		{ PMR_STATUS_PARTIAL, "partial" },
+		{ PMR_STATUS_LATE, "late" },
+		{ PMR_STATUS_LOST, "lost" },
+		{ PMURING_STATUS_PAUSED, "paused" },
+		{ PMURING_STATUS_DISTURBED, "disturbed" },
+		{ PMURING_STATUS_GAP, "gap" },
+		{ PMURING_STATUS_FAULT, "fault" },
+		{ PMR_STATUS_MOVED, "moved" },
+		{ PMR_STATUS_SHARED, "shared" },
+		{ PMR_STATUS_UNPAIRED, "unpaired" },
+	};
+	char *end = text;
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(words); i++) {
+		if (!(status & words[i].bit))
+			continue;
+		if (end != text)
+			*end++ = '|';
+		end = stpcpy(end, words[i].word);
+	}
+	return end == text ? stpcpy(text, "ok") : end;
+}
