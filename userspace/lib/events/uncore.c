@@ -155,23 +155,30 @@ static void finish_amd_l3(const struct pmr_rules *rules, struct pmuring_event *e
 		event->config |= pmr_uncore_field_mask(rules, "enallslices");
 }
 
-static int fail_needs_filter(const struct pmr_rules *rules, u64 needs, struct pmr_error *error)
+static int fail_needs_filter(const struct pmr_rules *rules, const struct pmr_entry *entry,
+			     u64 needs, struct pmr_error *error)
 {
 	const struct pmr_field *field = rules->fields;
-
-	if (needs == (pmr_uncore_field_mask(rules, "filter_rem") |
-		      pmr_uncore_field_mask(rules, "filter_loc")))
-		return pmr_fail(
-			error, EINVAL,
-			"counts nothing without a filter; for all requests, add filter_rem=1,filter_loc=1,filter_nm=1,filter_not_nm=1,filter_all_op=1");
+	const char *purpose = "";
+	char terms[96];
 
 	while (field[1].name && !(field->config1 && (field->mask & needs)))
 		field++;
-	if (!strcmp(field->name, "filter_state"))
-		return pmr_fail(error, EINVAL,
-				"counts nothing without a filter; for all states, add %s=%#llx",
-				field->name, field->mask >> __ffs64(field->mask));
-	return pmr_fail(error, EINVAL, "needs a filter value: add %s=N", field->name);
+	if (!strcmp(field->name, "filter_rem")) {
+		purpose = "for all requests, ";
+		snprintf(terms, sizeof(terms),
+			 "filter_rem,filter_loc,filter_nm,filter_not_nm,filter_all_op");
+	} else if (!strcmp(field->name, "filter_state")) {
+		purpose = "for all states, ";
+		snprintf(terms, sizeof(terms), "%s=%#llx", field->name,
+			 field->mask >> __ffs64(field->mask));
+	} else {
+		snprintf(terms, sizeof(terms), "%s=N", field->name);
+	}
+	if (!entry)
+		return pmr_fail(error, EINVAL, "it needs a filter: %sadd %s", purpose, terms);
+	return pmr_fail(error, EINVAL, "it needs a filter: %swrite %s/%s,%s/", purpose, rules->name,
+			entry->name, terms);
 }
 
 static int finish_filters(const struct pmr_rules *rules, const struct pmr_entry *entry,
@@ -185,7 +192,7 @@ static int finish_filters(const struct pmr_rules *rules, const struct pmr_entry 
 			needs = filter->bits;
 		if ((event->config & filter->mask) == filter->match && needs &&
 		    !(event->config1 & needs))
-			return fail_needs_filter(rules, needs, error);
+			return fail_needs_filter(rules, entry, needs, error);
 	}
 	return 0;
 }

@@ -93,6 +93,9 @@ static const struct builtin builtins[] = {
 	  "64-byte lines read or written on memory channels 4 to 7",
 	  { DF_CHANNEL(4), DF_CHANNEL(5), DF_CHANNEL(6), DF_CHANNEL(7) } },
 
+	/* pcm-raw's word for a box's fixed counter. */
+	{ "fixed", ON(SNBEP, GNR), "imc", 0, "DRAM clock cycles", { PMR_UNCORE_FIXED } },
+	{ "fixed", ON(SNBEP, ICX), "ubox", 0, UNCORE_CLOCK, { PMR_UNCORE_FIXED } },
 	{ "clockticks", ON(SNBEP, IVBEP), "imc", 0, "DRAM clock cycles", { PMR_UNCORE_FIXED } },
 	{ "clockticks", ON(HSX, ICX), "imc", 0, "DRAM clock cycles", { 0x00 } },
 	{ "clockticks", ON(SPR, GNR), "imc", 0, "memory controller clock cycles", { 0x01 } },
@@ -143,8 +146,7 @@ static bool builtin_applies(const struct builtin *builtin, const struct pmr_mach
 	u32 index = pmr_machine_unit(machine, builtin->unit);
 	const struct pmuring_unit *unit;
 
-	if (!(builtin->families & BIT_ULL(pmr_uncore_family(&machine->model))) ||
-	    (builtin->flags & other_kind) || index == PMURING_NONE)
+	if ((builtin->flags & other_kind) || index == PMURING_NONE)
 		return false;
 	unit = &machine->units[index];
 	return !(unit->flags & PMURING_UNIT_FREE_RUNNING) ||
@@ -171,8 +173,11 @@ static void builtin_fill(const struct builtin *builtin, const struct pmr_machine
 bool pmr_uncore_alias(const struct pmr_machine *machine, unsigned int index,
 		      struct pmr_alias *alias)
 {
+	u64 family = BIT_ULL(pmr_uncore_family(&machine->model));
+
 	for (size_t i = 0; i < ARRAY_SIZE(builtins); i++) {
-		if (builtin_applies(&builtins[i], machine) && !index--) {
+		if ((builtins[i].families & family) && builtin_applies(&builtins[i], machine) &&
+		    !index--) {
 			builtin_fill(&builtins[i], machine, alias);
 			return true;
 		}
