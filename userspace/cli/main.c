@@ -4,6 +4,19 @@
 #include "options.h"
 
 static const struct subcommand subcommands[] = {
+	{ "record", cmd_record,
+	  OPTIONS_SAMPLING | OPTIONS_METRICS | OPTIONS_NAMES | OPTIONS_FILE | OPTIONS_RECORD, 0,
+	  ARGS_ANY, "[OPTIONS] -o FILE [-- COMMAND...]", "sample into a capture, at the least cost",
+	  "  pmuring record -I 100us -e cycles,instructions -o run.pmr -- ./workload\n"
+	  "  pmuring record -a -I 10us --keep-last 50ms -o stall.pmr\n" },
+	{ "report", cmd_report, OPTIONS_METRICS | OPTIONS_FILE | OPTIONS_OUTPUT | OPTIONS_RANGE, 1,
+	  1, "FILE [OPTIONS]", "print a capture's rows, with no need for root or the module",
+	  "  pmuring report run.pmr --every 10ms --per socket -M ipc\n"
+	  "  pmuring report run.pmr --from 2s --to 3s -o run.csv\n" },
+	{ "plot", cmd_plot, OPTIONS_METRICS | OPTIONS_FILE | OPTIONS_PLOT | OPTIONS_RANGE, 1, 1,
+	  "FILE [OPTIONS]", "draw a capture's rates over time, as PNG, as SVG or in the terminal",
+	  "  pmuring plot run.pmr -o run.png\n"
+	  "  pmuring plot run.pmr -A -e cycles --from 2s --to 2.1s\n" },
 	{ "list", cmd_list, OPTIONS_NAMES | OPTIONS_LIST, 0, 1, "[PATTERN] [OPTIONS]",
 	  "search the names and descriptions of events and metrics",
 	  "  pmuring list l3_miss\n"
