@@ -130,7 +130,7 @@ const struct pmr_ingredient pmr_ingredients[] = {
 	{}
 };
 
-#define RECIPES(...) (const struct pmr_recipe[]){ __VA_ARGS__, {} }
+#define RECIPES(...) ((const struct pmr_recipe[]){ __VA_ARGS__, {} })
 #define LINES(count) "64 * " count " / dt / 1e9"
 #define GIGA(count) "(" count ") / dt / 1e9"
 
@@ -156,12 +156,9 @@ const struct pmr_ingredient pmr_ingredients[] = {
 #define ICL_BACK BACK " + 5 * INT_MISC.CLEARS_COUNT"
 #define THE_REST(front, back) "max(1 - (" front " + " back " + UOPS_RETIRED.SLOTS)" SLOTS ", 0)"
 #define GLM_ISSUED "UOPS_ISSUED.ANY + ISSUE_SLOTS_NOT_CONSUMED.RECOVERY"
-#define GLM(slots) { PMR_GOLDMONT, slots " / (3 * cycles)" }, \
-		   { PMR_GOLDMONT_PLUS, slots " / (4 * cycles)" }
 #define ATOM_THREE "TOPDOWN_RETIRING.ALL_P + TOPDOWN_FE_BOUND.ALL_P + TOPDOWN_BE_BOUND.ALL_P"
-#define ATOM(slots) { PMR_GRACEMONT, slots " / (5 * cycles)" }, \
-		    { ANY, slots " / (" ATOM_THREE " + TOPDOWN_BAD_SPECULATION.ALL_P)" }
-#define ZEN(slots) { PMR_ZEN4, slots " / (6 * cycles)" }, { PMR_ZEN5, slots " / (8 * cycles)" }
+#define ATOM_SLOTS " / (" ATOM_THREE " + TOPDOWN_BAD_SPECULATION.ALL_P)"
+#define WIDE(slots) " / (" #slots " * cycles)"
 
 #define ZEN_L2_MISSES(suffix) \
 	"(l2_cache_req_stat.ic_dc_miss_in_l2 + l2_pf_miss_l2_hit_l3" suffix \
@@ -240,34 +237,46 @@ const struct pmr_builtin pmr_builtins[] = {
 	{ "topdown", "retiring", "the share of issue slots that did useful work", RECIPES(
 		{ SNB_TO_SKL, "UOPS_RETIRED.RETIRE_SLOTS" SNB_SLOTS, true },
 		{ ANY, "UOPS_RETIRED.SLOTS" SLOTS },
-		GLM("UOPS_RETIRED.ANY"),
-		ATOM("TOPDOWN_RETIRING.ALL_P"),
-		ZEN("ex_ret_ops")) },
+		{ PMR_GOLDMONT, "UOPS_RETIRED.ANY" WIDE(3) },
+		{ PMR_GOLDMONT_PLUS, "UOPS_RETIRED.ANY" WIDE(4) },
+		{ PMR_GRACEMONT, "TOPDOWN_RETIRING.ALL_P" WIDE(5) },
+		{ ANY, "TOPDOWN_RETIRING.ALL_P" ATOM_SLOTS },
+		{ PMR_ZEN4, "ex_ret_ops" WIDE(6) },
+		{ PMR_ZEN5, "ex_ret_ops" WIDE(8) }) },
 	{ "topdown", "bad_speculation", "the share of issue slots lost to wrong guesses", RECIPES(
 		{ SNB_TO_SKL, "(" SNB_ISSUED " - UOPS_RETIRED.RETIRE_SLOTS)" SNB_SLOTS, true },
 		{ PMR_ICE_LAKE, THE_REST(ICL_FRONT, ICL_BACK) },
 		{ SPAN(GOLDEN_COVE, GOLDEN_COVE_512), THE_REST(ICL_FRONT, BACK) },
 		{ ANY, THE_REST("IDQ_BUBBLES.CORE", BACK) },
-		GLM("(" GLM_ISSUED " - UOPS_RETIRED.ANY)"),
-		{ PMR_GRACEMONT, "1 - (" ATOM_THREE ") / (5 * cycles)" },
-		ATOM("TOPDOWN_BAD_SPECULATION.ALL_P"),
-		ZEN("(de_src_op_disp.all - ex_ret_ops)")) },
+		{ PMR_GOLDMONT, "(" GLM_ISSUED " - UOPS_RETIRED.ANY)" WIDE(3) },
+		{ PMR_GOLDMONT_PLUS, "(" GLM_ISSUED " - UOPS_RETIRED.ANY)" WIDE(4) },
+		{ PMR_GRACEMONT, "1 - (" ATOM_THREE ")" WIDE(5) },
+		{ ANY, "TOPDOWN_BAD_SPECULATION.ALL_P" ATOM_SLOTS },
+		{ PMR_ZEN4, "(de_src_op_disp.all - ex_ret_ops)" WIDE(6) },
+		{ PMR_ZEN5, "(de_src_op_disp.all - ex_ret_ops)" WIDE(8) }) },
 	{ "topdown", "frontend_bound", "the share of issue slots with nothing to issue", RECIPES(
 		{ SNB_TO_SKL, "IDQ_UOPS_NOT_DELIVERED.CORE" SNB_SLOTS, true },
 		{ ANY, "(" ICL_FRONT ")" SLOTS },
 		{ ANY, "IDQ_BUBBLES.CORE" SLOTS },
-		GLM("UOPS_NOT_DELIVERED.ANY"),
-		ATOM("TOPDOWN_FE_BOUND.ALL_P"),
-		ZEN("de_no_dispatch_per_slot.no_ops_from_frontend")) },
+		{ PMR_GOLDMONT, "UOPS_NOT_DELIVERED.ANY" WIDE(3) },
+		{ PMR_GOLDMONT_PLUS, "UOPS_NOT_DELIVERED.ANY" WIDE(4) },
+		{ PMR_GRACEMONT, "TOPDOWN_FE_BOUND.ALL_P" WIDE(5) },
+		{ ANY, "TOPDOWN_FE_BOUND.ALL_P" ATOM_SLOTS },
+		{ PMR_ZEN4, "de_no_dispatch_per_slot.no_ops_from_frontend" WIDE(6) },
+		{ PMR_ZEN5, "de_no_dispatch_per_slot.no_ops_from_frontend" WIDE(8) }) },
 	{ "topdown", "backend_bound", "the share of issue slots stalled on resources", RECIPES(
 		{ SNB_TO_SKL, "1 - (IDQ_UOPS_NOT_DELIVERED.CORE + " SNB_ISSUED ")" SNB_SLOTS, true },
 		{ PMR_ICE_LAKE, "(" ICL_BACK ")" SLOTS },
 		{ SPAN(GOLDEN_COVE, COYOTE_COVE), BACK SLOTS },
-		GLM("1 - (UOPS_NOT_DELIVERED.ANY + " GLM_ISSUED ")"),
-		ATOM("TOPDOWN_BE_BOUND.ALL_P"),
-		ZEN("de_no_dispatch_per_slot.backend_stalls")) },
+		{ PMR_GOLDMONT, "1 - (UOPS_NOT_DELIVERED.ANY + " GLM_ISSUED ")" WIDE(3) },
+		{ PMR_GOLDMONT_PLUS, "1 - (UOPS_NOT_DELIVERED.ANY + " GLM_ISSUED ")" WIDE(4) },
+		{ PMR_GRACEMONT, "TOPDOWN_BE_BOUND.ALL_P" WIDE(5) },
+		{ ANY, "TOPDOWN_BE_BOUND.ALL_P" ATOM_SLOTS },
+		{ PMR_ZEN4, "de_no_dispatch_per_slot.backend_stalls" WIDE(6) },
+		{ PMR_ZEN5, "de_no_dispatch_per_slot.backend_stalls" WIDE(8) }) },
 	{ "topdown", "smt_contention", "the share of issue slots that the sibling took", RECIPES(
-		ZEN("de_no_dispatch_per_slot.smt_contention")) },
+		{ PMR_ZEN4, "de_no_dispatch_per_slot.smt_contention" WIDE(6) },
+		{ PMR_ZEN5, "de_no_dispatch_per_slot.smt_contention" WIDE(8) }) },
 
 	{ "membw", "mem_read_GBps", "data read from memory", RECIPES(
 		{ ANY, LINES("cas_count_read") }) },

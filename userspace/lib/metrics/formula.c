@@ -369,6 +369,7 @@ double pmr_formula_eval(const struct pmr_formula *formula, const double *values,
 	const struct step *end = formula->steps + formula->nr_steps;
 	double stack[MAX_STACK], *below = stack, top = 0, left;
 
+	/* NOLINTBEGIN(clang-analyzer-core.*): the parser emits operands before their operator */
 	for (const struct step *step = formula->steps; step < end; step++) {
 		switch (step->op) {
 		case OP_NUMBER:
@@ -413,6 +414,8 @@ double pmr_formula_eval(const struct pmr_formula *formula, const double *values,
 			break;
 		}
 	}
+	/* NOLINTEND(clang-analyzer-core.*) */
+
 	/* Adding zero turns -0 into 0. */
 	return isfinite(top) ? top + 0.0 : NAN;
 }
