@@ -19,4 +19,6 @@ clean:
 	rm -rf $(BUILD)
 	test ! -d "$(KDIR)" || $(MAKE) -C $(KDIR) M=$(CURDIR) clean
 
+include install.mk
+
 .PHONY: all module userspace test test-all lint format demo bench clean

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 BUILD ?= $(abspath ../build)
-VERSION := 0.1.0
+VERSION := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' ../dkms.conf)
 SONAME := libpmuring.so.0
 
 CFLAGS ?= -O2 -g
