@@ -64,3 +64,44 @@ int pmr_cpus_parse(struct pmr_cpus *cpus, const char *list, const struct pmr_mac
 	} while (*next++);
 	return 0;
 }
+
+static bool unit_present(const struct pmr_machine *machine, const struct pmr_cpus *cpus, u32 unit)
+{
+	for (unsigned int cpu = 0; cpu < machine->nr_cpus; cpu++) {
+		const struct pmuring_cpu *info = &machine->cpus[cpu];
+
+		if (info->unit == unit && info->online && (!cpus || pmr_cpus_has(cpus, cpu)))
+			return true;
+	}
+	return !(machine->units[unit].flags & PMURING_UNIT_CORE_PMU);
+}
+
+static bool event_needless(const struct pmr_selection *selection, const struct pmr_machine *machine,
+			   const struct pmr_cpus *cpus, unsigned int event)
+{
+	u32 column = selection->event_column[event];
+
+	if (unit_present(machine, cpus, selection->events[event].unit))
+		return false;
+	for (unsigned int i = 0; i < selection->nr_events; i++)
+		if ((selection->event_column[i] == column || selection->columns[column].hidden) &&
+		    unit_present(machine, cpus, selection->events[i].unit))
+			return true;
+	return false;
+}
+
+void pmr_selection_confine(struct pmr_selection *selection, const struct pmr_machine *machine,
+			   const struct pmr_cpus *cpus)
+{
+	for (unsigned int i = selection->nr_events; i--;) {
+		size_t after = selection->nr_events - i - 1;
+
+		if (!event_needless(selection, machine, cpus, i))
+			continue;
+		memmove(&selection->events[i], &selection->events[i + 1],
+			after * sizeof(*selection->events));
+		memmove(&selection->event_column[i], &selection->event_column[i + 1],
+			after * sizeof(*selection->event_column));
+		selection->nr_events--;
+	}
+}

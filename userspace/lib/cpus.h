@@ -33,4 +33,11 @@ static inline unsigned int pmr_cpus_count(const struct pmr_cpus *cpus)
 int pmr_cpus_parse(struct pmr_cpus *cpus, const char *list, const struct pmr_machine *machine,
 		   struct pmr_error *error);
 
+/*
+ * On a hybrid, drops the encodings for types of core that are not among @cpus (NULL for
+ * all online). A column that is shown, and that only such a type has, stays to be refused.
+ */
+void pmr_selection_confine(struct pmr_selection *selection, const struct pmr_machine *machine,
+			   const struct pmr_cpus *cpus);
+
 #endif /* PMURING_CPUS_H */

@@ -197,6 +197,7 @@ int pmr_sampler_configure(struct pmr_sampler *sampler, const struct pmr_request 
 	if (ret)
 		return ret;
 
+	pmr_selection_confine(&run->selection, &run->machine, request->cpus ? &cpus : NULL);
 	*config = (struct pmuring_config){
 		.flags = request->flags,
 		.nr_events = run->selection.nr_events,
