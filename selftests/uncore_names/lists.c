@@ -9,6 +9,7 @@
 #include <glob.h>
 #include <json-c/json.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 #include "events/meaning.h"
 #include "kselftest_harness.h"
@@ -216,35 +217,68 @@ TEST(libpfm4_never_gives_another_event)
 	EXPECT_LT(1000, walk.encoded);
 }
 
-/* Sandy Bridge-EP's entries as perf has them, with no ExtSel. */
+/* Opens a folder in perf's layout that holds @entries for one model. */
+static int perf_list_open(struct names *names, const char *model, const char *entries)
+{
+	FILE *map, *list;
+
+	mkdir("perf", 0700);
+	mkdir("perf/cpu", 0700);
+	map = fopen("perf/mapfile.csv", "w");
+	list = fopen("perf/cpu/uncore.json", "w");
+	if (!map || !list)
+		abort();
+	fprintf(map, "Family-model,Version,Filename,EventType\n%s,v1,cpu,core\n", model);
+	for (const char *c = entries; *c; c++)
+		fputc(*c == '\'' ? '"' : *c, list);
+	return fclose(map) | fclose(list) | names_open(names, model, "perf");
+}
+
 TEST(perfs_lists_get_their_select_bit_back)
 {
+	static const char entries[] =
+		"[{'EventName':'UNC_P_CORE0_TRANSITION_CYCLES','EventCode':'0x3','Unit':'PCU'},"
+		"{'EventName':'UNC_P_VOLT','EventCode':'0x3','Unit':'PCU'},"
+		"{'EventName':'UNC_P_C3','EventCode':'0x80','Filter':'occ_sel=2','Unit':'PCU'}]";
 	struct names names;
-	FILE *file;
 
-	ASSERT_EQ(0, system("mkdir -p perf/jaketown"));
-	file = fopen("perf/mapfile.csv", "w");
-	ASSERT_NE(NULL, file);
-	fputs("Family-model,Version,Filename,EventType\nGenuineIntel-6-2D,v24,jaketown,core\n",
-	      file);
-	fclose(file);
-	file = fopen("perf/jaketown/uncore-power.json", "w");
-	ASSERT_NE(NULL, file);
-	fputs("[{\"EventName\":\"UNC_P_CORE0_TRANSITION_CYCLES\",\"EventCode\":\"0x3\",\"Unit\":\"PCU\"},",
-	      file);
-	fputs("{\"EventName\":\"UNC_P_VOLT_TRANS_CYCLES_CHANGE\",\"EventCode\":\"0x3\",\"Unit\":\"PCU\"},",
-	      file);
-	fputs("{\"EventName\":\"C3\",\"EventCode\":\"0x80\",\"Filter\":\"occ_sel=2\",\"Unit\":\"PCU\"}]",
-	      file);
-	fclose(file);
-
-	ASSERT_EQ(0, names_open(&names, "GenuineIntel-6-2D", "perf"));
-	ASSERT_EQ(0,
-		  names_resolve(&names,
-				"UNC_P_CORE0_TRANSITION_CYCLES,UNC_P_VOLT_TRANS_CYCLES_CHANGE,C3"));
+	ASSERT_EQ(0, perf_list_open(&names, "GenuineIntel-6-2D", entries));
+	ASSERT_EQ(0, names_resolve(&names, "UNC_P_CORE0_TRANSITION_CYCLES,UNC_P_VOLT,UNC_P_C3"));
 	EXPECT_EQ(0x600003, names_select(&names, 0));
 	EXPECT_EQ(0x400003, names_select(&names, 1));
 	EXPECT_EQ(0x408080, names_select(&names, 2));
+	names_close(&names);
+}
+
+TEST(perfs_long_umasks_are_unfolded_or_missed)
+{
+	static const char entries[] =
+		"[{'EventName':'UNC_A.B','EventCode':'0x35','UMask':'0xc816fe01','Unit':'CHA'},"
+		"{'EventName':'UNC_A.LOST','EventCode':'0x35','Unit':'CHA'}]";
+	struct names names;
+
+	ASSERT_EQ(0, perf_list_open(&names, "GenuineIntel-6-8F", entries));
+	ASSERT_EQ(0, names_resolve(&names, "UNC_A.B"));
+	EXPECT_EQ(0x00c816fe00400135, names_select(&names, 0));
+	EXPECT_GT(0, names_resolve(&names, "UNC_A.LOST"));
+	EXPECT_NE(NULL, strstr(names.error.text, "intel/perfmon"));
+	names_close(&names);
+}
+
+TEST(amds_fields_from_perfs_lists)
+{
+	static const char entries[] =
+		"[{'EventName':'umc.rd','EventCode':'0x0a','RdWrMask':'0x1','Unit':'UMCPMC'},"
+		"{'EventName':'df.cs4','EventCode':'0x11f','UMask':'0x7fe','Unit':'DFPMC'},"
+		"{'EventName':'l3.lat','EventCode':'0xac','UMask':'0x3f','EnAllCores':'0x1',"
+		"'EnAllSlices':'0x1','SliceId':'0x3','ThreadMask':'0x3','Unit':'L3PMC'}]";
+	struct names names;
+
+	ASSERT_EQ(0, perf_list_open(&names, "AuthenticAMD-25-11", entries));
+	ASSERT_EQ(0, names_resolve(&names, "umc.rd,df.cs4,l3.lat"));
+	EXPECT_EQ(0x8000010a, names_select(&names, 0));
+	EXPECT_EQ(0x10740fe1f, names_select(&names, 1));
+	EXPECT_EQ(0x0303c00000403fac, names_select(&names, 2));
 	names_close(&names);
 }
 
@@ -254,8 +288,7 @@ TEST(a_whole_tree_of_perfs_lists_never_gives_another_event)
 
 	if (!perfmon_dir() || !dir)
 		SKIP(return, "needs intel/perfmon, and PERF_PMU_EVENTS set to perf's pmu-events");
-	/* Intel has corrected newer models' events since perf copied them. */
-	EXPECT_EQ(0, walk_all(5, dir, check_other).wrong);
+	EXPECT_EQ(0, walk_all(ARRAY_SIZE(lists), dir, check_other).wrong);
 }
 
 TEST_HARNESS_MAIN

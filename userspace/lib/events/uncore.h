@@ -10,6 +10,8 @@
 #include "entry.h"
 #include "uncore_models.h"
 
+#define PMR_USE_PERFMON "give --events-dir a checkout of intel/perfmon"
+
 /* The most events that one name can be the sum of. */
 #define PMR_MAX_PARTS 4
 

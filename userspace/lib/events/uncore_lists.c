@@ -52,6 +52,23 @@ static bool has_lost_ext_sel(const struct pmr_model *model, const struct pmr_ent
 	return false;
 }
 
+/*
+ * perf's lists also lose UMaskExt wherever the low byte of the umask is 0, and lack some of
+ * Sapphire Rapids' port masks. Nothing in the entry says what they were.
+ */
+static bool has_lost_mask(const struct pmr_model *model, const struct pmr_entry *entry, u64 umask)
+{
+	enum pmr_uncore_family family = pmr_uncore_family(model);
+
+	if (!entry->from_perf)
+		return false;
+	if (!strcasecmp(entry->unit, "cha"))
+		return family >= PMR_UNCORE_ICX && !umask && strchr(entry->name, '.');
+	return family == PMR_UNCORE_SPR && !*pmr_entry_text(entry, "PortMask") &&
+	       (strstr(entry->name, "_COMP_BUF_OCCUPANCY") ||
+		strstr(entry->name, "_NUM_TGT_MATCHED_"));
+}
+
 /* Intel numbers a memory controller's counters differently in each list, so the name decides. */
 static int imc_source_for_name(const char *name)
 {
@@ -126,6 +143,9 @@ static int encode_intel(const struct pmr_model *model, const struct pmr_entry *e
 
 	if (err)
 		return err;
+	if (has_lost_mask(model, entry, umask))
+		return pmr_fail(error, EINVAL,
+				"perf's list lacks part of its encoding; " PMR_USE_PERFMON);
 	extension |= umask >> 8;
 	if ((extension | filter) >> 32)
 		return pmr_fail(error, ERANGE, "its umask or filter is wider than its register");

@@ -100,9 +100,8 @@ int pmr_uncore_from_pfm(const struct pmr_machine *machine, const char *pmu, cons
 	if (err)
 		return err;
 	if (is_disputed(pmu, codes[0]))
-		return pmr_fail(
-			error, EINVAL,
-			"libpfm4 and Intel disagree on its encoding; give --events-dir a checkout of intel/perfmon");
+		return pmr_fail(error, EINVAL,
+				"libpfm4 and Intel disagree on its encoding; " PMR_USE_PERFMON);
 
 	/* Some tables carry a core event's enable, interrupt and privilege bits. */
 	event->config = codes[0] & ~(PMR_UNCORE_ENABLE | PMR_UNCORE_OVERFLOW);
