@@ -3,7 +3,8 @@
 # userspace/, to have that Makefile's flags and libraries, and sets KSELFTEST.
 include Makefile
 
-test-flags := -I../selftests/lib -I../selftests/vm/guest -Icli -isystem $(KSELFTEST) -pthread
+test-flags := -I../selftests/lib -I../selftests/vm/guest -Icli -isystem $(KSELFTEST) -pthread \
+	      -Wno-missing-prototypes -Wno-shadow -Wno-sign-compare
 
 # As an archive, the tool lends a test only the objects that the test calls.
 $(BUILD)/selftests/cli.a: $(filter-out %/main.o,$(cli))

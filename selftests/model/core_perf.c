@@ -7,6 +7,7 @@
  * run: vm -c 4 -s 2
  * run-all: vm -m hsx,skx,icx,spr,skl
  */
+#include <fcntl.h>
 #include <linux/perf_event.h>
 #include <sched.h>
 #include <sys/ioctl.h>

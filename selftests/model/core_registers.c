@@ -4,6 +4,8 @@
  *
  * run: vm --append nmi_watchdog=0
  */
+#include <fcntl.h>
+
 #include "kselftest_harness.h"
 #include "pmuvm.h"
 #include "workload.h"

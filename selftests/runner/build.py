@@ -2,9 +2,11 @@
 """Builds what runs need, and says how to start each."""
 
 import os
+from itertools import groupby
 from pathlib import Path
 
 from vm.launcher.cache import TOP, Failure
+from vm.launcher.kernels import kernel_tools
 from vm.launcher.userspace import BUILD, SANITIZED, make
 
 from .plan import SELFTESTS, Run
@@ -38,11 +40,12 @@ def build(runs: list[Run]) -> dict[Run, str]:
             make(folder, *{target for run in ours for target in programs(run)})
         except Failure:
             make(folder)
-            for run in ours:
+            for test, its_runs in groupby(ours, lambda run: run.test):
+                first, *rest = its_runs
                 try:
-                    make(folder, *programs(run))
+                    make(folder, *programs(first))
                 except Failure as why:
-                    broken[run] = str(why)
+                    broken |= {first: str(why), **dict.fromkeys(rest, "it does not compile")}
     return broken
 
 
@@ -59,6 +62,7 @@ def command(run: Run) -> list[str]:
         "TOP": TOP,
         "HERE": run.test.parent,
         "BUILD": folder,
+        "LINUX": kernel_tools(),
         "SANITIZE": 1 if run.place == "sanitizers" else "",
         "TEST_ALL": os.environ.get("TEST_ALL", ""),
     }

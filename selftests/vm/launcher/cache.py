@@ -15,6 +15,11 @@ VM = Path(__file__).resolve().parent.parent
 TOP = VM.parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "pmuring"
 JOBS = f"-j{len(os.sched_getaffinity(0))}"
+# Make, on its own rather than as part of the caller's, and sharing objects between clones.
+MAKE = [
+    *("env", "-u", "MAKEFLAGS", f"PATH=/usr/lib/ccache:{os.defpath}", "CCACHE_NOHASHDIR=1"),
+    *(f"CCACHE_DIR={CACHE}/ccache", "make", "-s", JOBS),
+]
 
 
 class Failure(Exception):

@@ -7,7 +7,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from .cache import JOBS, TOP, VM, cached, call, digest, locked
+from .cache import JOBS, MAKE, TOP, VM, cached, call, digest, locked
 from .debian import Archive
 
 BOOKWORM = ("bookworm", "bookworm-security")
@@ -102,9 +102,10 @@ def kernel_tools() -> Path:
     scripts = ["checkpatch.pl", "spelling.txt", "const_structs.checkpatch"]
     members = [f"scripts/{name}" for name in scripts]
     members += [f"tools/testing/selftests/kselftest{end}.h" for end in ("", "_harness")]
+    members += ["tools/perf/pmu-events/arch/x86"]
     return cached(
-        "linux-tools",
-        "Fetching kselftest and checkpatch",
+        "linux-parts",
+        "Fetching kselftest, checkpatch and perf's event lists",
         lambda folder, work: unpack_source(work, folder, *members),
     )
 
@@ -150,11 +151,12 @@ def build_root(guest: Kernel) -> Path:
 def kbuild_command(guest: Kernel, folder: Path, *words: str) -> list[str]:
     """Make, on the Kbuild file in a folder."""
     headers = f"/lib/modules/{guest.release}/build"
-    make = ["env", "-u", "MAKEFLAGS", "make", "-s", JOBS, "KCFLAGS=-Werror", *words, "-C"]
+    make = [*MAKE, "KCFLAGS=-Werror -g0", *words, "-C"]
     if guest.name == "debug":
-        return [*make, f"{guest.folder}/source", f"M={folder}"]
+        headers = f"{guest.folder}/source"
     if Path(headers).exists():
-        return [*make, headers, f"M={folder}"]
+        # Through a descriptor the folder has one name in every clone, as ccache needs.
+        return ["sh", "-c", 'exec "$@" 9<"$0"', str(folder), *make, headers, "M=/dev/fd/9"]
     script = """root=$0; mount --bind "$1" "$root/build"; shift
         mount --rbind /proc "$root/proc"; mount --rbind /dev "$root/dev"
         exec /usr/sbin/chroot "$root" "$@" """

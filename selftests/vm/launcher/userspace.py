@@ -3,7 +3,7 @@
 
 from pathlib import Path
 
-from .cache import JOBS, TOP, call, locked
+from .cache import MAKE, TOP, call, locked
 from .kernels import kernel_tools
 
 BUILD = TOP / "build"
@@ -16,4 +16,4 @@ def make(folder: Path, *programs: Path) -> None:
     words += ["SANITIZE=1"] if folder == SANITIZED else []
     words += ["all", f"{folder}/selftests/lib/workload"]
     with locked(folder / ".lock"):
-        call("env", "-u", "MAKEFLAGS", "make", "-sk", JOBS, *words, *programs)
+        call(*MAKE, "-k", *words, *programs)
