@@ -19,6 +19,8 @@
 
 #define PASSES 10000
 #define SPAN (PASSES * WORKLOAD_PASS)
+/* Two counts are subtracted and compared with a third, each rounded down. */
+#define ROUNDING 2
 
 #define for_each_cpu(cpu) for (int cpu = 0; move_to(cpu); cpu++)
 
@@ -96,7 +98,7 @@ static int64_t law(uint64_t config, uint64_t extra)
 }
 
 #define EXPECT_LAW(config, extra) \
-	EXPECT_LE(labs(count_event(config, extra) - law(config, extra)), 1)
+	EXPECT_LE(labs(count_event(config, extra) - law(config, extra)), ROUNDING)
 
 TEST(instructions_and_cycles_are_exact)
 {
@@ -172,7 +174,7 @@ TEST(every_general_counter_counts)
 			fds[i] = open_event(0x10c4 + (i << 8), 0, 0, i ? fds[0] : -1);
 		EXPECT_EQ(fds[n], -1);
 		for (int i = 0; i < n; i++)
-			EXPECT_LE(labs(count_span(fds[i]) - law(0x10c4 + (i << 8), 0)), 1);
+			EXPECT_LE(labs(count_span(fds[i]) - law(0x10c4 + (i << 8), 0)), ROUNDING);
 		for (int i = 0; i < n; i++)
 			close(fds[i]);
 	}
