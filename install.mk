@@ -16,7 +16,7 @@ soname := libpmuring.so.0
 headers := userspace/lib/libpmuring.h uapi/pmuring.h
 module-sources := dkms.conf Kbuild uapi/pmuring.h module/compat.probe \
 		  $(filter-out module/probed.h,$(wildcard module/*.[ch] module/*/*.[ch]))
-topics := events metrics uncore output captures capture-format cpus abi
+topics := events metrics uncore output captures capture-format cpus abi migrating
 man-pages := man1/pmuring.1 man3/libpmuring.3 $(topics:%=man7/pmuring-%.7)
 live = $(if $(DESTDIR),,$(1))
 
@@ -24,7 +24,7 @@ man: $(addprefix $(BUILD)/,$(man-pages))
 
 define man-page
 	@mkdir -p $(@D)
-	docs/to-man $< $(notdir $@) $(VERSION) >$@.tmp
+	docs/to-man $< $(notdir $@) $(VERSION) $(topics) >$@.tmp
 	@mv $@.tmp $@
 endef
 
