@@ -14,11 +14,12 @@ from pathlib import Path
 VM = Path(__file__).resolve().parent.parent
 TOP = VM.parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "pmuring"
+CCACHE = CACHE / "ccache"
 JOBS = f"-j{len(os.sched_getaffinity(0))}"
 # Make, on its own rather than as part of the caller's, and sharing objects between clones.
 MAKE = [
     *("env", "-u", "MAKEFLAGS", f"PATH=/usr/lib/ccache:{os.defpath}", "CCACHE_NOHASHDIR=1"),
-    *(f"CCACHE_DIR={CACHE}/ccache", "make", "-s", JOBS),
+    *(f"CCACHE_DIR={CCACHE}", "make", "-s", JOBS),
 ]
 
 

@@ -7,7 +7,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from .cache import JOBS, MAKE, TOP, VM, cached, call, digest, locked
+from .cache import CCACHE, JOBS, MAKE, TOP, VM, cached, call, digest, locked
 from .debian import Archive
 
 BOOKWORM = ("bookworm", "bookworm-security")
@@ -22,7 +22,7 @@ STOCK = {
 NAMES = [*STOCK, "debug"]
 BOOT_MODULES = ["virtio_pci", "9pnet_virtio", "9p", "msr"]
 OTHER_MODULES = "intel-uncore intel-cstate rapl amd-uncore cpuid overlay loop ext4 crc32c".split()
-BUILD_TOOLS = "bash coreutils dash diffutils findutils grep make mawk sed".split()
+BUILD_TOOLS = "bash ccache coreutils dash diffutils findutils grep make mawk sed".split()
 SOURCE_PACKAGE = "linux-source-6.12"
 DEBUG_CONFIG = VM / "debug.config"
 
@@ -142,8 +142,10 @@ def build_root(guest: Kernel) -> Path:
         packages = [*target, f"linux-headers-{guest.release}", *BUILD_TOOLS]
         Archive(work, suites).unpack(folder, *packages, depends=True)
         (folder / "usr/bin/awk").symlink_to("mawk")
-        for name in "build", "dev", "proc", "tmp":
+        for name in "build", "ccache", "dev", "proc", "tmp", "usr/lib/ccache":
             (folder / name).mkdir(exist_ok=True)
+        for compiler in folder.glob("usr/bin/*gcc-[0-9]*"):
+            (folder / "usr/lib/ccache" / compiler.name).symlink_to("/usr/bin/ccache")
 
     return cached(f"headers-{guest.release}", f"Fetching the headers of {guest.release}", fetch)
 
@@ -151,18 +153,19 @@ def build_root(guest: Kernel) -> Path:
 def kbuild_command(guest: Kernel, folder: Path, *words: str) -> list[str]:
     """Make, on the Kbuild file in a folder."""
     headers = f"/lib/modules/{guest.release}/build"
-    make = [*MAKE, "KCFLAGS=-Werror -g0", *words, "-C"]
+    make = [*MAKE, "KCFLAGS=-Werror -g0", "CONFIG_DEBUG_INFO_BTF_MODULES=", *words, "-C"]
     if guest.name == "debug":
         headers = f"{guest.folder}/source"
     if Path(headers).exists():
         # Through a descriptor the folder has one name in every clone, as ccache needs.
         return ["sh", "-c", 'exec "$@" 9<"$0"', str(folder), *make, headers, "M=/dev/fd/9"]
-    script = """root=$0; mount --bind "$1" "$root/build"; shift
+    script = """root=$0; mount --bind "$1" "$root/build"; mount --bind "$2" "$root/ccache"; shift 2
         mount --rbind /proc "$root/proc"; mount --rbind /dev "$root/dev"
         exec /usr/sbin/chroot "$root" "$@" """
     unshare = ["unshare", "--mount", *(["--map-root-user"] if os.geteuid() else [])]
-    enter = [*unshare, "sh", "-ec", script, str(build_root(guest)), str(folder)]
-    return [*enter, *make, headers, "M=/build"]
+    enter = [*unshare, "sh", "-ec", script, str(build_root(guest)), str(folder), str(CCACHE)]
+    CCACHE.mkdir(exist_ok=True)
+    return [*enter, *make, headers, "M=/build", "CCACHE_DIR=/ccache"]
 
 
 def build_copy(guest: Kernel, name: str, source: Path, parts: list[str]) -> Path:
