@@ -8,10 +8,6 @@
 /* An event code with no enable bit, which every select can hold. */
 #define PROBE_SELECT 0x01
 
-#define for_each_counter(counter, bank)                                       \
-	for (unsigned int counter = 0; counter < PMR_MAX_COUNTERS; counter++) \
-		if ((bank)->unit.offer.counters & BIT_ULL(counter))
-
 static const struct pmr_bank *to_bank(const struct pmr_unit *unit)
 {
 	return container_of(unit, const struct pmr_bank, unit);
@@ -103,8 +99,8 @@ static int box_usage(const struct pmr_unit *unit, const struct pmr_box *which,
 	if (is_free_running(bank))
 		return 0;
 
-	for_each_counter(counter, bank)
-	{
+	for (u64 left = bank->unit.offer.counters; left; left &= left - 1) {
+		unsigned int counter = __ffs64(left);
 		struct pmr_reg reg = select_reg(bank, box, counter);
 		bool any_bit = bank->type.no_enable && counter < PMURING_FIXED;
 		u64 select;
@@ -149,8 +145,8 @@ static bool box_works(const struct pmr_bank *bank, const struct pmr_bank_box *bo
 	if (box_usage(&bank->unit, &box->box, &usage))
 		return false;
 
-	for_each_counter(counter, bank)
-	{
+	for (u64 left = bank->unit.offer.counters; left; left &= left - 1) {
+		unsigned int counter = __ffs64(left);
 		struct pmr_read read = box_read(bank, box, counter);
 
 		/* A live 32-bit counter is all ones for one count in 2^32, but not twice. */

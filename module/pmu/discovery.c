@@ -167,11 +167,10 @@ static int device_read_tables(struct pci_dev *dev)
 
 static int tables_read(unsigned int device)
 {
-	struct pci_dev *dev;
+	struct pci_dev *dev = NULL;
 	int err = 0;
 
-	pmr_for_each_intel_device(dev, device)
-	{
+	while ((dev = pmr_pci_next(device, dev))) {
 		err = device_read_tables(dev);
 		if (err)
 			break;

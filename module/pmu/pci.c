@@ -56,10 +56,9 @@ static bool die_by_ubox(struct pci_dev *dev, const struct pmr_ubox *ubox, u32 *d
 {
 	unsigned int nr_uboxes = 0;
 	int nearest = INT_MAX;
-	struct pci_dev *other;
+	struct pci_dev *other = NULL;
 
-	pmr_for_each_intel_device(other, ubox->device)
-	{
+	while ((other = pmr_pci_next(ubox->device, other))) {
 		int distance = other->bus->number - dev->bus->number;
 
 		nr_uboxes++;
@@ -103,10 +102,9 @@ u32 pmr_pci_die(struct pci_dev *dev, const struct pmr_ubox *ubox)
 
 struct pci_dev *pmr_pci_find(u16 device, const struct pmr_ubox *ubox, unsigned int cpu)
 {
-	struct pci_dev *dev;
+	struct pci_dev *dev = NULL;
 
-	pmr_for_each_intel_device(dev, device)
-	{
+	while ((dev = pmr_pci_next(device, dev))) {
 		if (pmr_pci_die(dev, ubox) == pmr_cpu_domain(cpu, PMURING_SCOPE_DIE))
 			break;
 	}

@@ -15,9 +15,11 @@ struct pmr_ubox {
 	bool on_first_bus; /* of its socket's range; otherwise it ends the range */
 };
 
-/* Leaving the loop early leaves the caller with a reference to @dev. */
-#define pmr_for_each_intel_device(dev, device) \
-	for (dev = NULL; (dev = pci_get_device(PCI_VENDOR_ID_INTEL, device, dev));)
+/* Takes over the reference to @from, which is NULL at first, and returns one. */
+static inline struct pci_dev *pmr_pci_next(unsigned int device, struct pci_dev *from)
+{
+	return pci_get_device(PCI_VENDOR_ID_INTEL, device, from);
+}
 
 /* A register of @dev's configuration space; all ones if it cannot be read. */
 u32 pmr_pci_read(struct pci_dev *dev, unsigned int offset);

@@ -251,12 +251,11 @@ static int imc_add_function(struct pmr_bank *bank, unsigned int id, struct pci_d
 static int imc_find_functions(struct pmr_bank *bank)
 {
 	const struct imc_functions *imc = bank->type.data;
-	struct pci_dev *dev;
+	struct pci_dev *dev = NULL;
 	int err;
 
 	for (unsigned int id = 0; id < ARRAY_SIZE(imc->devices) && imc->devices[id]; id++) {
-		pmr_for_each_intel_device(dev, imc->devices[id])
-		{
+		while ((dev = pmr_pci_next(imc->devices[id], dev))) {
 			err = imc_add_function(bank, id, dev);
 			if (err) {
 				pci_dev_put(dev);

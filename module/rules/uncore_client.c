@@ -68,7 +68,7 @@ static const struct pmr_rules tgl_imc = {
 			     IMC_DATA | BIT_ULL(PMR_IMC_TOTAL)),
 };
 
-pmr_family_units pmr_client_units[PMR_NR_UNCORE_FAMILIES] = {
+const struct pmr_rules *const pmr_client_units[][PMR_MAX_FAMILY_UNITS] = {
 	[PMR_UNCORE_SNB] = { &cbox, &arb, &uncore_clock, &snb_imc },
 	[PMR_UNCORE_SKL] = { &cbox, &arb, &uncore_clock, &snb_imc },
 	[PMR_UNCORE_ICL] = { &cbox, &icl_arb, &uncore_clock, &snb_imc },

@@ -90,10 +90,9 @@ const struct pmr_rules *pmr_uncore_rules_named(const struct pmr_model *model, co
 
 /* For the tables in uncore_*.c. */
 #define PMR_MAX_FAMILY_UNITS 8
-typedef const struct pmr_rules *const pmr_family_units[PMR_MAX_FAMILY_UNITS];
-extern pmr_family_units pmr_server_units[PMR_NR_UNCORE_FAMILIES];
-extern pmr_family_units pmr_client_units[PMR_NR_UNCORE_FAMILIES];
-extern pmr_family_units pmr_zen_units[PMR_NR_UNCORE_FAMILIES];
+extern const struct pmr_rules *const pmr_server_units[][PMR_MAX_FAMILY_UNITS];
+extern const struct pmr_rules *const pmr_client_units[][PMR_MAX_FAMILY_UNITS];
+extern const struct pmr_rules *const pmr_zen_units[][PMR_MAX_FAMILY_UNITS];
 extern const char *const pmr_imc_sources[];
 extern const struct pmr_field pmr_free_running_fields[];
 

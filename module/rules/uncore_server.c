@@ -20,10 +20,11 @@
 #define IVB_SELECT (EVENT | UMASK | EDGE)
 #define SELECT (IVB_SELECT | INVERT)
 
-#define FIELDS(event, umask, thresh)                                                 \
-	{ "event", event }, { "umask", umask }, { "edge", EDGE }, { "inv", INVERT }, \
-	{                                                                            \
-		"thresh", thresh                                                     \
+/* The macros that begin with [0] give the first entries of an array. */
+#define FIELDS(event, umask, thresh)                                                       \
+	[0] = { "event", event }, { "umask", umask }, { "edge", EDGE }, { "inv", INVERT }, \
+	{                                                                                  \
+		"thresh", thresh                                                           \
 	}
 #define FILTER_FIELD(name, mask)           \
 	{                                  \
@@ -45,12 +46,12 @@ static const struct pmr_field plain_fields[] = { FIELDS(EVENT, UMASK, THRESH8), 
 /* The cache boxes. Umask bit 6 asks for a node, and the TOR's umask bit 0 for an opcode. */
 
 #define NEEDS_NID(code, nid) NEEDS(0x4000 | EVENT, 0x4000 | (code), nid)
-#define CBO_FILTERS(tid, state, nid, request, opcode)                                 \
-	FILTER(TID_EN, TID_EN, tid), NEEDS(EVENT, 0x34, state), NEEDS_NID(0x34, nid), \
-		NEEDS_NID(0x35, nid), NEEDS_NID(0x36, nid), NEEDS_NID(0x37, nid),     \
-		{ 0x01ff, 0x0135, request, opcode },                                  \
-	{                                                                             \
-		0x01ff, 0x0136, request, opcode                                       \
+#define CBO_FILTERS(tid, state, nid, request, opcode)                                       \
+	[0] = FILTER(TID_EN, TID_EN, tid), NEEDS(EVENT, 0x34, state), NEEDS_NID(0x34, nid), \
+	NEEDS_NID(0x35, nid), NEEDS_NID(0x36, nid), NEEDS_NID(0x37, nid),                   \
+	{ 0x01ff, 0x0135, request, opcode },                                                \
+	{                                                                                   \
+		0x01ff, 0x0136, request, opcode                                             \
 	}
 
 static const struct pmr_constraint snbep_cbox_constraints[] = {
@@ -98,18 +99,17 @@ static const struct pmr_rules snbep_cbox = {
 #define IVBEP_OPCODE GENMASK_ULL(60, 52)
 #define IVBEP_REQUEST GENMASK_ULL(63, 52) /* the opcode and its three qualifiers */
 
-#define IVBEP_FILTER1_FIELDS                                                      \
-	FILTER_FIELD("nid", IVBEP_NID), FILTER_FIELD("opc", IVBEP_OPCODE),        \
-		FILTER_FIELD("c6", BIT_ULL(61)), FILTER_FIELD("nc", BIT_ULL(62)), \
-		FILTER_FIELD("isoc", BIT_ULL(63))
-
 static const struct pmr_field ivbep_cbox_fields[] = {
 	FIELDS(EVENT, UMASK, THRESH8),
 	{ "tid_en", TID_EN },
 	FILTER_FIELD("tid", SNBEP_TID),
 	FILTER_FIELD("link", IVBEP_LINK),
 	FILTER_FIELD("state", IVBEP_STATE),
-	IVBEP_FILTER1_FIELDS,
+	FILTER_FIELD("nid", IVBEP_NID),
+	FILTER_FIELD("opc", IVBEP_OPCODE),
+	FILTER_FIELD("c6", BIT_ULL(61)),
+	FILTER_FIELD("nc", BIT_ULL(62)),
+	FILTER_FIELD("isoc", BIT_ULL(63)),
 	{},
 };
 
@@ -138,7 +138,11 @@ static const struct pmr_field hsx_cbox_fields[] = {
 	FILTER_FIELD("tid", HSX_TID),
 	FILTER_FIELD("link", HSX_LINK),
 	FILTER_FIELD("state", HSX_STATE),
-	IVBEP_FILTER1_FIELDS,
+	FILTER_FIELD("nid", IVBEP_NID),
+	FILTER_FIELD("opc", IVBEP_OPCODE),
+	FILTER_FIELD("c6", BIT_ULL(61)),
+	FILTER_FIELD("nc", BIT_ULL(62)),
+	FILTER_FIELD("isoc", BIT_ULL(63)),
 	{},
 };
 
@@ -235,10 +239,10 @@ static const struct pmr_constraint icx_cha_constraints[] = {
 	{},
 };
 
-#define ICX_UMASK (UMASK | GENMASK_ULL(57, 32))
+#define ICX_UMASK_EXT GENMASK_ULL(57, 32)
 
 static const struct pmr_field icx_cha_fields[] = {
-	FIELDS(EVENT, ICX_UMASK, THRESH8),
+	FIELDS(EVENT, UMASK | ICX_UMASK_EXT, THRESH8),
 	{ "tid_en", TID_EN },
 	FILTER_FIELD("tid", SKX_TID),
 	{},
@@ -247,17 +251,17 @@ static const struct pmr_field icx_cha_fields[] = {
 static const struct pmr_filter icx_cha_filters[] = { FILTER(TID_EN, TID_EN, SKX_TID), {} };
 
 static const struct pmr_rules icx_cha = {
-	PMR_INTEL_BOX("cha", 0xf),  .config_mask = SELECT | ICX_UMASK | THRESH8 | TID_EN,
+	PMR_INTEL_BOX("cha", 0xf),  .config_mask = SELECT | ICX_UMASK_EXT | THRESH8 | TID_EN,
 	.config1_mask = SKX_TID,    .constraints = icx_cha_constraints,
 	.filters = icx_cha_filters, .fields = icx_cha_fields,
 };
 
-#define SPR_UMASK (UMASK | GENMASK_ULL(63, 32))
+#define SPR_UMASK_EXT GENMASK_ULL(63, 32)
 #define SPR_TID_EN BIT_ULL(16)
 #define SPR_TID GENMASK_ULL(9, 0)
 
 static const struct pmr_field spr_cha_fields[] = {
-	FIELDS(EVENT, SPR_UMASK, THRESH8),
+	FIELDS(EVENT, UMASK | SPR_UMASK_EXT, THRESH8),
 	{ "tid_en", SPR_TID_EN },
 	FILTER_FIELD("tid", SPR_TID),
 	{},
@@ -266,7 +270,7 @@ static const struct pmr_field spr_cha_fields[] = {
 static const struct pmr_filter spr_cha_filters[] = { FILTER(SPR_TID_EN, SPR_TID_EN, SPR_TID), {} };
 
 static const struct pmr_rules spr_cha = {
-	PMR_INTEL_BOX("cha", 0xf),  .config_mask = SELECT | SPR_UMASK | THRESH8 | SPR_TID_EN,
+	PMR_INTEL_BOX("cha", 0xf),  .config_mask = SELECT | SPR_UMASK_EXT | THRESH8 | SPR_TID_EN,
 	.config1_mask = SPR_TID,    .constraints = icx_cha_constraints,
 	.filters = spr_cha_filters, .fields = spr_cha_fields,
 };
@@ -281,11 +285,11 @@ static const struct pmr_rules spr_cha = {
 #define PCU_SELECT (EVENT | OCC_SEL | EDGE | THRESH5 | GENMASK_ULL(31, 30))
 #define BAND(n) (0xffULL << 8 * (n))
 
-#define PCU_FIELDS(event, occ_edge)                                                           \
-	{ "occ_sel", OCC_SEL }, FIELDS(event, UMASK, THRESH5), { "occ_invert", BIT_ULL(30) }, \
-		{ occ_edge, BIT_ULL(31) }, FILTER_FIELD("band0", BAND(0)),                    \
-		FILTER_FIELD("band1", BAND(1)), FILTER_FIELD("band2", BAND(2)),               \
-		FILTER_FIELD("band3", BAND(3))
+#define PCU_FIELDS(event, occ_edge)                                                                \
+	[0] = { "event", event }, { "occ_sel", OCC_SEL }, { "umask", UMASK }, { "edge", EDGE },    \
+	{ "inv", INVERT }, { "thresh", THRESH5 }, { "occ_invert", BIT_ULL(30) },                   \
+	{ occ_edge, BIT_ULL(31) }, FILTER_FIELD("band0", BAND(0)), FILTER_FIELD("band1", BAND(1)), \
+	FILTER_FIELD("band2", BAND(2)), FILTER_FIELD("band3", BAND(3))
 
 static const struct pmr_field snbep_pcu_fields[] = { PCU_FIELDS(EVENT | EXT_SEL, "occ_edge"), {} };
 static const struct pmr_field hsx_pcu_fields[] = { PCU_FIELDS(EVENT, "occ_edge"), {} };
@@ -373,10 +377,9 @@ static const struct pmr_field icx_iio_fields[] = {
 	{},
 };
 
-#define IIO_CONSTRAINTS                                                            \
-	PMR_EVENT_ON(0x83, 0x3), PMR_EVENT_ON(0x88, 0xc), PMR_EVENT_ON(0xc0, 0xc), \
-		PMR_EVENT_ON(0xc5, 0xc), PMR_EVENT_ON(0xd5, 0xc)
-#define ICX_IIO_CONSTRAINTS IIO_CONSTRAINTS, PMR_EVENTS_ON(0x02, 0x03, 0x3)
+#define IIO_CONSTRAINTS                                                                  \
+	[0] = PMR_EVENT_ON(0x83, 0x3), PMR_EVENT_ON(0x88, 0xc), PMR_EVENT_ON(0xc0, 0xc), \
+	PMR_EVENT_ON(0xc5, 0xc), PMR_EVENT_ON(0xd5, 0xc)
 
 static const struct pmr_constraint skx_iio_constraints[] = {
 	IIO_CONSTRAINTS,
@@ -385,16 +388,20 @@ static const struct pmr_constraint skx_iio_constraints[] = {
 	{},
 };
 
-static const struct pmr_constraint icx_iio_constraints[] = { ICX_IIO_CONSTRAINTS, {} };
+static const struct pmr_constraint icx_iio_constraints[] = { IIO_CONSTRAINTS,
+							     PMR_EVENTS_ON(0x02, 0x03, 0x3),
+							     {} };
 
 static const struct pmr_constraint spr_iio_constraints[] = {
-	ICX_IIO_CONSTRAINTS,
+	IIO_CONSTRAINTS,
+	PMR_EVENTS_ON(0x02, 0x03, 0x3),
 	PMR_EVENTS_ON(0x40, 0x41, 0x1),
 	{},
 };
 
 static const struct pmr_constraint gnr_iio_constraints[] = {
-	ICX_IIO_CONSTRAINTS,
+	IIO_CONSTRAINTS,
+	PMR_EVENTS_ON(0x02, 0x03, 0x3),
 	PMR_EVENT_ON(0x84, 0x3),
 	PMR_EVENT_ON(0xc1, 0xc),
 	{},
@@ -436,7 +443,7 @@ static const struct pmr_rules icx_imc_free = {
 				     BIT_ULL(PMR_IMC_DCLK)),
 };
 
-pmr_family_units pmr_server_units[PMR_NR_UNCORE_FAMILIES] = {
+const struct pmr_rules *const pmr_server_units[][PMR_MAX_FAMILY_UNITS] = {
 	[PMR_UNCORE_SNBEP] = { &snbep_cbox, &snbep_pcu, &snbep_ubox, &imc },
 	[PMR_UNCORE_IVBEP] = { &ivbep_cbox, &ivbep_pcu, &ivbep_ubox, &ivbep_imc },
 	[PMR_UNCORE_HSX] = { &hsx_cbox, &hsx_pcu, &hsx_ubox, &imc },

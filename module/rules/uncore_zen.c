@@ -83,7 +83,7 @@ static const struct pmr_rules umc = {
 	.fields = umc_fields,
 };
 
-pmr_family_units pmr_zen_units[PMR_NR_UNCORE_FAMILIES] = {
+const struct pmr_rules *const pmr_zen_units[][PMR_MAX_FAMILY_UNITS] = {
 	[PMR_UNCORE_ZEN1] = { &zen1_l3, &zen1_df },
 	[PMR_UNCORE_ZEN2] = { &zen1_l3, &zen2_df },
 	[PMR_UNCORE_ZEN3] = { &zen3_l3, &zen2_df },

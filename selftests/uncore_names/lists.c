@@ -97,6 +97,7 @@ static bool unit_is_supported(const struct names *names, json_object *entry)
 static bool refusal_is_due(struct walk *walk, json_object *entry)
 {
 	const char *reason = walk->names.error.text, *filter = text(entry, "Filter");
+
 	if (strstr(reason, "filter"))
 		return (*filter && strcmp(filter, "na") && strcmp(filter, "null")) ||
 		       strstr(text(entry, "EventName"), "_TOR_") ||

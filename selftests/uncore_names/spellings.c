@@ -196,11 +196,12 @@ TEST(refusals_name_their_cause)
 	struct names names;
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		ASSERT_EQ(0, names_open(&names, cases[i][0], NULL));
-		EXPECT_TRUE(names_fit(&names, cases[i][1]) < 0 &&
-			    strstr(names.error.text, cases[i][2]) &&
-			    strstr(names.error.text, cases[i][3]))
-		TH_LOG("%s: %s", cases[i][1], names.error.text);
+		int err = names_open(&names, cases[i][0], NULL) ?: names_fit(&names, cases[i][1]);
+
+		printf("# %s\n", names.error.text);
+		EXPECT_GT(0, err);
+		EXPECT_NE(NULL, strstr(names.error.text, cases[i][2]));
+		EXPECT_NE(NULL, strstr(names.error.text, cases[i][3]));
 		names_close(&names);
 	}
 }
@@ -218,9 +219,11 @@ TEST(events_share_a_box_in_any_order)
 	struct names names;
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		ASSERT_EQ(0, names_open(&names, cases[i][0], NULL));
-		EXPECT_EQ(0, names_fit(&names, cases[i][1]))
-		TH_LOG("%s: %s", cases[i][1], names.error.text);
+		int err = names_open(&names, cases[i][0], NULL) ?: names_fit(&names, cases[i][1]);
+
+		if (err)
+			printf("# %s\n", names.error.text);
+		EXPECT_EQ(0, err);
 		names_close(&names);
 	}
 }

@@ -29,25 +29,6 @@ struct builtin {
 	u64 configs[PMR_MAX_PARTS]; /* only the first may be 0 */
 };
 
-#define CAS(families, unit, read, write)                             \
-	{ "cas_count_read", families, unit, BARE, READS, { read } }, \
-	{                                                            \
-		"cas_count_write", families, unit, BARE, WRITES,     \
-		{                                                    \
-			write                                        \
-		}                                                    \
-	}
-
-#define XEON_CAS(families, read, write)                                           \
-	CAS(families, "imc", read, write),                                        \
-		{ "UNC_M_CAS_COUNT.RD", families, "imc", BARE, READS, { read } }, \
-	{                                                                         \
-		"UNC_M_CAS_COUNT.WR", families, "imc", BARE, WRITES,              \
-		{                                                                 \
-			write                                                     \
-		}                                                                 \
-	}
-
 #define ENERGY(name, source, what)                                       \
 	{                                                                \
 		name, ANY_FAMILY, "power", BARE, "joules used by " what, \
@@ -57,11 +38,22 @@ struct builtin {
 	}
 
 static const struct builtin builtins[] = {
-	XEON_CAS(ON(SNBEP, SKX), 0x0304, 0x0c04),
-	XEON_CAS(ONLY(ICX), 0x0f04, 0x3004),
-	XEON_CAS(ONLY(SPR), 0xcf05, 0xf005),
-	CAS(ON(SNB, ADL), "imc_free_running", PMR_IMC_READ, PMR_IMC_WRITE),
-	CAS(ONLY(ZEN4), "amd_umc", 0x10a, 0x20a),
+	{ "cas_count_read", ON(SNBEP, SKX), "imc", BARE, READS, { 0x0304 } },
+	{ "cas_count_write", ON(SNBEP, SKX), "imc", BARE, WRITES, { 0x0c04 } },
+	{ "UNC_M_CAS_COUNT.RD", ON(SNBEP, SKX), "imc", BARE, READS, { 0x0304 } },
+	{ "UNC_M_CAS_COUNT.WR", ON(SNBEP, SKX), "imc", BARE, WRITES, { 0x0c04 } },
+	{ "cas_count_read", ONLY(ICX), "imc", BARE, READS, { 0x0f04 } },
+	{ "cas_count_write", ONLY(ICX), "imc", BARE, WRITES, { 0x3004 } },
+	{ "UNC_M_CAS_COUNT.RD", ONLY(ICX), "imc", BARE, READS, { 0x0f04 } },
+	{ "UNC_M_CAS_COUNT.WR", ONLY(ICX), "imc", BARE, WRITES, { 0x3004 } },
+	{ "cas_count_read", ONLY(SPR), "imc", BARE, READS, { 0xcf05 } },
+	{ "cas_count_write", ONLY(SPR), "imc", BARE, WRITES, { 0xf005 } },
+	{ "UNC_M_CAS_COUNT.RD", ONLY(SPR), "imc", BARE, READS, { 0xcf05 } },
+	{ "UNC_M_CAS_COUNT.WR", ONLY(SPR), "imc", BARE, WRITES, { 0xf005 } },
+	{ "cas_count_read", ON(SNB, ADL), "imc_free_running", BARE, READS, { PMR_IMC_READ } },
+	{ "cas_count_write", ON(SNB, ADL), "imc_free_running", BARE, WRITES, { PMR_IMC_WRITE } },
+	{ "cas_count_read", ONLY(ZEN4), "amd_umc", BARE, READS, { 0x10a } },
+	{ "cas_count_write", ONLY(ZEN4), "amd_umc", BARE, WRITES, { 0x20a } },
 	/* Each sub-channel has its own event. */
 	{ "cas_count_read", ONLY(GNR), "imc", BARE, READS, { 0xcf05, 0xcf06 } },
 	{ "cas_count_write", ONLY(GNR), "imc", BARE, WRITES, { 0xf005, 0xf006 } },

@@ -8,6 +8,7 @@
 #include "uncore.h"
 
 #define UBOX_FILTER_MATCH 0x41
+#define SPR_PORT_MASK GENMASK_ULL(47, 36)
 
 /* Keys that hold one of perf's fields. */
 static const struct {
@@ -56,7 +57,8 @@ static bool has_lost_ext_sel(const struct pmr_model *model, const struct pmr_ent
  * perf's lists also lose UMaskExt wherever the low byte of the umask is 0, and lack some of
  * Sapphire Rapids' port masks. Nothing in the entry says what they were.
  */
-static bool has_lost_mask(const struct pmr_model *model, const struct pmr_entry *entry, u64 umask)
+static bool has_lost_mask(const struct pmr_model *model, const struct pmr_entry *entry, u64 umask,
+			  u64 config)
 {
 	enum pmr_uncore_family family = pmr_uncore_family(model);
 
@@ -64,7 +66,7 @@ static bool has_lost_mask(const struct pmr_model *model, const struct pmr_entry 
 		return false;
 	if (!strcasecmp(entry->unit, "cha"))
 		return family >= PMR_UNCORE_ICX && !umask && strchr(entry->name, '.');
-	return family == PMR_UNCORE_SPR && !*pmr_entry_text(entry, "PortMask") &&
+	return family == PMR_UNCORE_SPR && !(config & SPR_PORT_MASK) &&
 	       (strstr(entry->name, "_COMP_BUF_OCCUPANCY") ||
 		strstr(entry->name, "_NUM_TGT_MATCHED_"));
 }
@@ -143,7 +145,7 @@ static int encode_intel(const struct pmr_model *model, const struct pmr_entry *e
 
 	if (err)
 		return err;
-	if (has_lost_mask(model, entry, umask))
+	if (has_lost_mask(model, entry, umask, event->config))
 		return pmr_fail(error, EINVAL,
 				"perf's list lacks part of its encoding; " PMR_USE_PERFMON);
 	extension |= umask >> 8;
