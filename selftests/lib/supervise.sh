@@ -34,6 +34,7 @@ restore() {
 			((cpu == 0)) || echo 1 >/sys/devices/system/cpu/cpu$cpu/online
 		done
 	done
+	[ ! -e /sys/power/pm_test ] || echo none >/sys/power/pm_test
 	read -r now <$watchdog
 	[ "$now" = "$watchdog_was" ] || echo "$watchdog_was" >$watchdog
 }

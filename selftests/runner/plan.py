@@ -111,7 +111,7 @@ def find(names: list[str]) -> list[Path]:
 def plan(args: argparse.Namespace) -> list[Run]:
     chosen: list[Run] = []
     for test in find(args.tests):
-        runs = declared(test, args.all)
+        runs = declared(test, args.all or args.long)
         if args.machine:
             runs = [run for run in runs if run.machine and run.machine.name == args.machine]
         if args.hardware:

@@ -6,10 +6,10 @@ import contextlib
 import os
 import shlex
 import subprocess
-import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
 
 from . import kernels, qemu
 from .cache import CACHE, TOP, VM, Failure
@@ -92,7 +92,7 @@ def cpio(files: dict[str, bytes]) -> bytes:
     return bytes(archive)
 
 
-def initramfs(machine: Machine, guest: kernels.Kernel, job: Job) -> bytes:
+def write_initramfs(target: Path, machine: Machine, guest: kernels.Kernel, job: Job) -> None:
     folder = Path.cwd() if job.root == Path("/") else Path("/")
     path = [TOP / "build", TOP / "build/selftests/lib", "/run/bin"]
     exported = {
@@ -104,6 +104,7 @@ def initramfs(machine: Machine, guest: kernels.Kernel, job: Job) -> bytes:
         "PMUVM_MACHINE": machine.name,
         "PMUVM_KERNEL": guest.name,
         "PMUVM_VMLINUZ": str(guest.folder / "vmlinuz"),
+        "PMUVM_INITRAMFS": str(target),
         "PMURING_KO": str(job.module or ""),
     }
     # The guest has a /tmp of its own, which would hide these.
@@ -115,7 +116,7 @@ def initramfs(machine: Machine, guest: kernels.Kernel, job: Job) -> bytes:
     files = {"init": VM / "guest/init", "busybox": BUSYBOX, "pmuvm": qemu.guest_tool()}
     files |= {f"{i:02}.ko": file for i, file in enumerate(guest.boot_modules())}
     contents = {name: file.read_bytes() for name, file in files.items()}
-    return cpio({**contents, "job": "\n".join(lines).encode()})
+    target.write_bytes(cpio({**contents, "job": "\n".join(lines).encode()}))
 
 
 def share(tag: str, folder: Path, options: str) -> list[str]:
@@ -148,7 +149,7 @@ def hardware(machine: Machine) -> list[str]:
 
 def qemu_command(machine: Machine, job: Job, temporary: Path) -> list[str]:
     guest, program = kernels.kernel(machine.kernel), qemu.qemu()
-    (temporary / "initramfs").write_bytes(initramfs(machine, guest, job))
+    write_initramfs(temporary / "initramfs", machine, guest, job)
     arguments = [*BOOT_ARGUMENTS, f"loglevel={8 if job.verbose else 5}", machine.append]
     console = f"file,id=console,path={str(job.scratch).replace(',', ',,')}/console.log"
     return [
@@ -181,7 +182,7 @@ def supervise(process: subprocess.Popen[bytes], job: Job) -> str:
 def boot(machine: Machine, job: Job) -> int:
     """Returns the exit status of the job's command."""
     job.scratch.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory() as temporary, tempfile.TemporaryFile("w+") as status:
+    with TemporaryDirectory(dir=job.scratch) as temporary, TemporaryFile("w+") as status:
         command = qemu_command(machine, job, Path(temporary))
         variables = {**os.environ, "PMU_MODEL": str(qemu.model()), "PMU_MACHINE": machine.name}
         fds = {"PMU_STDOUT": os.dup(1), "PMU_STDERR": os.dup(2), "PMU_STATUS": os.dup(status.fileno())}

@@ -291,6 +291,8 @@ static bool command_calm(const struct request *request)
 			if (cores[cpu].firmware & BIT(i))
 				control_set_firmware(&cores[cpu], i, false);
 	}
+	uncore_control(2, (char *[]){ "reset", "all" });
+	reply_length = 0;
 	return true;
 }
 
