@@ -18,6 +18,8 @@ kernel_log() {
 unload() {
 	local try
 
+	# perf's driver sets boxes up once, and would not notice that the model has been reset.
+	[ -z "${PMUVM_MACHINE-}" ] || [ ! -e /sys/module/intel_uncore ] || rmmod intel_uncore
 	for ((try = 0; try < 50; try++)); do
 		[ -e /sys/module/pmuring ] || return 0
 		rmmod pmuring 2>/dev/null || sleep 0.1

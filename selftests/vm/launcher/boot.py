@@ -172,7 +172,7 @@ def supervise(process: subprocess.Popen[bytes], job: Job) -> str:
         while job.patience():
             with contextlib.suppress(subprocess.TimeoutExpired):
                 said = process.communicate(timeout=0.5)[1].decode()
-                return f"the machine stopped before its command ended\n{said}"
+                return f"QEMU ended early, with status {process.returncode}\n{said}"
         return "the machine ran out of time\n"
     finally:
         process.kill()
