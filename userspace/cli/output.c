@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -178,6 +179,7 @@ static int output_begin(struct output *output, struct pmr_error *error)
 	struct stat file;
 
 	output->begun = true;
+	signal(SIGPIPE, SIG_IGN);
 	if (clock)
 		sink->clock_ns = !strcmp(clock, "realtime") ? run->t0_realtime_ns : run->t0_ns;
 	if (sink->options->output && !fstat(sink->fd, &file) && S_ISREG(file.st_mode) &&

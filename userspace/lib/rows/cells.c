@@ -19,68 +19,83 @@ void pmr_cells_rate(const struct pmr_rows *rows, const struct cells *cells, u64 
 		cells->rates[i] = cells->counts[i] == PMR_EMPTY ? NAN : cells->counts[i] * scale;
 }
 
-/* Gives each tap its count and rate. Returns whether any is other than zero. */
-static bool member_close(struct member *member, bool valid)
+/* The two that close a member give its taps their counts, and say if any is other than zero. */
+static bool member_add(struct member *member, u64 *counts)
 {
-	double scale = per_second(member->stepped_ns - member->closed_ns);
+	struct tap *tap = member->taps, *end = tap + member->nr_taps;
 	u64 any = 0;
 
-	for (struct tap *tap = member->taps; tap < member->taps + member->nr_taps; tap++) {
-		u64 total = tap->meter ? pmr_meter_microjoules(tap->meter, tap->stepped) :
-					 tap->stepped;
+	for (; tap < end; tap++) {
+		u64 count = tap->stepped - tap->closed;
 
-		tap->count = total - tap->closed;
-		tap->closed = total;
-		tap->rate = (double)(s64)tap->count * scale;
-		if (tap->meter && valid)
-			tap->rate = pmr_meter_watts(tap->meter, member->stepped_ns, total);
-		else if (tap->meter)
-			pmr_meter_reset(tap->meter, member->stepped_ns, total);
-		if (!valid) {
-			tap->unshown += tap->count;
-			tap->count = PMR_EMPTY;
-			tap->rate = NAN;
-		}
-		any |= tap->count;
+		tap->closed = tap->stepped;
+		tap->count = count;
+		counts[tap->cell] += count;
+		any |= count;
 	}
-	member->closed_ns = member->stepped_ns;
 	return any;
 }
 
-static void member_add(const struct member *member, const struct cells *cells)
+static bool member_drop(struct member *member)
 {
-	for (const struct tap *tap = member->taps; tap < member->taps + member->nr_taps; tap++) {
-		u64 *count = &cells->counts[tap->cell];
+	for (struct tap *tap = member->taps; tap < member->taps + member->nr_taps; tap++) {
+		tap->unshown += tap->stepped - tap->closed;
+		tap->closed = tap->stepped;
+		tap->count = PMR_EMPTY;
+		tap->rate = NAN;
+		if (tap->meter)
+			pmr_meter_reset(tap->meter, member->stepped_ns, tap->stepped);
+	}
+	return true;
+}
 
-		if (member->absent) {
-			cells->members[tap->cell] -= tap->weight;
-			continue;
-		}
-		if (tap->count == PMR_EMPTY)
-			*count = PMR_EMPTY;
-		else if (*count != PMR_EMPTY)
-			*count += tap->count;
-		cells->rates[tap->cell] += tap->rate;
+static void member_add_rates(struct member *member, double *rates)
+{
+	double scale = per_second(member->stepped_ns - member->closed_ns);
+	struct tap *tap = member->taps, *end = tap + member->nr_taps;
+
+	for (; tap < end; tap++) {
+		if (tap->meter)
+			tap->rate = pmr_meter_watts(tap->meter, member->stepped_ns, tap->stepped);
+		else
+			tap->rate = (double)(s64)tap->count * scale;
+		rates[tap->cell] += tap->rate;
 	}
 }
 
-/* Empties the cells that nobody measured, and keeps what empty cells hide out of the totals. */
+static void cell_empty(const struct cells *cells, u32 cell)
+{
+	cells->counts[cell] = PMR_EMPTY;
+	cells->rates[cell] = NAN;
+}
+
+/* One void member empties a cell; one that is offline leaves it to the others. */
+static void member_spoil(const struct member *member, const struct cells *cells)
+{
+	for (const struct tap *tap = member->taps; tap < member->taps + member->nr_taps; tap++) {
+		if (member->absent)
+			cells->members[tap->cell] -= tap->weight;
+		if (member->absent ? !cells->members[tap->cell] : tap->count == PMR_EMPTY)
+			cell_empty(cells, tap->cell);
+	}
+}
+
+/* Empties the cells that were not measured, and keeps what they hide out of the totals. */
 static void group_mend(struct pmr_rows *rows, struct group *group)
 {
 	const struct cells *cells = &group->cells;
 
+	for (unsigned int i = 0; i < group->nr_members; i++)
+		member_spoil(&group->members[i], cells);
 	for (unsigned int i = 0; i < group->nr_members; i++) {
 		struct member *member = &group->members[i];
 
 		for (struct tap *tap = member->taps; tap < member->taps + member->nr_taps; tap++) {
 			struct column *column = &rows->columns[tap->column];
 
-			if (!cells->members[tap->cell]) {
-				cells->counts[tap->cell] = PMR_EMPTY;
-				cells->rates[tap->cell] = NAN;
-			} else if (cells->counts[tap->cell] != PMR_EMPTY) {
+			if (cells->counts[tap->cell] != PMR_EMPTY) {
 				column->shown = true;
-			} else {
+			} else if (cells->members[tap->cell]) {
 				column->incomplete = true;
 				if (tap->count != PMR_EMPTY)
 					tap->unshown += tap->count;
@@ -89,39 +104,53 @@ static void group_mend(struct pmr_rows *rows, struct group *group)
 	}
 }
 
+static void cells_clear(const struct pmr_rows *rows, const struct group *group)
+{
+	struct cells cells = group->cells;
+	const u32 *feeders = group->feeders;
+
+	for (size_t i = (size_t)group->nr_scopes * rows->nr_columns; i--;) {
+		cells.members[i] = feeders[i];
+		if (!feeders[i]) {
+			cell_empty(&cells, i);
+			continue;
+		}
+		cells.counts[i] = 0;
+		cells.rates[i] = 0;
+	}
+}
+
 /* Fills the group's cells with all up to its last step; unless @shown, only forgets that. */
 void pmr_cells_fill(struct pmr_rows *rows, struct group *group, bool shown)
 {
-	size_t nr_cells = (size_t)group->nr_scopes * rows->nr_columns;
-	const struct cells *cells = &group->cells;
 	unsigned int kept = 0;
-	u32 status = 0;
+	bool flawless = shown;
 
-	for (size_t i = 0; shown && i < nr_cells; i++) {
-		cells->members[i] = group->feeders[i];
-		cells->counts[i] = group->feeders[i] ? 0 : PMR_EMPTY;
-		cells->rates[i] = group->feeders[i] ? 0 : NAN;
-	}
+	cells_clear(rows, group);
 	for (unsigned int i = 0; i < group->nr_touched; i++) {
 		struct member *member = group->touched[i];
-		bool valid = shown && !(member->unclosed_status & PMURING_STATUS_VOID);
+		bool valid = shown && member->seen &&
+			     !(member->unclosed_status & PMURING_STATUS_VOID);
+		bool any;
 
 		if (member->asleep)
 			member->stepped_ns = pmr_due_ns(rows, group->tick);
-		member->absent = !member->seen;
+		any = valid ? member_add(member, group->cells.counts) : member_drop(member);
+		if (valid && rows->needs_rates)
+			member_add_rates(member, group->cells.rates);
+		flawless &= valid;
 		/* A sleeper leaves the list once its taps say zero, as they then go on doing. */
-		member->touched = member_close(member, valid && member->seen) || !member->asleep;
+		member->touched = any || !member->asleep;
 		if (member->touched)
 			group->touched[kept++] = member;
-		if (shown)
-			member_add(member, cells);
-		status |= member->unclosed_status;
+		member->closed_ns = member->stepped_ns;
 		member->unclosed_status = 0;
+		member->absent = !member->seen;
 		member->seen = member->state == MEMBER_ONLINE;
 	}
 	group->nr_touched = kept;
-	/* The first row also finds out which columns have values at all. */
-	if (shown && (status || !group->flawless))
+	/* Until one row has been flawless, it is not known which columns have values at all. */
+	if (shown && !(flawless && group->flawless))
 		group_mend(rows, group);
-	group->flawless |= shown && !status;
+	group->flawless |= flawless;
 }

@@ -40,7 +40,7 @@ struct cursor {
 };
 
 struct tap {
-	u64 stepped; /* the total at the last step */
+	u64 stepped; /* the total at the last step; energy is in microjoules from here on */
 	u64 closed; /* at the last row */
 	u64 unshown; /* the part of that which no row showed */
 	u64 count; /* in the last row, or PMR_EMPTY */
@@ -74,6 +74,7 @@ struct member {
 	u64 unstepped_lost;
 	u32 unstepped_status;
 	u32 unclosed_status;
+	bool metered; /* some tap has a meter */
 	bool stopped_offline;
 	bool seen; /* online at some time since the last row */
 	bool absent; /* offline throughout the last row */

@@ -102,6 +102,20 @@ static void group_time(struct pmr_rows *rows, struct group *group, u64 tick)
 	group->read_ns = online ? read_ns / online : 0;
 }
 
+static void member_note_totals(struct member *member)
+{
+	struct tap *tap = member->taps, *end = tap + member->nr_taps;
+	const u64 *total = member->latest->total;
+
+	if (!member->metered) {
+		for (; tap < end; tap++)
+			tap->stepped = *total++;
+		return;
+	}
+	for (; tap < end; tap++, total++)
+		tap->stepped = tap->meter ? pmr_meter_microjoules(tap->meter, *total) : *total;
+}
+
 /* Moves to @tick, having passed @skipped ticks on the way. */
 static void group_step(struct pmr_rows *rows, struct group *group, u64 tick, u64 skipped)
 {
@@ -112,8 +126,7 @@ static void group_step(struct pmr_rows *rows, struct group *group, u64 tick, u64
 	for (unsigned int i = 0; i < group->nr_awake; i++) {
 		struct member *member = group->awake[i];
 
-		for (unsigned int j = 0; j < member->nr_taps; j++)
-			member->taps[j].stepped = member->latest->total[j];
+		member_note_totals(member);
 		member->unclosed_status |= member->unstepped_status;
 		member->unstepped_status = 0;
 		lost += member->unstepped_lost;

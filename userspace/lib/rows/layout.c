@@ -136,6 +136,8 @@ static int recipes_init(struct pmr_rows *rows)
 		recipe->nr_inputs = pmr_formula_inputs(recipe->formula, &recipe->inputs);
 		recipe->uses_dt = pmr_formula_uses_dt(recipe->formula);
 		rows->needs_rates |= recipe->uses_dt;
+		for (unsigned int j = 0; j < recipe->nr_inputs; j++)
+			rows->needs_rates |= rows->columns[recipe->inputs[j]].energy;
 	}
 	rows->derives = rows->needs_rates || rows->nr_recipes;
 	return 0;
@@ -173,6 +175,7 @@ int pmr_member_init(struct pmr_rows *rows, struct member *member, const u32 *box
 		rows->boxes_seen[tap->column][box] = member->cursor.stream + 1;
 		if (!rows->columns[tap->column].energy)
 			continue;
+		member->metered = true;
 		tap->meter = pmr_meter_new(rows, slot, run->machine.units[unit].refresh_ns);
 		if (!tap->meter)
 			return pmr_no_memory(rows->error);

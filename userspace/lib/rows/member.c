@@ -2,9 +2,6 @@
 /* Reading one stream, and believing none of it unchecked. */
 #include "engine.h"
 
-/* Records go back to the producer a batch at a time, so a batch is a small part of a ring. */
-#define MAX_BATCH 1024
-
 void pmr_cursor_release(struct pmr_rows *rows, struct cursor *cursor)
 {
 	size_t done = cursor->peeked - (cursor->end - cursor->next) / cursor->record_bytes;
@@ -27,7 +24,8 @@ int pmr_cursor_fill(struct pmr_rows *rows, struct cursor *cursor)
 	count = rows->source->peek(rows->source, cursor->stream, &records, rows->error);
 	if (count <= 0)
 		return (int)count;
-	cursor->peeked = min_u64(count, min_u64(MAX_BATCH, capacity / 4 + 1));
+	/* Records go back to the producer a batch at a time, so a batch is a small part of a ring. */
+	cursor->peeked = min_u64(count, rows->source->backlog ? capacity / 8 + 1 : NEVER);
 	cursor->next = records;
 	cursor->end = cursor->next + cursor->peeked * cursor->record_bytes;
 	return 1;
@@ -108,7 +106,7 @@ static void member_take(struct pmr_rows *rows, struct member *member,
 
 	if (member->state != MEMBER_FRESH)
 		member_account(rows, member, record);
-	for (unsigned int i = 0; i < member->nr_taps; i++) {
+	for (size_t i = member->nr_taps; i--;) {
 		signs |= record->total[i] - copy->total[i];
 		copy->total[i] = record->total[i];
 	}
@@ -175,7 +173,8 @@ int pmr_member_seek(struct pmr_rows *rows, struct member *member, u64 *tick)
 		if (member->state == MEMBER_OFFLINE)
 			*tick = max_u64(*tick, latest + 1);
 
-		ret = pmr_cursor_fill(rows, &member->cursor);
+		ret = member->cursor.next != member->cursor.end ?:
+			      pmr_cursor_fill(rows, &member->cursor);
 		if (ret <= 0)
 			return member_dry(rows, member, ret, *tick);
 		record = (const struct pmuring_record *)member->cursor.next;

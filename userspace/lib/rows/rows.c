@@ -108,13 +108,14 @@ static int rows_turn(struct pmr_rows *rows, const struct pmr_row **row)
 		struct group *group = &rows->groups[rows->turn];
 		int ret = 0;
 
-		if (group->bound <= rows->cursor && !group->waiting) {
+		if ((group->bound <= rows->cursor || group->dormant) && !group->waiting) {
 			if (lean_row(rows, group)) {
 				group->bound++;
 				*row = group->rows;
 				return 1;
 			}
-			ret = pmr_group_advance(rows, group, rows->cursor + SLICE_TICKS);
+			ret = pmr_group_advance(rows, group,
+						max_u64(rows->cursor, group->bound) + SLICE_TICKS);
 			if (ret && ret != -EAGAIN)
 				return ret;
 		}
@@ -147,6 +148,7 @@ static __attribute__((noinline)) int rows_next(struct pmr_rows *rows, const stru
 	if (!rows->begun)
 		rows_begin(rows);
 	for (;;) {
+		bool whole_round = !rows->turn;
 		int ret = rows_turn(rows, row);
 		bool dormant = rows->any_dormant;
 		u64 next = rows->next_cursor;
@@ -156,6 +158,9 @@ static __attribute__((noinline)) int rows_next(struct pmr_rows *rows, const stru
 		rows->turn = 0;
 		rows->next_cursor = NEVER;
 		rows->any_dormant = false;
+		/* What an earlier call saw of the source is no reason to wait for it now. */
+		if (next == NEVER && dormant && !whole_round)
+			continue;
 		if (next == NEVER)
 			return dormant ? rows_blocked(rows, row) : pmr_markers_drain(rows, NEVER);
 		rows->cursor = next;

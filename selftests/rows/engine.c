@@ -1,0 +1,343 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Scopes, rates, metrics, energy and the summary, on records whose answers are known.
+ *
+ * run: host
+ */
+#include "kselftest_harness.h"
+#include "synth.h"
+
+#define SAMPLE PMURING_RECORD_SAMPLE
+#define BASELINE PMURING_RECORD_BASELINE
+#define STOP PMURING_RECORD_STOP
+#define OPEN(synth, ...) ASSERT_EQ(0, synth_open(synth, (struct pmr_rows_config){ __VA_ARGS__ }))
+#define NEAR(value, want) (fabs((value) / (want)-1) < 1e-9)
+
+static const struct pmr_row *next(struct synth *synth)
+{
+	const struct pmr_row *row;
+
+	return pmr_rows_next(synth->rows, &row, &synth->error) == 1 ? row : NULL;
+}
+
+/* The rows of the first tick, as "scope@socket=count,count ...". */
+static const char *first_tick(struct synth *synth)
+{
+	static char text[4096];
+	FILE *stream = fmemopen(text, sizeof(text), "w");
+	const struct pmr_row *row;
+
+	while ((row = next(synth)) && row->tick == 1) {
+		fprintf(stream, "%s@%d", row->scope->name, (int)row->scope->socket);
+		for (unsigned int i = 0; i < pmr_rows_layout(synth->rows)->nr_counts; i++) {
+			fputc(i ? ',' : '=', stream);
+			if (row->values.counts[i] != PMR_EMPTY)
+				fprintf(stream, "%llu", row->values.counts[i]);
+		}
+		fputc(' ', stream);
+	}
+	fclose(stream);
+	return text;
+}
+
+/* CPUs 0, 1, 4 and 8, with an event of each width. */
+static struct synth *two_sockets(void)
+{
+	static const u32 streams[][3] = {
+		{ UNIT_IMC, 1, 2 }, { UNIT_CPU, 8, 1 },	 { UNIT_CPU, 0, 1 }, { UNIT_CPU, 1, 1 },
+		{ UNIT_CPU, 4, 1 }, { UNIT_CORE, 2, 1 }, { UNIT_L3, 1, 1 },  { UNIT_IMC, 0, 2 },
+	};
+	struct synth *synth = synth_new(16);
+
+	synth_event(synth, "a", UNIT_CPU);
+	synth_event(synth, "c6", UNIT_CORE);
+	synth_event(synth, "l3", UNIT_L3);
+	synth_event(synth, "cas", UNIT_IMC);
+	for (unsigned int i = 0; i < ARRAY_SIZE(streams); i++)
+		synth_steady(synth,
+			     synth_stream(synth, streams[i][0], streams[i][1], streams[i][2]), 2,
+			     10);
+	return synth;
+}
+
+TEST(each_scope_has_its_rows_and_wider_events_their_own)
+{
+	static const char *const cases[][2] = {
+		{ "system", "system@-1=40,10,10,60 " },
+		{ "socket", "socket0@0=30,10,10,30 socket1@1=10,,,30 " },
+		{ "die", "socket0.die0@0=30,10,10,30 socket1.die0@1=10,,,30 " },
+		{ "l3",
+		  "socket0.l3_0@0=20,,, socket0.l3_1@0=10,10,10, socket1.l3_0@1=10,,, socket0@0=,,,30 socket1@1=,,,30 " },
+		{ "type", "cpu@-1=40,10,, socket0.l3_1@0=,,10, socket0@0=,,,30 socket1@1=,,,30 " },
+		{ "core",
+		  "socket0.core0@0=20,,, socket0.core2@0=10,10,, socket1.core0@1=10,,, socket0.l3_1@0=,,10, socket0@0=,,,30 socket1@1=,,,30 " },
+		{ "cpu",
+		  "cpu0@0=10,,, cpu1@0=10,,, cpu4@0=10,,, cpu8@1=10,,, socket0.core2@0=,10,, socket0.l3_1@0=,,10, socket0@0=,,,30 socket1@1=,,,30 " },
+		{ "box",
+		  "cpu0@0=10,,, cpu1@0=10,,, cpu4@0=10,,, cpu8@1=10,,, socket0.core2@0=,10,, socket0.l3_1.amd_l3_0@0=,,10, socket0.imc0@0=,,,10 socket0.imc1@0=,,,20 socket1.imc0@1=,,,10 socket1.imc1@1=,,,20 " },
+	};
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(cases); i++) {
+		struct synth *synth = two_sockets();
+		const struct pmr_total *totals;
+
+		OPEN(synth, .per = cases[i][0]);
+		EXPECT_STREQ(cases[i][1], first_tick(synth));
+		while (next(synth))
+			;
+		totals = pmr_rows_summary(synth->rows)->totals;
+		EXPECT_EQ(100, totals[0].count);
+		EXPECT_EQ(150, totals[3].count);
+		EXPECT_EQ(4, totals[3].members);
+		synth_free(synth);
+	}
+}
+
+/* Both types count a; only the first counts p, as twice its a. */
+static struct synth *hybrid(void)
+{
+	struct synth *synth = synth_new(2);
+
+	synth->run.machine.units[UNIT_ATOM].flags = PMURING_UNIT_CORE_PMU;
+	synth->run.machine.cpus[1].unit = UNIT_ATOM;
+	synth_event(synth, "a", UNIT_CPU);
+	synth_event(synth, "a", UNIT_ATOM);
+	synth_event(synth, "p", UNIT_CPU);
+	synth_metric(synth, "ratio", "p/a", PMURING_NONE);
+	synth_metric(synth, "flow", "p/dt", UNIT_CPU);
+	synth_metric(synth, "flow", "a/dt", UNIT_ATOM);
+	synth_metric(synth, "share", "a/p", UNIT_CPU);
+	synth_metric(synth, "share", "a/a", UNIT_ATOM);
+	synth_steady(synth, synth_stream(synth, UNIT_CPU, 0, 1), 2, 100);
+	synth_steady(synth, synth_stream(synth, UNIT_ATOM, 1, 1), 2, 30);
+	return synth;
+}
+
+TEST(a_hybrid_has_a_row_for_each_type_with_empty_cells)
+{
+	struct synth *synth = hybrid();
+
+	OPEN(synth);
+	EXPECT_STREQ("cpu@0=100,200 cpu_atom@0=30, ", first_tick(synth));
+	EXPECT_TRUE(isnan(next(synth)->values.metrics[0]));
+	synth_free(synth);
+}
+
+TEST(a_metric_uses_only_cpus_that_count_all_its_inputs)
+{
+	struct synth *synth = hybrid();
+	const struct pmr_row *row;
+
+	OPEN(synth, .per = "system");
+	row = next(synth);
+	EXPECT_EQ(130, row->values.counts[0]);
+	EXPECT_TRUE(NEAR(row->values.metrics[0], 2.0));
+	EXPECT_TRUE(NEAR(row->values.metrics[1], 230 / 100e-6));
+	EXPECT_TRUE(isnan(row->values.metrics[2]));
+	EXPECT_TRUE(NEAR(pmr_rows_summary(synth->rows)->metrics[0], 2.0));
+	synth_free(synth);
+}
+
+TEST(a_summed_rate_is_the_sum_of_the_members_own)
+{
+	struct synth *synth = synth_new(2);
+	const struct pmr_row *row;
+
+	synth_event(synth, "a", UNIT_CPU);
+	synth->run.selection.columns[0].hidden = true;
+	synth_event(synth, "b", UNIT_CPU);
+	synth_metric(synth, "each", "a/dt/n(a)", PMURING_NONE);
+	for (unsigned int cpu = 0; cpu < 2; cpu++) {
+		synth_stream(synth, UNIT_CPU, cpu, 1);
+		synth_put(synth, cpu, BASELINE, 0, 0, 0);
+		synth_put(synth, cpu, SAMPLE, 1, cpu * 60000ULL, cpu ? 160000 : 300000);
+	}
+	OPEN(synth, .rates = true);
+	row = next(synth);
+	EXPECT_EQ(1, pmr_rows_layout(synth->rows)->nr_counts);
+	EXPECT_EQ(130000, row->dt_ns);
+	EXPECT_EQ(920000, row->values.counts[0]);
+	EXPECT_TRUE(NEAR(row->values.rates[0], 8e9));
+	EXPECT_TRUE(NEAR(row->values.metrics[0], 2e9));
+	synth_free(synth);
+}
+
+TEST(a_stall_is_one_long_row_with_an_ordinary_rate)
+{
+	struct synth *synth = synth_new(1);
+	const struct pmr_summary *summary;
+	const struct pmr_row *row;
+
+	synth_event(synth, "a", UNIT_CPU);
+	synth_stream(synth, UNIT_CPU, 0, 1);
+	synth_put(synth, 0, BASELINE, 0, 700, 0);
+	for (u64 tick = 1; tick <= 300; tick++)
+		if (tick <= 100 || tick >= 130)
+			synth_put(synth, 0, SAMPLE, tick, 700, tick == 130 ? 6000000 : 200000);
+	OPEN(synth, .rates = true);
+	while ((row = next(synth))) {
+		ASSERT_TRUE(NEAR(row->values.rates[0], 2e9));
+		ASSERT_EQ(row->tick == 130 ? 29 : 0, row->missed);
+		ASSERT_EQ(row->tick == 130 ? PMR_STATUS_LATE : 0, row->status);
+	}
+	summary = pmr_rows_summary(synth->rows);
+	EXPECT_EQ(271, summary->rows);
+	EXPECT_EQ(271, summary->samples);
+	EXPECT_EQ(703, summary->late_median_ns);
+	EXPECT_EQ(703, summary->late_p99_ns);
+	EXPECT_EQ(2900700, summary->late_worst_ns);
+	EXPECT_EQ(50, summary->read_mean_ns);
+	EXPECT_EQ(1, summary->nr_culprits);
+	EXPECT_EQ(29, summary->culprits[0].missed);
+	synth_free(synth);
+}
+
+TEST(a_void_record_empties_only_the_cells_that_it_feeds)
+{
+	struct synth *synth = two_sockets();
+	const struct pmr_summary *summary;
+
+	synth_at(synth, 0, 1)->status = PMURING_STATUS_GAP;
+	OPEN(synth);
+	EXPECT_STREQ("system@-1=40,10,10, ", first_tick(synth));
+	next(synth);
+	summary = pmr_rows_summary(synth->rows);
+	EXPECT_TRUE(summary->status & PMURING_STATUS_GAP);
+	EXPECT_FALSE(summary->totals[0].incomplete);
+	EXPECT_TRUE(summary->totals[3].incomplete);
+	EXPECT_EQ(90, summary->totals[3].count);
+	synth_free(synth);
+}
+
+TEST(a_total_that_falls_is_a_fault_and_never_a_huge_count)
+{
+	struct synth *synth = synth_new(1);
+	const struct pmr_row *row;
+
+	synth_event(synth, "a", UNIT_CPU);
+	synth_steady(synth, synth_stream(synth, UNIT_CPU, 0, 1), 8, 10);
+	synth_at(synth, 0, 5)->total[0] = 3;
+	OPEN(synth);
+	while ((row = next(synth)) && row->tick < 5)
+		ASSERT_EQ(10, row->values.counts[0]);
+	EXPECT_EQ(PMURING_STATUS_FAULT, row->status);
+	EXPECT_EQ(PMR_EMPTY, row->values.counts[0]);
+	synth_free(synth);
+}
+
+/* 100 W, from a counter that moves every 976.5625 us. */
+TEST(watts_are_steady_at_any_interval_and_joules_add_up)
+{
+	static const u64 intervals[] = { 10000, 100000, 500000, 1000000, 2000000, 10000000 };
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(intervals); i++) {
+		u64 ticks = 200000000 / intervals[i], sum = 0, empty_ns = 0, jumps = 0;
+		struct synth *synth = synth_new(1);
+		const struct pmr_row *row;
+
+		synth->run.interval_ns = intervals[i];
+		synth_event(synth, "e", UNIT_POWER);
+		synth_metric(synth, "watts", "e/dt", PMURING_NONE);
+		synth_put(synth, synth_stream(synth, UNIT_POWER, 0, 1), BASELINE, 0, 0, 0);
+		for (u64 tick = 1; tick <= ticks; tick++) {
+			jumps = (tick * intervals[i] + 300000) * 1024 / 1000000000;
+			synth_put(synth, 0, SAMPLE, tick, 0, 0)->total[0] = jumps * 6400;
+		}
+		OPEN(synth);
+		while ((row = next(synth))) {
+			sum += row->values.counts[0];
+			if (isnan(row->values.metrics[0]))
+				empty_ns = row->time_ns;
+			else
+				ASSERT_TRUE(fabs(row->values.metrics[0] - 100) < 12);
+		}
+		EXPECT_LT(empty_ns, 8000000);
+		EXPECT_EQ(jumps * 100000000 / 1024, sum);
+		EXPECT_EQ(sum, pmr_rows_summary(synth->rows)->totals[0].count);
+		synth_free(synth);
+	}
+}
+
+TEST(aligned_ticks_count_from_the_epoch_and_every_follows_them)
+{
+	struct synth *synth = synth_new(1);
+
+	synth->run.flags = PMURING_CONFIG_ALIGN;
+	synth->run.t0_realtime_ns = 1000007 * SYNTH_INTERVAL;
+	synth_event(synth, "a", UNIT_CPU);
+	synth_steady(synth, synth_stream(synth, UNIT_CPU, 0, 1), 20, 10);
+	OPEN(synth, .every_ns = 10 * SYNTH_INTERVAL);
+	EXPECT_EQ(1000010, next(synth)->tick);
+	EXPECT_EQ(100, next(synth)->values.counts[0]);
+	synth_free(synth);
+}
+
+TEST(every_must_be_a_multiple_of_the_interval)
+{
+	struct synth *synth = two_sockets();
+
+	EXPECT_EQ(-EINVAL, synth_open(synth, (struct pmr_rows_config){ .every_ns = 250000 }));
+	EXPECT_NE(NULL, strstr(synth->error.text, "try 200us"));
+	synth_free(synth);
+}
+
+/* Tick by tick, this would outlast the harness's patience. */
+TEST(idle_runs_cost_nothing_where_they_show_no_rows)
+{
+	struct synth *synth = synth_new(64);
+
+	synth_event(synth, "a", UNIT_CPU);
+	for (unsigned int cpu = 0; cpu < 64; cpu++) {
+		synth_put(synth, synth_stream(synth, UNIT_CPU, cpu, 1), BASELINE, 0, 0, 0);
+		synth_idle(synth, cpu, 4000000000, 4000000000, cpu);
+		synth_put(synth, cpu, STOP, 4000000000, 10, 0);
+	}
+	OPEN(synth, .total = true);
+	EXPECT_EQ(63 * 32, next(synth)->values.counts[0]);
+	EXPECT_EQ(4000000000, pmr_rows_summary(synth->rows)->rows);
+	synth_free(synth);
+}
+
+TEST(rows_keep_their_order_until_a_ring_is_half_full)
+{
+	struct synth *synth = synth_new(2);
+	unsigned int rows = 0;
+
+	synth_event(synth, "a", UNIT_CPU);
+	for (unsigned int cpu = 0; cpu < 2; cpu++)
+		synth_steady(synth, synth_stream(synth, UNIT_CPU, cpu, 1), 100, 10);
+	synth->live = true;
+	synth->streams[0].published = 1;
+	synth->streams[1].published = SYNTH_RING / 4;
+	OPEN(synth, .per = "cpu");
+	EXPECT_EQ(NULL, next(synth));
+
+	for (; synth->streams[1].published <= 100; synth->streams[1].published++) {
+		while (next(synth))
+			rows++;
+		ASSERT_LE(synth_backlog(&synth->source, 1), SYNTH_RING / 2);
+	}
+	synth->live = false;
+	while (next(synth))
+		rows++;
+	EXPECT_EQ(202, rows);
+	synth_free(synth);
+}
+
+TEST(an_offline_cpu_holds_no_other_back)
+{
+	struct synth *synth = synth_new(2);
+
+	synth_event(synth, "a", UNIT_CPU);
+	synth_put(synth, synth_stream(synth, UNIT_CPU, 0, 1), BASELINE, 0, 0, 0);
+	synth_put(synth, 0, PMURING_RECORD_PAUSE, 0, 500, 7);
+	synth_steady(synth, synth_stream(synth, UNIT_CPU, 1, 1), 5, 10);
+	synth->live = true;
+	synth->streams[0].published = 2;
+	synth->streams[1].published = 3;
+	OPEN(synth, .per = "cpu");
+	EXPECT_STREQ("cpu1@0=10 ", first_tick(synth));
+	synth_free(synth);
+}
+
+TEST_HARNESS_MAIN
