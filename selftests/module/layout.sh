@@ -2,9 +2,9 @@
 # SPDX-License-Identifier: GPL-2.0
 # The ABI's structures have no hidden padding, so 32-bit callers see the same layout.
 # run: host --no-sanitizers
-# shellcheck source=selftests/lib/ktap.sh
-. "$(dirname "$0")/../lib/ktap.sh"
-header=$(dirname "$0")/../../uapi/pmuring.h
+. ktap.sh
+
+header=$TOP/uapi/pmuring.h
 
 sizes() {
 	sed -n 's/^struct \(pmuring_[a-z_]*\) {$/int \1 = sizeof(struct \1);/p' "$header" |
