@@ -125,7 +125,8 @@ static int pmr_config_try(struct pmr_sampler *sampler, struct pmuring_config *co
 
 	if (!sums)
 		return -ENOMEM;
-	pmr_for_each_stream(stream, sampler) {
+	pmr_for_each_stream(stream, sampler)
+	{
 		struct pmr_trial *sum = &sums[stream->cpu];
 		u64 min_ns;
 
@@ -160,7 +161,8 @@ static int pmr_config_charge(struct pmr_sampler *sampler, struct pmuring_refusal
 	struct pmr_stream *stream;
 	u64 bytes = 0, limit, used;
 
-	pmr_for_each_stream(stream, sampler) {
+	pmr_for_each_stream(stream, sampler)
+	{
 		bytes += pmr_ring_bytes(sampler->config.ring_records, stream->nr_slots);
 		if (pmr_config_marker_records(stream))
 			bytes += pmr_ring_bytes(sampler->config.marker_records, stream->nr_slots);
@@ -199,8 +201,9 @@ static int pmr_config_lay_out(struct pmr_sampler *sampler, struct pmuring_config
 			return err;
 		}
 	}
-	return pmr_layout_build(sampler, why) ?:
-		       pmr_config_try(sampler, config) ?: pmr_config_charge(sampler, why);
+	return pmr_layout_build(sampler, why)	       ?:
+		       pmr_config_try(sampler, config) ?:
+							 pmr_config_charge(sampler, why);
 }
 
 static int pmr_config_ring(struct pmr_stream *stream, struct pmr_ring *ring, u32 nr_records)
@@ -219,7 +222,8 @@ static int pmr_config_rings(struct pmr_sampler *sampler)
 	struct pmr_stream *stream;
 	int err;
 
-	pmr_for_each_stream(stream, sampler) {
+	pmr_for_each_stream(stream, sampler)
+	{
 		err = pmr_config_ring(stream, &stream->ring, sampler->config.ring_records) ?:
 			      pmr_config_ring(stream, &stream->markers,
 					      pmr_config_marker_records(stream));
@@ -269,8 +273,8 @@ int pmr_config_init(struct pmr_sampler *sampler, struct pmuring_config *config)
 		goto err_uninit;
 
 	pmr_config_grid(sampler);
-	config->nr_streams =
-		sampler->nr_streams + (config->marker_records ? sampler->nr_cpu_streams : 0);
+	config->nr_streams = sampler->nr_streams +
+			     (config->marker_records ? sampler->nr_cpu_streams : 0);
 	sampler->config.nr_streams = config->nr_streams;
 	return 0;
 

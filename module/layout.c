@@ -18,8 +18,8 @@ struct pmr_layout {
 };
 
 /* The usable CPUs of a domain that are also in @mask. */
-#define pmr_for_each_cpu_in(cpu, mask, scope, domain)   \
-	for_each_cpu_and(cpu, mask, &pmr_usable_cpus)   \
+#define pmr_for_each_cpu_in(cpu, mask, scope, domain)         \
+	for_each_cpu_and(cpu, mask, &pmr_usable_cpus)         \
 		if (pmr_cpu_domain(cpu, scope) != (domain)) { \
 		} else
 
@@ -28,8 +28,7 @@ static unsigned int pmr_layout_count_cpus(const struct cpumask *mask, enum pmuri
 {
 	unsigned int cpu, nr = 0;
 
-	pmr_for_each_cpu_in(cpu, mask, scope, domain)
-		nr++;
+	pmr_for_each_cpu_in(cpu, mask, scope, domain) nr++;
 	return nr;
 }
 
@@ -54,14 +53,13 @@ unsigned int pmr_layout_pick_cpu(const struct pmr_stream *stream)
 		return cpumask_test_cpu(stream->domain, &pmr_usable_cpus) ? stream->domain : best;
 
 	nr = pmr_layout_count_cpus(chosen, stream->scope, stream->domain);
-	pmr_for_each_cpu_in(cpu, chosen, stream->scope, stream->domain)
-		if (i++ == stream->share % nr)
-			return cpu;
+	pmr_for_each_cpu_in(cpu, chosen, stream->scope,
+			    stream->domain) if (i++ == stream->share % nr) return cpu;
 
-	pmr_for_each_cpu_in(cpu, &pmr_usable_cpus, stream->scope, stream->domain)
-		if (best == nr_cpu_ids ||
-		    pmr_layout_harm(stream, cpu) < pmr_layout_harm(stream, best))
-			best = cpu;
+	pmr_for_each_cpu_in(cpu, &pmr_usable_cpus, stream->scope,
+			    stream->domain) if (best == nr_cpu_ids ||
+						pmr_layout_harm(stream, cpu) <
+							pmr_layout_harm(stream, best)) best = cpu;
 	return best;
 }
 
@@ -202,8 +200,8 @@ static int pmr_layout_boxes(struct pmr_layout *layout, struct pmr_unit *unit)
 	for (unsigned int i = 0; !err && i < unit->nr_boxes;) {
 		u32 domain = unit->boxes[i]->domain;
 		bool readable = pmr_layout_count_cpus(&pmr_usable_cpus, scope, domain);
-		unsigned int readers =
-			pmr_layout_count_cpus(layout->sampler->reader_cpus, scope, domain);
+		unsigned int readers = pmr_layout_count_cpus(layout->sampler->reader_cpus, scope,
+							     domain);
 
 		for (; !err && i < unit->nr_boxes && unit->boxes[i]->domain == domain; i++)
 			if (readable && !unit->boxes[i]->failed)
@@ -264,7 +262,8 @@ void pmr_layout_free(struct pmr_sampler *sampler)
 {
 	struct pmr_stream *stream;
 
-	pmr_for_each_stream(stream, sampler) {
+	pmr_for_each_stream(stream, sampler)
+	{
 		pmr_ring_uninit(&stream->markers);
 		pmr_ring_uninit(&stream->ring);
 		pmr_plan_uninit(&stream->plan);

@@ -14,7 +14,8 @@ static void pmr_marker_flush(struct pmr_stream *stream)
 {
 	const struct pmr_ring *ring = &stream->markers;
 
-	if (ring->next - READ_ONCE(ring->shared->head) > ring->mask / 4 && pmr_stream_publish(stream))
+	if (ring->next - READ_ONCE(ring->shared->head) > ring->mask / 4 &&
+	    pmr_stream_publish(stream))
 		pmr_sampler_wake(stream->sampler);
 }
 
@@ -130,11 +131,10 @@ static int pmr_marker_trigger(struct pmr_sampler *sampler, union pmr_ioctl_arg *
 	return err;
 }
 
-static const struct pmr_ioctl pmr_marker_ioctls[] = {
-	{ PMURING_IOC_ADD_REGION, pmr_marker_add_region },
-	{ PMURING_IOC_TRIGGER, pmr_marker_trigger },
-	{}
-};
+static const struct pmr_ioctl pmr_marker_ioctls[] = { { PMURING_IOC_ADD_REGION,
+							pmr_marker_add_region },
+						      { PMURING_IOC_TRIGGER, pmr_marker_trigger },
+						      {} };
 
 static long pmr_marker_ioctl(struct file *file, unsigned int cmd, unsigned long arg)
 {

@@ -9,8 +9,8 @@ int pmr_plan_init(struct pmr_plan *plan, unsigned int nr_reads, unsigned int nr_
 	plan->max_reads = nr_reads;
 	plan->max_settings = nr_settings;
 	plan->reads = kvzalloc_node(nr_reads * sizeof(*plan->reads), GFP_KERNEL_ACCOUNT, node);
-	plan->settings =
-		kvzalloc_node(nr_settings * sizeof(*plan->settings), GFP_KERNEL_ACCOUNT, node);
+	plan->settings = kvzalloc_node(nr_settings * sizeof(*plan->settings), GFP_KERNEL_ACCOUNT,
+				       node);
 	return plan->reads && plan->settings ? 0 : -ENOMEM;
 }
 

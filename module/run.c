@@ -117,12 +117,14 @@ static int pmr_run_program_all(struct pmr_sampler *sampler, struct pmuring_refus
 	struct pmr_stream *stream;
 	int err;
 
-	pmr_for_each_stream(stream, sampler) {
+	pmr_for_each_stream(stream, sampler)
+	{
 		err = pmr_run_on(stream, pmr_run_compile, why);
 		if (err)
 			return err;
 	}
-	pmr_for_each_stream(stream, sampler) {
+	pmr_for_each_stream(stream, sampler)
+	{
 		err = pmr_run_on(stream, pmr_run_program, why);
 		if (err)
 			return err;
@@ -142,7 +144,8 @@ static int pmr_run_pick_cpus(struct pmr_sampler *sampler, struct pmuring_refusal
 {
 	struct pmr_stream *stream;
 
-	pmr_for_each_stream(stream, sampler) {
+	pmr_for_each_stream(stream, sampler)
+	{
 		unsigned int cpu = pmr_layout_pick_cpu(stream);
 
 		if (cpu < nr_cpu_ids) {
@@ -170,8 +173,8 @@ static void pmr_run_fix_grid(struct pmr_sampler *sampler)
 			  real_ns;
 	sampler->t0_realtime_ns = real_ns + wait_ns;
 	sampler->grid.t0_ns = t0_ns + wait_ns;
-	sampler->grid.end_ns =
-		config->duration_ns ? sampler->grid.t0_ns + config->duration_ns : KTIME_MAX;
+	sampler->grid.end_ns = config->duration_ns ? sampler->grid.t0_ns + config->duration_ns :
+						     KTIME_MAX;
 }
 
 int pmr_run_start(struct pmr_sampler *sampler, struct pmuring_refusal *why)
@@ -181,8 +184,9 @@ int pmr_run_start(struct pmr_sampler *sampler, struct pmuring_refusal *why)
 
 	if (pmr_suspended)
 		return -EAGAIN;
-	err = pmr_run_pick_cpus(sampler, why) ?:
-		      pmr_claim_take(sampler, why) ?: pmr_run_program_all(sampler, why);
+	err = pmr_run_pick_cpus(sampler, why)	   ?:
+		      pmr_claim_take(sampler, why) ?:
+						     pmr_run_program_all(sampler, why);
 	if (err) {
 		pmr_run_unprogram_all(sampler);
 		pmr_claim_release(sampler);
@@ -191,8 +195,7 @@ int pmr_run_start(struct pmr_sampler *sampler, struct pmuring_refusal *why)
 
 	atomic_set(&sampler->fresh_streams, sampler->nr_streams);
 	pmr_run_fix_grid(sampler);
-	pmr_for_each_stream(stream, sampler)
-		pmr_run_on(stream, pmr_run_attach, NULL);
+	pmr_for_each_stream(stream, sampler) pmr_run_on(stream, pmr_run_attach, NULL);
 	list_add(&sampler->link, &pmr_running);
 	return 0;
 }
@@ -229,8 +232,7 @@ void pmr_run_stop(struct pmr_sampler *sampler)
 
 	list_del(&sampler->link);
 	on_each_cpu_cond(pmr_run_has_site, pmr_run_stop_site, sampler, true);
-	pmr_for_each_stream(stream, sampler)
-		pmr_stream_stop(stream); /* those that were paused */
+	pmr_for_each_stream(stream, sampler) pmr_stream_stop(stream); /* those that were paused */
 	pmr_run_unprogram_all(sampler);
 	pmr_claim_release(sampler);
 }
@@ -245,7 +247,8 @@ void pmr_run_freeze(struct pmr_sampler *sampler, bool frozen)
 {
 	struct pmr_stream *stream;
 
-	pmr_for_each_stream(stream, sampler) {
+	pmr_for_each_stream(stream, sampler)
+	{
 		if (stream->attached)
 			pmr_run_on(stream, pmr_run_freeze_stream, &frozen);
 		else
@@ -296,9 +299,9 @@ void pmr_run_rehome_all(void)
 	struct pmr_stream *stream;
 
 	list_for_each_entry(sampler, &pmr_running, link) {
+		pmr_for_each_stream(stream, sampler) pmr_run_evict(stream);
 		pmr_for_each_stream(stream, sampler)
-			pmr_run_evict(stream);
-		pmr_for_each_stream(stream, sampler) {
+		{
 			if (stream->programmed && !stream->attached)
 				pmr_run_on(stream, pmr_run_unprogram, NULL);
 			pmr_run_resume(stream);

@@ -20,7 +20,8 @@ static void pmr_sampler_wake_work(struct irq_work *work)
 /* The tickers take the last counts on time by themselves. This gives the registers back. */
 static enum hrtimer_restart pmr_sampler_end_timer(struct hrtimer *timer)
 {
-	queue_work(system_highpri_wq, &container_of(timer, struct pmr_sampler, end_timer)->end_work);
+	queue_work(system_highpri_wq,
+		   &container_of(timer, struct pmr_sampler, end_timer)->end_work);
 	return HRTIMER_NORESTART;
 }
 

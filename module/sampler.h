@@ -71,9 +71,10 @@ struct pmr_sampler {
 	atomic64_t markers_outside;
 };
 
-#define pmr_for_each_stream(stream, sampler)                                                   \
-	for (struct pmr_stream **next = (sampler)->streams;                                    \
-	     next < (sampler)->streams + (sampler)->nr_streams && ((stream) = *next, true); next++)
+#define pmr_for_each_stream(stream, sampler)                                                \
+	for (struct pmr_stream **next = (sampler)->streams;                                 \
+	     next < (sampler)->streams + (sampler)->nr_streams && ((stream) = *next, true); \
+	     next++)
 
 static inline int pmr_refuse(struct pmuring_refusal *why, enum pmuring_reason reason, int err)
 {
@@ -118,8 +119,9 @@ struct pmr_ring *pmr_sampler_ring(struct pmr_sampler *sampler, unsigned long ind
 				  struct pmr_stream **stream);
 
 /* config.c: checks a request, and builds its streams and rings */
-#define PMR_CONFIG_FLAGS \
-	(PMURING_CONFIG_OVERWRITE | PMURING_CONFIG_ALIGN | PMURING_CONFIG_TASK | PMURING_CONFIG_ON_EXEC)
+#define PMR_CONFIG_FLAGS                                                         \
+	(PMURING_CONFIG_OVERWRITE | PMURING_CONFIG_ALIGN | PMURING_CONFIG_TASK | \
+	 PMURING_CONFIG_ON_EXEC)
 int pmr_config_init(struct pmr_sampler *sampler, struct pmuring_config *config);
 void pmr_config_uninit(struct pmr_sampler *sampler);
 void pmr_config_memory(u64 *limit, u64 *used);

@@ -36,7 +36,7 @@ static bool pmr_core_describe(struct pmr_core_pmu *core)
 struct pmr_unit *pmr_core_find(void)
 {
 	struct pmr_core_pmu core = { .unit.flags = PMURING_UNIT_CORE_PMU,
-				 .unit.max_per_us = PMR_CORE_MAX_PER_US };
+				     .unit.max_per_us = PMR_CORE_MAX_PER_US };
 
 	if (!pmr_core_describe(&core))
 		return NULL;
@@ -111,7 +111,8 @@ int pmr_core_usage(const struct pmr_core_pmu *core, struct pmr_usage *usage, u64
 	u64 value;
 
 	*armed = 0;
-	pmr_for_each_counter(counter, core->unit.offer.counters & PMR_GENERAL_MASK) {
+	pmr_for_each_counter(counter, core->unit.offer.counters & PMR_GENERAL_MASK)
+	{
 		if (pmr_core_note(core->general.select + counter * core->general.stride, &value,
 				  usage))
 			return -EIO;

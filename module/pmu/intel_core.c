@@ -51,7 +51,8 @@ static int intel_core_usage(const struct pmr_unit *unit, const struct pmr_box *b
 	    (fixed && pmr_core_note(INTEL_FIXED_CONTROL, &control, usage)))
 		return -EIO;
 
-	pmr_for_each_counter(counter, fixed) {
+	pmr_for_each_counter(counter, fixed)
+	{
 		u64 field = control >> 4 * counter;
 
 		if (!(field & (INTEL_FIXED_KERNEL | INTEL_FIXED_USER)))
@@ -188,9 +189,8 @@ static void intel_describe_counters(struct pmr_unit *unit, u32 nr_general, u32 e
 
 	/* These big cores have more than leaf 0xa admits, unless the small ones are off. */
 	if (!intel_describe_extended(unit, &general, &fixed) &&
-	    pmr_model_in(INTEL_ALDER_RAPTOR_LAKE) &&
-	    unit->core_type >> 24 == INTEL_CORE_TYPE_BIG && nr_general <= 6 &&
-	    hweight32(fixed) <= 3) {
+	    pmr_model_in(INTEL_ALDER_RAPTOR_LAKE) && unit->core_type >> 24 == INTEL_CORE_TYPE_BIG &&
+	    nr_general <= 6 && hweight32(fixed) <= 3) {
 		general = general << 2 | 3;
 		fixed = fixed << 1 | 1;
 	}

@@ -85,8 +85,8 @@ static struct pmr_box *pmr_pkg_boxes;
 
 static void pmr_source_plan(const struct pmr_request *request, struct pmr_plan *plan)
 {
-	const struct pmr_source_unit *source =
-		container_of(request->unit, struct pmr_source_unit, unit);
+	const struct pmr_source_unit *source = container_of(request->unit, struct pmr_source_unit,
+							    unit);
 
 	for (unsigned int i = 0; i < request->nr; i++) {
 		unsigned int counter = request->placements[i].counter;
@@ -150,7 +150,7 @@ static int pmr_cstates_init(const struct pmr_cstates *states)
 	if (states->pkg_c6)
 		pmr_pkg_unit.msrs[PMR_PKG_C6] = states->pkg_c6;
 	return pmr_source_register(&pmr_core_unit, states->core) ?:
-		       pmr_pkg_boxes_init(&pmr_pkg_unit.unit) ?:
+		       pmr_pkg_boxes_init(&pmr_pkg_unit.unit)	 ?:
 		       pmr_source_register(&pmr_pkg_unit, states->pkg);
 }
 

@@ -8,16 +8,16 @@
 static struct rig rig, other;
 
 /* A refusal must leave the sampler fit to be configured properly. */
-#define EXPECT_REFUSED(change, error, why)                             \
-	do {                                                           \
-		struct pmuring_config good = rig.config;               \
-		struct pmuring_event event = rig.events[0];            \
-									\
-		change;                                                \
-		EXPECT_EQ(error, rig_configure(&rig));                 \
+#define EXPECT_REFUSED(change, error, why)                                  \
+	do {                                                                \
+		struct pmuring_config good = rig.config;                    \
+		struct pmuring_event event = rig.events[0];                 \
+                                                                            \
+		change;                                                     \
+		EXPECT_EQ(error, rig_configure(&rig));                      \
 		EXPECT_EQ(PMURING_REASON_##why, rig.config.refusal.reason); \
-		rig.config = good;                                     \
-		rig.events[0] = event;                                 \
+		rig.config = good;                                          \
+		rig.events[0] = event;                                      \
 	} while (0)
 
 TEST(bad_configurations_are_refused_with_their_reason)

@@ -58,7 +58,7 @@ TEST(each_failure_is_reported_and_leaves_nothing)
 
 	for (int nth = 1; attempt(fail_nth, nth, &model, &error); nth++) {
 		ASSERT_TRUE(!error || error == ENOMEM || error == EFAULT)
-			TH_LOG("failure %d gave %s", nth, strerror(error));
+		TH_LOG("failure %d gave %s", nth, strerror(error));
 		ASSERT_TRUE(rig_left_nothing(before));
 		refused += !!error;
 	}

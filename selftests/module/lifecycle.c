@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * However a run ends or is interrupted, the registers come back, and the counts are exact or flagged.
- * run: pmu -m snbep -c 4 -s 2
+ * run: pmu -m snbep -c 4 -s 2 --timeout 200
  * run-all: vm -m zen4,lnl -c 4
  */
 #include <signal.h>
@@ -75,7 +75,8 @@ TEST(a_forked_child_has_no_mapping_and_cannot_undo_a_stop)
 	child = fork();
 	if (!child) {
 		close(gate[1]);
-		_exit(read(gate[0], &status, 1) || !msync((void *)rig.streams[0].ring, 1, MS_ASYNC));
+		_exit(read(gate[0], &status, 1) ||
+		      !msync((void *)rig.streams[0].ring, 1, MS_ASYNC));
 	}
 	rig_stop(&rig);
 	rig_close(&rig);
@@ -166,7 +167,8 @@ TEST(a_cpu_that_leaves_and_returns_keeps_its_counts)
 	EXPECT_EQ(PMURING_STATUS_PAUSED, stream->status);
 	EXPECT_LE(2 * PASSES * WORKLOAD_PASS, stream->total[0]);
 	EXPECT_GE(2 * PASSES * WORKLOAD_PASS + SLACK, stream->total[0]);
-	EXPECT_EQ((stream->time_ns - rig.start.t0_ns) / (10 * MS), stream->samples + stream->missed);
+	EXPECT_EQ((stream->time_ns - rig.start.t0_ns) / (10 * MS),
+		  stream->samples + stream->missed);
 }
 
 TEST(a_run_may_end_while_a_cpu_is_away)
@@ -242,7 +244,9 @@ TEST(suspend_is_a_flagged_pause)
 	open_wide(100 * MS);
 	ASSERT_EQ(0, rig_start(&rig));
 	workload_loop(PASSES);
-	ASSERT_TRUE(write_text("/sys/class/rtc/rtc0/wakealarm", "+2"));
+	/* All of a suspend but the firmware's part, from which the emulator would not wake. */
+	ASSERT_TRUE(write_text("/sys/module/suspend/parameters/pm_test_delay", "0"));
+	ASSERT_TRUE(write_text("/sys/power/pm_test", "core"));
 	ASSERT_TRUE(write_text("/sys/power/state", "mem"));
 	workload_loop(PASSES);
 	rig_stop(&rig);

@@ -29,11 +29,19 @@
 #define INSTRUCTIONS 0xc0
 #define BRANCHES 0xc4
 
-#define NEEDS_MODEL()                                              \
-	do {                                                       \
-		if (!pmuvm_present())                              \
+#define NEEDS_MODEL()                                               \
+	do {                                                        \
+		if (!pmuvm_present())                               \
 			SKIP(return, "needs the emulated machine"); \
 	} while (0)
+
+#define MODEL_TEST_MAIN                                                 \
+	int main(int argc, char **argv)                                 \
+	{                                                               \
+		if (!pmuvm_present())                                   \
+			ksft_exit_skip("needs the emulated machine\n"); \
+		return test_harness_run(argc, argv);                    \
+	}
 
 struct rig_stream {
 	struct pmuring_stream info;
@@ -143,6 +151,18 @@ static inline void rig_open(struct rig *rig, __u64 cpus, __u64 interval_ns)
 	rig_add(rig, "", INSTRUCTIONS | USER)->unit = cpu.unit;
 }
 
+/* All seven counters of a Sandy Bridge. */
+static inline void rig_open_full(struct rig *rig, __u64 cpus, __u64 interval_ns)
+{
+	static const __u64 codes[] = { 0x3c, 0x300, 0xc4, 0xc5, 0x412e, 0x4f2e };
+
+	rig_open(rig, cpus, interval_ns);
+	for (size_t i = 0; i < ARRAY_SIZE(codes); i++)
+		rig_add(rig, "cpu", codes[i] | USER | KERNEL);
+	rig->config.ring_records = 1 << 15;
+	pin(0);
+}
+
 /* Like the next two, returns 0 or an errno. */
 static inline int rig_call(const struct rig *rig, unsigned long request, void *arg)
 {
@@ -187,10 +207,11 @@ static inline const struct pmuring_record *rig_record(const struct rig_stream *s
 static inline void rig_take(struct rig_stream *stream, const struct pmuring_record *record)
 {
 	__u64 ticks = record->type == PMURING_RECORD_IDLE ? record->idle_ticks :
-							     record->type == PMURING_RECORD_SAMPLE;
+							    record->type == PMURING_RECORD_SAMPLE;
 
 	if (record->time_ns < stream->time_ns || record->type > PMURING_RECORD_END)
-		errx(1, "record %llu of stream %u is out of order", stream->tail, stream->info.index);
+		errx(1, "record %llu of stream %u is out of order", stream->tail,
+		     stream->info.index);
 	stream->types[record->type]++;
 	stream->status |= record->status;
 	stream->flagged += !!(record->status & PMURING_STATUS_VOID);
@@ -203,7 +224,8 @@ static inline void rig_take(struct rig_stream *stream, const struct pmuring_reco
 
 	if (record->seq - stream->seq < ticks ||
 	    record->tick - stream->tick < record->seq - stream->seq)
-		errx(1, "record %llu of stream %u repeats a tick", stream->tail, stream->info.index);
+		errx(1, "record %llu of stream %u repeats a tick", stream->tail,
+		     stream->info.index);
 	stream->samples += ticks;
 	stream->off_stride += ticks && record->tick % 2;
 	stream->lost += record->seq - stream->seq - ticks;
@@ -247,6 +269,15 @@ static inline void rig_close(struct rig *rig)
 		munmap(stream->reader, getpagesize());
 	}
 	close(rig->fd);
+}
+
+/* The share of a CPU, in percent, that a loop gets. */
+static inline __u64 rig_share_left(void)
+{
+	__u64 start = pmuvm_clock();
+
+	workload_loop(20000);
+	return 100 * 20000 * WORKLOAD_PASS / (pmuvm_clock() - start);
 }
 
 /* The registers with the watchdog off, as text. A physical machine shows only the core's. */

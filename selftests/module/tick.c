@@ -8,27 +8,15 @@
 static struct rig rig;
 static struct rig_stream *const stream = rig.streams;
 
-/* All seven counters of one CPU. */
-static void open_full(struct rig *full, __u64 cpus, __u64 interval_ns)
-{
-	static const __u64 codes[] = { 0x3c, 0x300, 0xc4, 0xc5, 0x412e, 0x4f2e };
-
-	rig_open(full, cpus, interval_ns);
-	for (size_t i = 0; i < ARRAY_SIZE(codes); i++)
-		rig_add(full, "cpu", codes[i] | USER | KERNEL);
-	full->config.ring_records = 1 << 15;
-	pin(0);
-}
-
 TEST(a_tick_reads_each_counter_once_and_no_more)
 {
 	__u64 reads, others;
 
-	open_full(&rig, 2, 100 * US);
+	rig_open_full(&rig, 2, 100 * US);
 	ASSERT_EQ(0, rig_start(&rig));
 	reads = pmuvm("count reads 1");
-	others = pmuvm("count writes 1") + pmuvm("count control-reads 1") +
-		 pmuvm("count ipis 1") + pmuvm("count self-ipis 1");
+	others = pmuvm("count writes 1") + pmuvm("count control-reads 1") + pmuvm("count ipis 1") +
+		 pmuvm("count self-ipis 1");
 	usleep(50000);
 	reads = pmuvm("count reads 1") - reads;
 	EXPECT_EQ(others, pmuvm("count writes 1") + pmuvm("count control-reads 1") +
@@ -40,7 +28,7 @@ TEST(a_tick_reads_each_counter_once_and_no_more)
 
 TEST(a_duration_gives_exactly_its_ticks)
 {
-	open_full(&rig, 6, 20 * US);
+	rig_open_full(&rig, 6, 20 * US);
 	rig.config.duration_ns = 10 * MS;
 	ASSERT_EQ(0, rig_start(&rig));
 	rig_follow(&rig);
@@ -51,49 +39,11 @@ TEST(a_duration_gives_exactly_its_ticks)
 	EXPECT_EQ(0, rig_info(rig.fd).reservations);
 }
 
-TEST(the_shortest_interval_that_is_named_holds)
-{
-	open_full(&rig, 2, 1);
-	ASSERT_EQ(ERANGE, rig_configure(&rig));
-	rig.config.interval_ns = rig.config.refusal.value;
-	EXPECT_GE(5 * US, rig.config.interval_ns);
-	rig.config.duration_ns = 20000 * rig.config.interval_ns;
-	rig.config.watermark = 1 << 14;
-	ASSERT_EQ(0, rig_start(&rig));
-	rig_follow(&rig);
-	EXPECT_EQ(20000, stream->samples + stream->missed);
-	EXPECT_GT(20, stream->missed);
-}
-
-/* The share of a CPU, in percent, that a loop gets. */
-static __u64 share_left(void)
-{
-	__u64 start = pmuvm_clock();
-
-	workload_loop(20000);
-	return 100 * 20000 * WORKLOAD_PASS / (pmuvm_clock() - start);
-}
-
-TEST(reads_that_turn_slow_leave_the_cpu_half_its_time)
-{
-	open_full(&rig, 1, 5 * US);
-	ASSERT_EQ(0, rig_start(&rig));
-	pmuvm("slow core 5000");
-	EXPECT_LE(45, share_left());
-	pmuvm("calm");
-	rig_stop(&rig);
-
-	EXPECT_EQ((stream->time_ns - rig.start.t0_ns) / (5 * US),
-		  stream->samples + stream->missed + stream->lost);
-	EXPECT_LT(400, stream->missed);
-	EXPECT_EQ(0, stream->status);
-}
-
 TEST(overloaded_cpus_keep_to_multiples_of_a_power_of_two)
 {
 	__u64 odd[2], samples[2];
 
-	open_full(&rig, 6, 20 * US);
+	rig_open_full(&rig, 6, 20 * US);
 	rig.config.check_ns = MS;
 	ASSERT_EQ(0, rig_start(&rig));
 	pmuvm("slow core 3500");
@@ -112,23 +62,9 @@ TEST(overloaded_cpus_keep_to_multiples_of_a_power_of_two)
 	}
 }
 
-TEST(many_samplers_together_leave_the_cpu_half_its_time)
-{
-	for (int i = 0; i < 12; i++) {
-		open_full(&rig, 1, 5 * US);
-		rig.config.ring_records = 16;
-		rig.config.nr_events = 0;
-		rig_add(&rig, "msr", 1);
-		ASSERT_EQ(0, rig_start(&rig));
-	}
-	pmuvm("slow core 2000");
-	EXPECT_LE(35, share_left());
-	pmuvm("calm");
-}
-
 TEST(a_counter_that_someone_zeroes_voids_one_record)
 {
-	open_full(&rig, 2, MS);
+	rig_open_full(&rig, 2, MS);
 	pmuvm("preset 1 0x10000000000");
 	ASSERT_EQ(0, rig_start(&rig));
 	usleep(5000);
@@ -143,7 +79,7 @@ TEST(a_rewritten_select_condemns_all_since_the_last_check)
 {
 	__u64 ours, good;
 
-	open_full(&rig, 2, MS);
+	rig_open_full(&rig, 2, MS);
 	rig.config.check_ns = 10 * MS;
 	ASSERT_EQ(0, rig_start(&rig));
 	usleep(25000);
@@ -166,7 +102,7 @@ TEST(what_another_tool_wrote_is_left_to_it)
 {
 	__u64 before = pmuvm("peek 1 0x187");
 
-	open_full(&rig, 2, MS);
+	rig_open_full(&rig, 2, MS);
 	ASSERT_EQ(0, rig_start(&rig));
 	pmuvm("poke 1 0x187 0x43010e");
 	rig_stop(&rig);
@@ -181,7 +117,7 @@ TEST(the_firmwares_counter_is_worked_around_or_named)
 	struct pmuring_stream info = { .nr_slots = RIG_EVENTS, .slots = (uintptr_t)stream->slots };
 	__u64 theirs;
 
-	open_full(&rig, 2, MS);
+	rig_open_full(&rig, 2, MS);
 	pmuvm("firmware 1 0");
 	theirs = pmuvm("peek 1 0x186");
 	EXPECT_EQ(EBUSY, rig_start(&rig));
@@ -189,7 +125,7 @@ TEST(the_firmwares_counter_is_worked_around_or_named)
 	EXPECT_EQ(1, rig.start.refusal.cpu);
 	rig_close(&rig);
 
-	open_full(&rig, 2, MS);
+	rig_open_full(&rig, 2, MS);
 	rig.config.nr_events--;
 	ASSERT_EQ(0, rig_start(&rig));
 	ASSERT_EQ(0, rig_call(&rig, PMURING_IOC_GET_STREAM, &info));
@@ -201,9 +137,4 @@ TEST(the_firmwares_counter_is_worked_around_or_named)
 	pmuvm("calm");
 }
 
-int main(int argc, char **argv)
-{
-	if (!pmuvm_present())
-		ksft_exit_skip("needs the emulated machine\n");
-	return test_harness_run(argc, argv);
-}
+MODEL_TEST_MAIN

@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The shortest intervals, and reads too slow for them. On one CPU, since emulated ones take
+ * turns on the one clock.
+ * run: vm -m snbep --never-on debug
+ */
+#include "rig.h"
+
+static struct rig rig;
+static struct rig_stream *const stream = rig.streams;
+
+TEST(the_shortest_interval_that_is_named_holds)
+{
+	rig_open_full(&rig, 1, 1);
+	ASSERT_EQ(ERANGE, rig_configure(&rig));
+	rig.config.interval_ns = rig.config.refusal.value;
+	EXPECT_GE(5 * US, rig.config.interval_ns);
+	rig.config.duration_ns = 20000 * rig.config.interval_ns;
+	rig.config.watermark = 1 << 14;
+	ASSERT_EQ(0, rig_start(&rig));
+	rig_follow(&rig);
+	EXPECT_EQ(20000, stream->samples + stream->missed);
+	EXPECT_GT(20, stream->missed);
+}
+
+TEST(reads_that_turn_slow_leave_the_cpu_half_its_time)
+{
+	rig_open_full(&rig, 1, 5 * US);
+	ASSERT_EQ(0, rig_start(&rig));
+	pmuvm("slow core 5000");
+	EXPECT_LE(45, rig_share_left());
+	pmuvm("calm");
+	rig_stop(&rig);
+
+	EXPECT_EQ((stream->time_ns - rig.start.t0_ns) / (5 * US),
+		  stream->samples + stream->missed + stream->lost);
+	EXPECT_LT(400, stream->missed);
+	EXPECT_EQ(0, stream->status);
+}
+
+MODEL_TEST_MAIN

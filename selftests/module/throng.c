@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Many samplers on one CPU. When they all turn slow at once, the kernel notes one long interrupt.
+ * run: vm -m snbep --never-on debug --allow "hrtimer: interrupt took"
+ */
+#include "rig.h"
+
+static struct rig rig;
+
+TEST(many_samplers_together_leave_the_cpu_half_its_time)
+{
+	for (int i = 0; i < 12; i++) {
+		rig_open_full(&rig, 1, 5 * US);
+		rig.config.ring_records = 16;
+		rig.config.nr_events = 0;
+		rig_add(&rig, "msr", 1);
+		ASSERT_EQ(0, rig_start(&rig));
+	}
+	pmuvm("slow core 2000");
+	EXPECT_LE(35, rig_share_left());
+	pmuvm("calm");
+}
+
+MODEL_TEST_MAIN
