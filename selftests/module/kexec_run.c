@@ -2,7 +2,7 @@
 /*
  * kexec in the middle of a run, which takes the same way through the module as a reboot.
  * The "kernel" that it starts ends the machine, with status 0 only if it finds no counter
- * enabled. kexec.sh boots a machine for this; with --dirty it leaves a counter on itself.
+ * enabled. power.sh boots a machine for this; with --dirty it leaves a counter on itself.
  */
 #include <linux/kexec.h>
 #include <linux/reboot.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * However a run ends or is interrupted, the registers come back, and the counts are exact or flagged.
- * run: pmu -m snbep -c 4 -s 2 --timeout 200
+ * run: pmu -m snbep -c 4 -s 2
  * run-all: vm -m zen4,lnl -c 4
  */
 #include <signal.h>
@@ -231,34 +231,6 @@ TEST(a_task_that_strays_to_a_new_cpu_voids_the_rest)
 	loop_on(1);
 	rig_stop(&rig);
 	EXPECT_EQ(PMURING_STATUS_GAP, rig.streams[0].status);
-}
-
-TEST(suspend_is_a_flagged_pause)
-{
-	const struct rig_stream *stream = rig.streams;
-	char *before;
-
-	NEEDS_MODEL();
-	before = rig_registers();
-	pin(0);
-	open_wide(100 * MS);
-	ASSERT_EQ(0, rig_start(&rig));
-	workload_loop(PASSES);
-	/* All of a suspend but the firmware's part, from which the emulator would not wake. */
-	ASSERT_TRUE(write_text("/sys/module/suspend/parameters/pm_test_delay", "0"));
-	ASSERT_TRUE(write_text("/sys/power/pm_test", "core"));
-	ASSERT_TRUE(write_text("/sys/power/state", "mem"));
-	workload_loop(PASSES);
-	rig_stop(&rig);
-
-	for (__u32 i = 0; i < rig.config.nr_streams; i++) {
-		EXPECT_EQ(PMURING_STATUS_PAUSED, stream[i].status);
-		EXPECT_EQ(2, stream[i].types[PMURING_RECORD_BASELINE]);
-	}
-	EXPECT_LE(2 * PASSES * WORKLOAD_PASS, stream->total[0]);
-	EXPECT_GE(2 * PASSES * WORKLOAD_PASS + SLACK, stream->total[0]);
-	rig_close(&rig);
-	EXPECT_TRUE(rig_left_nothing(before));
 }
 
 TEST_HARNESS_MAIN
