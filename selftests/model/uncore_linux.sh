@@ -18,23 +18,30 @@ events_load() {
 
 # The drivers leave their marks on the boxes, which the next test should not find.
 linux_unload() {
-	rmmod "${linux_drivers[@]}"
+	local driver
+
+	for driver in "${linux_drivers[@]}"; do
+		[ ! -e "/sys/module/$driver/initstate" ] || rmmod "$driver"
+	done
 	pmuvm uncore reset all
 }
 
 linux_load() {
-	linux_drivers=(intel-uncore rapl)
-	[[ $PMUVM_MACHINE != zen* ]] || linux_drivers=(amd-uncore rapl)
+	linux_drivers=(intel_uncore rapl)
+	[[ $PMUVM_MACHINE != zen* ]] || linux_drivers=(amd_uncore rapl)
 	modprobe -a "${linux_drivers[@]}"
 	trap linux_unload EXIT
 }
 
 # Boxes are spelled out, because perf would take uncore_imc to mean uncore_imc_free_running too.
 linux_events() {
-	local event box list=
+	local event box boxes list=
 
 	for event in "${!pmus[@]}"; do
-		for box in "$pmu_folder/${pmus[event]}"{,_[0-9]*}; do
+		boxes=("$pmu_folder/${pmus[event]}"{,_[0-9]*})
+		# A unit with one box has no number.
+		[[ ${pmus[event]} != *_0 ]] || boxes+=("$pmu_folder/${pmus[event]%_0}")
+		for box in "${boxes[@]}"; do
 			[ -e "$box" ] || continue
 			box=${box##*/}
 			list+=,$box/${terms[event]},name=e${event}_${units[event]}_${box#"${pmus[event]}"}/
