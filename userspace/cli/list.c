@@ -13,6 +13,7 @@
 struct listing {
 	struct pmr_resolver *resolver;
 	const char *pattern;
+	u32 unit; /* the unit that the pattern names, or PMURING_NONE */
 	void *seen; /* a tree of "unit name" */
 	unsigned int shown;
 	unsigned int refused;
@@ -98,10 +99,11 @@ static int event_list(void *context, const struct pmr_name *name, struct pmr_err
 	struct pmr_error refusal;
 	int first;
 	u32 unit;
+	bool found = matches(listing->pattern, name->name, name->description) ||
+		     (name->entry &&
+		      matches(listing->pattern, "", pmr_entry_text(name->entry, "PublicDescription")));
 
-	if (!matches(listing->pattern, name->name, name->description) &&
-	    !(name->entry &&
-	      matches(listing->pattern, "", pmr_entry_text(name->entry, "PublicDescription"))))
+	if (!found && listing->unit == PMURING_NONE)
 		return 0;
 	first = is_first(listing, name);
 	if (first <= 0)
@@ -109,6 +111,8 @@ static int event_list(void *context, const struct pmr_name *name, struct pmr_err
 
 	refusal.notice = NULL;
 	unit = counting_unit(listing->resolver, name, &refusal);
+	if (!found && unit != listing->unit)
+		return 0;
 	/* Whoever searches for an event wants to know why it cannot be had. */
 	if (unit == PMURING_NONE && !listing->pattern) {
 		listing->refused++;
@@ -189,6 +193,7 @@ static int list(const struct options *options, struct pmr_resolver *resolver,
 	struct listing listing = { resolver, options->nr_args ? options->args[0] : NULL };
 	int err;
 
+	listing.unit = pmr_machine_unit(resolver->machine, listing.pattern ?: "");
 	if (options->list_metrics) {
 		err = pmr_metrics_list(resolver, metric_list, &listing, error);
 	} else {

@@ -129,7 +129,7 @@ static void fields_print(FILE *stream, const struct pmr_rules *rules,
 		if (rule && field->config1 &&
 		    strcmp(field->name, pmr_extra_field(rule->extra)) != 0)
 			continue;
-		if (!value && field != rules->fields)
+		if (!value && strcmp(field->name, "event") != 0)
 			continue;
 		if (hweight64(field->mask) == 1)
 			fprintf(stream, "%s%s=%llu", separator, field->name, value);
