@@ -85,7 +85,7 @@ adl | lnl)
 	fi
 	;;
 slm)
-	rates 0 MEM_UOPS_RETIRED.L2_MISS_LOADS=0x404 LLC-loads=0x1b7:0x10001 cycles=0x3c
+	rates 0 REHABQ.LD_BLOCK_ST_FORWARD=0x103 LLC-loads=0x1b7:0x10001 cycles=0x3c
 	;;
 zen2)
 	rates 0 cycles=0x76 RETIRED_SSE_AVX_FLOPS.MULT_FLOPS=0x203 RETIRED_BRANCH_INSTRUCTIONS=0xc2 \

@@ -25,12 +25,12 @@ def number(entry, key):
     return int(text, 16 if text[:2].lower() == "0x" else 10)
 
 
-def encoding(entry):
+def encoding(entry, twins=TWINS):
     code = number(entry, "EventCode")
     config = code & 0xFF | code >> 8 << 32 | number(entry, "UMask") << 8
     if entry.get("Counter", "").startswith("Fixed") and not number(entry, "UMask"):
         config = int(entry["Counter"][-1]) << 8
-    config = TWINS.get(config, config)
+    config = twins.get(config, config)
     config |= sum(number(entry, key) << shift for key, shift in SHIFTS.items())
     return config | BOTH_MODES, number(entry, "MSRValue") if number(entry, "MSRIndex") else 0
 
@@ -67,7 +67,7 @@ def intel_lists():
 def reason_to_refuse(file, entry):
     """What the refusal must say, from the list alone; None if the event must be accepted."""
     msr = number(entry, "MSRIndex")
-    instructions = encoding(entry)[0] == BOTH_MODES | 0xC0
+    instructions = entry["EventName"] == "INST_RETIRED.ANY_P"
     if msr == 0x3F6 or (entry.get("PEBS") == "2" and "goldmont" not in file and not instructions):
         return "PEBS"
     if msr not in (0, 0x1A6, 0x1A7, 0x3F7):
@@ -158,10 +158,13 @@ def test_perfs_lists_agree_unless_intel_has_since_changed_the_event():
         old_version, old = perf_list(model)
         names = [name for name in old if name in entries and not isinstance(results[name], str)]
         for name, got in resolved(model, perf_events(), names).items():
-            assert not isinstance(got, str), (file, got)
-            assert words(got[0]) == expected(old[name], got[0]), (file, name)
+            reason = reason_to_refuse(file, old[name])
+            if reason:
+                assert reason in got, (file, name, got)
+            else:
+                assert words(got[0]) == expected(old[name], got[0]), (file, name, got)
             compared += 1
-            if words(got[0]) != words(results[name][0]):
+            if reason or words(got[0]) != words(results[name][0]):
                 assert release(old_version) < release(version), (file, name)
                 ktap.note(f"{file}: {name} changed between {old_version} and {version}")
     ktap.note(f"{compared} names compared")
@@ -173,7 +176,7 @@ def test_every_amd_core_event_encodes():
         _, entries = perf_list(f"AuthenticAMD-{model}")
         assert len(entries) > 100, zen
         for name, got in resolved(f"AuthenticAMD-{model}", perf_events(), list(entries)).items():
-            assert [(p.config, p.config1) for p in got] == [encoding(entries[name])], (name, got)
+            assert [(p.config, p.config1) for p in got] == [encoding(entries[name], {})], (name, got)
 
 
 ktap.main()

@@ -123,7 +123,7 @@ int pmr_entry_encode(const struct pmr_offer *offer, const struct pmr_entry *entr
 	err = fields_set(offer->rules, entry, event, error);
 	err = err ?: fixed_set(entry, event, error);
 	err = err ?: extra_set(core, entry, event, error);
-	if (!err && event->config != (PMR_SEL_RINGS | core->twins[0]))
+	if (!err && strcasecmp(entry->name, "INST_RETIRED.ANY_P") != 0)
 		err = pebs_check(core, entry, error);
 	err = err ?: pmr_entry_number(entry, "TakenAlone", &alone, error);
 	if (err)
