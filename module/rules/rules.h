@@ -126,9 +126,27 @@ int pmr_assign(const struct pmr_offer *offer, const struct pmuring_event *events
 	       unsigned int nr, struct pmr_placement *out, struct pmuring_refusal *why);
 
 /* Read-only sources, numbered as their units' counters. */
-enum { PMR_SOURCE_TSC, PMR_SOURCE_APERF, PMR_SOURCE_MPERF, PMR_SOURCE_SMI };
-enum { PMR_CORE_C1, PMR_CORE_C3, PMR_CORE_C6, PMR_CORE_C7 };
-enum { PMR_PKG_C2, PMR_PKG_C3, PMR_PKG_C6, PMR_PKG_C7, PMR_PKG_C8, PMR_PKG_C9, PMR_PKG_C10 };
+enum {
+	PMR_SOURCE_TSC,
+	PMR_SOURCE_APERF,
+	PMR_SOURCE_MPERF,
+	PMR_SOURCE_SMI
+};
+enum {
+	PMR_CORE_C1,
+	PMR_CORE_C3,
+	PMR_CORE_C6,
+	PMR_CORE_C7
+};
+enum {
+	PMR_PKG_C2,
+	PMR_PKG_C3,
+	PMR_PKG_C6,
+	PMR_PKG_C7,
+	PMR_PKG_C8,
+	PMR_PKG_C9,
+	PMR_PKG_C10
+};
 
 extern const struct pmr_rules pmr_msr_rules; /* "msr" */
 extern const struct pmr_rules pmr_cstate_core_rules; /* "cstate_core" */

@@ -82,9 +82,10 @@ static void trial_invent(struct trial *t, u64 *seed)
 				     0x0803, 0x412e, 0x00c5, 0x0160, 0x0073, 0x01b1 };
 	static const u64 values[] = { 0x10001, 0x10002, 0x10004, 0x4000000001, 0x11 };
 	static const char *const models[] = {
-		"GenuineIntel-6-1A", "GenuineIntel-6-2D", "GenuineIntel-6-3F", "GenuineIntel-6-5E",
-		"GenuineIntel-6-8F", "GenuineIntel-6-37", "GenuineIntel-6-BD", "GenuineIntel-6-DD",
-		"AuthenticAMD-23-31", "AuthenticAMD-25-11",
+		"GenuineIntel-6-1A",  "GenuineIntel-6-2D", "GenuineIntel-6-3F",
+		"GenuineIntel-6-5E",  "GenuineIntel-6-8F", "GenuineIntel-6-37",
+		"GenuineIntel-6-BD",  "GenuineIntel-6-DD", "AuthenticAMD-23-31",
+		"AuthenticAMD-25-11",
 	};
 	unsigned int wanted = 1 + random_next(seed) % (MOST - 2);
 	struct pmr_error error;
@@ -134,7 +135,8 @@ TEST(a_placement_is_found_whenever_brute_force_finds_one)
 
 			ASSERT_TRUE(place_is_legal(&t, t.placed, i)) TH_LOG("round %u", round);
 			ASSERT_EQ(t.placed[i].counter < PMURING_FIXED ?
-					  pmr_core_general(t.offer.rules->core, config) | PMR_SEL_ENABLE :
+					  pmr_core_general(t.offer.rules->core, config) |
+						  PMR_SEL_ENABLE :
 					  config & PMR_SEL_MODE,
 				  t.placed[i].select);
 		}
@@ -150,7 +152,8 @@ TEST(no_core_takes_an_interrupt_pin_or_guest_bit)
 {
 	for (u32 id = 0; id < 2 * 32 * 256; id++) {
 		struct pmr_model model = { 1 + id / (32 * 256), id / 256 % 32, id % 256 };
-		u64 forbidden = PMR_SEL_INT | PMR_SEL_PIN | GENMASK_ULL(39, 37) | GENMASK_ULL(63, 48);
+		u64 forbidden = PMR_SEL_INT | PMR_SEL_PIN | GENMASK_ULL(39, 37) |
+				GENMASK_ULL(63, 48);
 		const u32 types[] = { 0, 0x40000001, 0x20000002, 0x20000003 };
 
 		/* On Intel, 34 and 35 belong to PEBS and to branch logging. */
@@ -257,14 +260,16 @@ TEST(a_value_that_only_one_register_takes_gets_it)
 {
 	struct pmr_placement placed[MOST] = {};
 
-	ASSERT_STREQ("", fit("GenuineIntel-6-37", OFFCORE(0x10001) "," OFFCORE(0x4000000001), placed));
+	ASSERT_STREQ("",
+		     fit("GenuineIntel-6-37", OFFCORE(0x10001) "," OFFCORE(0x4000000001), placed));
 	EXPECT_EQ(0x4302b7, placed[0].select);
 	EXPECT_EQ(0x4301b7, placed[1].select);
 }
 
 TEST(a_frontend_event_leaves_only_the_fixed_counters)
 {
-	EXPECT_STREQ("", fit(SKL, "cpu/event=0xc6,umask=1,frontend=0x11/,cycles,instructions", NULL));
+	EXPECT_STREQ("",
+		     fit(SKL, "cpu/event=0xc6,umask=1,frontend=0x11/,cycles,instructions", NULL));
 	EXPECT_STREQ(
 		"dsb must have the general counters to itself, and branches needs one: count them in separate runs",
 		fit(SKL, "branches,cpu/event=0xc6,umask=1,frontend=0x11,name=dsb/", NULL));
@@ -283,9 +288,13 @@ TEST(amd_flops_take_an_even_counter_and_the_next)
 
 TEST(a_box_is_shared_only_by_the_events_that_reach_it)
 {
-	EXPECT_STREQ("", fit(SPR, "uncore_cha_0/event=0x36,umask=1/,uncore_cha_1/event=0x36,umask=2/", NULL));
-	EXPECT_NE(NULL, strstr(fit(SPR, "uncore_cha_1/event=0x36,umask=1/,uncore_cha/event=0x36,umask=2/", NULL),
-			       "need more than cha's counter 0"));
+	EXPECT_STREQ("",
+		     fit(SPR, "uncore_cha_0/event=0x36,umask=1/,uncore_cha_1/event=0x36,umask=2/",
+			 NULL));
+	EXPECT_NE(NULL,
+		  strstr(fit(SPR, "uncore_cha_1/event=0x36,umask=1/,uncore_cha/event=0x36,umask=2/",
+			     NULL),
+			 "need more than cha's counter 0"));
 }
 
 TEST_HARNESS_MAIN

@@ -36,7 +36,8 @@ int main(int argc, char **argv)
 		const struct pmr_core *core = pmr_machine_offer(&machine, i).rules->core;
 
 		/* As with Hyper-Threading off, so that every constraint shows. */
-		if (core && core->uarch >= PMR_UARCH_SANDY_BRIDGE && core->uarch <= PMR_UARCH_SKYLAKE)
+		if (core && core->uarch >= PMR_UARCH_SANDY_BRIDGE &&
+		    core->uarch <= PMR_UARCH_SKYLAKE)
 			machine.units[i].counters |= 0xff;
 	}
 	while (fgets(line, sizeof(line), stdin)) {

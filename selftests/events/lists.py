@@ -142,7 +142,10 @@ def test_a_standard_place_is_searched_or_else_a_command_is_given():
     shutil.copytree(PERF, "data/pmuring/linux/tools/perf/pmu-events/arch/x86")
     assert "0x430122" in explain("GenuineIntel-6-55", "WHICH.LIST").stdout
     assert "0x20043048f" in explain(ZEN4, "op_cache_hit_miss.op_cache_miss").stdout
-    assert "git clone --depth 1 https://github.com/intel/perfmon" in explain("GenuineIntel-6-F0", "a.b").stderr
+    assert (
+        "git clone --depth 1 https://github.com/intel/perfmon"
+        in explain("GenuineIntel-6-F0", "a.b").stderr
+    )
 
 
 def events_in(*args):
@@ -156,12 +159,16 @@ def test_commas_split_only_outside_slashes():
     assert events_in(",".join(want)) == want
     want = ["core/config=0x4300c5,name=A", "core/config=0x4300c4,name=B"]
     assert events_in(",".join(want)) == want
-    assert events_in("{cycles,cpu/event=1,umask=2/}:u,r4") == ["cycles:u", "cpu/event=1,umask=2/:u", "r4"]
+    assert events_in("{cycles,cpu/event=1,umask=2/}:u,r4") == [
+        "cycles:u",
+        "cpu/event=1,umask=2/:u",
+        "r4",
+    ]
 
 
 def test_a_file_of_events_is_read_as_it_is_saved():
     want = ["cycles", "r20d1:u", "cpu/event=1,name='#1'/", "tsc"]
-    text = f"# events\n{want[0]}, {want[1]},\n\n\t{want[2]}  # raw\n;\n\"{want[3]}\""
+    text = f'# events\n{want[0]}, {want[1]},\n\n\t{want[2]}  # raw\n;\n"{want[3]}"'
     for saved in text, text.replace("\n", "\r\n"), text.replace("\n", "\r"), "\ufeff" + text:
         Path("my events.txt").write_bytes(saved.encode())
         assert events_in("@my events.txt,r4") == want + ["r4"], repr(saved)

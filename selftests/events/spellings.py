@@ -44,9 +44,17 @@ ALWAYS = [
     ),
     (ZEN2, "cycles", "0x430076; counters 0-5"),
     (ZEN4, "cpu/event=0x28f,umask=4/", "0x20043048f; counters 0-5"),
-    (SNB, "cpu/umask=0x02,event=0xD4,name=MEM_LOAD_UOPS_MISC_RETIRED.LLC_MISS/", "0x4302d4; " + ANY),
+    (
+        SNB,
+        "cpu/umask=0x02,event=0xD4,name=MEM_LOAD_UOPS_MISC_RETIRED.LLC_MISS/",
+        "0x4302d4; " + ANY,
+    ),
     (SKL, "core/config=0x4300c5,name=BR_MISP_RETIRED.ALL_BRANCHES", "0x4300c5; " + ANY),
-    (SKL, "package_msr/config=0x34,config1=0,name=SMI_COUNT", "none: it runs freely, and is only read"),
+    (
+        SKL,
+        "package_msr/config=0x34,config1=0,name=SMI_COUNT",
+        "none: it runs freely, and is only read",
+    ),
     (SKL, "skl::MEM_LOAD_RETIRED:L3_MISS:u", "0x4120d1; " + ANY),
     (SKL, "UOPS_ISSUED:ANY:c=1:i=1", "0x1c3010e; " + ANY),
     (SKL, "UOPS_ISSUED.ANY:c1:i1:USER", "0x1c1010e; " + ANY),
@@ -192,7 +200,9 @@ def test_notices_with_intels_lists():
 
 
 def test_a_raw_value_is_decoded_into_names():
-    out = pmuring("explain", SKL, no_lists(), "0x1c3010e", "cpu/event=0xd1,umask=0x20,cmask=3/").stdout
+    out = pmuring(
+        "explain", SKL, no_lists(), "0x1c3010e", "cpu/event=0xd1,umask=0x20,cmask=3/"
+    ).stdout
     assert "UOPS_ISSUED.STALL_CYCLES" in out and "MEM_LOAD_RETIRED.L3_MISS" in out, out
     assert "with cmask=3" in out, out
 

@@ -37,7 +37,9 @@ def encoding(entry, twins=TWINS):
 
 def words(part):
     """With ref-cycles in one form, since later CPUs have a general code for it."""
-    return (0x30300 if part.config == 0x3013C and part.counters >> 34 else part.config), part.config1
+    return (
+        0x30300 if part.config == 0x3013C and part.counters >> 34 else part.config
+    ), part.config1
 
 
 def expected(entry, part):
@@ -176,7 +178,10 @@ def test_every_amd_core_event_encodes():
         _, entries = perf_list(f"AuthenticAMD-{model}")
         assert len(entries) > 100, zen
         for name, got in resolved(f"AuthenticAMD-{model}", perf_events(), list(entries)).items():
-            assert [(p.config, p.config1) for p in got] == [encoding(entries[name], {})], (name, got)
+            assert [(p.config, p.config1) for p in got] == [encoding(entries[name], {})], (
+                name,
+                got,
+            )
 
 
 ktap.main()

@@ -20,7 +20,8 @@ static const char *const models[] = {
 };
 
 static const char *const mapfiles[] = { ".*,V1,/a/list.json,core\n", ".*,V1,/a/list.json,uncore\n",
-					".*,v1,a,core\n", ".*,V1,/a/list.json,hybridcore,0x40,1,Core\n" };
+					".*,v1,a,core\n",
+					".*,V1,/a/list.json,hybridcore,0x40,1,Core\n" };
 
 static char folder[] = "/tmp/pmuring-fuzz-XXXXXX";
 

@@ -100,8 +100,8 @@ static int event_list(void *context, const struct pmr_name *name, struct pmr_err
 	int first;
 	u32 unit;
 	bool found = matches(listing->pattern, name->name, name->description) ||
-		     (name->entry &&
-		      matches(listing->pattern, "", pmr_entry_text(name->entry, "PublicDescription")));
+		     (name->entry && matches(listing->pattern, "",
+					     pmr_entry_text(name->entry, "PublicDescription")));
 
 	if (!found && listing->unit == PMURING_NONE)
 		return 0;

@@ -165,7 +165,8 @@ static int base_read(struct pmr_reading *reading, struct terms *terms)
 		base->done = true;
 		ret = pmr_reading_name(reading, base->key);
 		/* Among other terms, it may as well be a field that is misspelt. */
-		return ret && terms->count > 1 ? pmr_fail_about(reading->error, ret, base->key) : ret;
+		return ret && terms->count > 1 ? pmr_fail_about(reading->error, ret, base->key) :
+						 ret;
 	}
 	/* perf numbers these in another order, so a number would name another source. */
 	if (pmr_is_source(rules))
