@@ -2,6 +2,7 @@
 /* Sends its arguments to the model as a command. With --init it is the guest's process 1. */
 #include <err.h>
 #include <fcntl.h>
+#include <linux/random.h>
 #include <poll.h>
 #include <signal.h>
 #include <sys/ioctl.h>
@@ -11,7 +12,7 @@
 
 #include "pmuvm.h"
 
-static char buffer[1 << 17];
+static _Alignas(int) char buffer[1 << 17];
 
 static int send_command(char **words)
 {
@@ -67,6 +68,19 @@ static int init_reap(int signals, pid_t child)
 	return -1;
 }
 
+/* Linux would otherwise spin for a second on the first request for a random number. */
+static void init_credit_entropy(void)
+{
+	int fd = open("/dev/urandom", O_WRONLY | O_CLOEXEC);
+	struct rand_pool_info *info = (void *)buffer;
+
+	info->buf_size = 64;
+	info->entropy_count = 8 * info->buf_size;
+	if (ioctl(fd, RNDADDENTROPY, info))
+		err(1, "/dev/urandom");
+	close(fd);
+}
+
 static int init_run(const char *folder, char **command)
 {
 	struct pollfd fds[3];
@@ -75,6 +89,7 @@ static int init_run(const char *folder, char **command)
 	int status = -1;
 	pid_t child;
 
+	init_credit_entropy();
 	sigemptyset(&children);
 	sigaddset(&children, SIGCHLD);
 	sigprocmask(SIG_BLOCK, &children, NULL);
