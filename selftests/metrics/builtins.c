@@ -3,6 +3,7 @@
 /* Which built-ins each CPU has, and what they make of known counts. */
 #include <math.h>
 
+#include "events/names.h"
 #include "fixture.h"
 #include "metrics/formula.h"
 
@@ -215,7 +216,7 @@ static void note_group(void *context, const struct pmr_builtin_info *info)
 #define CLIENT " membw watts uncore_ghz"
 #define XEON CLIENT " freq_trans"
 
-TEST(each_family_has_its_metrics)
+TEST(each_family_has_its_metrics_with_no_list)
 {
 	static const char *const machines[][2] = {
 		{ "GenuineIntel-6-1A", CACHES },
@@ -244,6 +245,7 @@ TEST(each_family_has_its_metrics)
 
 		machine_use(machines[i][0]);
 		EXPECT_EQ(0, pmr_metrics_list(resolver, note_group, &groups, &error));
+		EXPECT_FALSE(resolver->catalogs[0].searched);
 		EXPECT_STREQ(machines[i][1], groups.text) TH_LOG("%s", machines[i][0]);
 	}
 }

@@ -35,6 +35,8 @@ TEST(equal_events_are_reused)
 		       "0x0043003c INST_RETIRED.ANY_P | ipc=INST_RETIRED.ANY_P / {0x0043003c} .");
 	EXPECT_SELECTS("cycles", "a={r3c}/dt,b = max(CYCLES,{cpu/event=0x3c,umask=0/})",
 		       "cycles | a=cycles/dt | b=max(cycles,cycles) .");
+	EXPECT_SELECTS("cpu/event=0xc4,name=read/", "x=read-cycles",
+		       "read [cycles] | x=read-cycles .");
 	EXPECT_SELECTS("cycles:u", "kernel",
 		       "cycles:u [cycles:k] [cycles] | kernel_share={cycles:k} / cycles .");
 }
@@ -53,6 +55,10 @@ TEST(refusals_add_nothing)
 		{ "ipc,icp", "one of ipc ghz" },
 		{ "instructions/cycles", "NAME=FORMULA" },
 		{ "=cycles", "needs a name" },
+		{ "x=ref-cycles/cycles", "in braces" },
+		{ "x=cycles/ref-cycles", "in braces" },
+		{ "x=branch-misses/branches", "in braces" },
+		{ "x=read/dt", "write r0ead" },
 		{ "x=1/dt", "uses no event" },
 		{ "x=branches/nonesuch", "nonesuch" },
 		{ "x=branches,x=cycles", "already named 'x'" },

@@ -169,7 +169,13 @@ int pmr_bind_event(void *context, const char *name, struct pmr_error *error)
 		return pmr_fail(error, EINVAL, "'%s' could be '%s' or '%s'; match the letter case",
 				name, selection->columns[other].name,
 				selection->columns[found].name);
-	return found >= 0 ? found : column_resolve(binder, name, error);
+	if (found >= 0)
+		return found;
+	/* The resolver would take "read", or the "ref" of ref-cycles, for perf's rNNN. */
+	if (strspn(name, "rR") == 1 && name[1] && !name[1 + strspn(name + 1, "abcdefABCDEF")])
+		return pmr_fail(error, ENOENT, "no event is named '%s'; for a raw event write r0%s",
+				name, name + 1);
+	return column_resolve(binder, name, error);
 }
 
 /* Only a CPU that we do not know borrows: Cannon Lake has Skylake's names, but wider vectors. */
@@ -248,13 +254,29 @@ static bool column_serves(const struct attempt *attempt, unsigned int column)
 	return false;
 }
 
+static int name_found(void *context, const struct pmr_name *name, struct pmr_error *error)
+{
+	return 1;
+}
+
+/* Asked for a name that is not built in, the resolver would read every list to find it. */
+static bool needs_no_list(struct pmr_binder *binder, const char *name, struct pmr_error *error)
+{
+	struct pmr_walk walk = { binder->resolver, name, name_found, NULL, error };
+
+	return strpbrk(name, "/:") || pmr_names_walk(&walk, PMR_ORIGIN_BUILT_IN) > 0;
+}
+
 /* A recipe's names are never labels, which could stand for any event. */
 static int bind_input(void *context, const char *name, struct pmr_error *error)
 {
 	struct attempt *attempt = context;
-	int column = ingredient_find(name, ~0U) ? column_of_ingredient(attempt, name, error) :
-						  column_resolve(attempt->binder, name, error);
+	int column = -ENOENT;
 
+	if (ingredient_find(name, ~0U))
+		column = column_of_ingredient(attempt, name, error);
+	else if (needs_no_list(attempt->binder, name, error))
+		column = column_resolve(attempt->binder, name, error);
 	return column < 0 || column_serves(attempt, column) ? column : -ENOENT;
 }
 
