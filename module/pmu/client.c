@@ -12,7 +12,7 @@ static const struct pmr_global_control adl_global = { .msr = 0x2ff0, .enable = B
 
 #define MSR_BOX(unit, enabler)                                                                 \
 	.name = unit, .find = pmr_bank_find_msrs, .access = PMR_ACCESS_MSR, .global = enabler, \
-	.width = 44, .max_per_us = PMR_RATE_QUEUE
+	.max_per_us = PMR_RATE_QUEUE
 
 #define MSR_UNC_CBO_CONFIG 0x396
 #define MAX_CBOS 15
@@ -30,12 +30,12 @@ static u32 skl_cbo_base(unsigned int box)
 	return box == 7 ? 0xf70 : 0x700 + 0x10 * box;
 }
 
-#define SNB_CBO(enabler, most)                                                       \
-	MSR_BOX("cbox", enabler), .count = pmr_cores_per_package, .max_boxes = most, \
+#define SNB_CBO(enabler, most)                                                                    \
+	MSR_BOX("cbox", enabler), .width = 44, .count = pmr_cores_per_package, .max_boxes = most, \
 				  .base = skl_cbo_base, .select = 0, .counter = 6
-#define ICL_CBO(enabler, at)                                                                      \
-	MSR_BOX("cbox", enabler), .count = icl_cbo_count, .max_boxes = MAX_CBOS, .box_stride = 8, \
-				  .select = (at), .counter = (at) + 2
+#define ICL_CBO(enabler, at)                                                                  \
+	MSR_BOX("cbox", enabler), .width = 44, .count = icl_cbo_count, .max_boxes = MAX_CBOS, \
+				  .box_stride = 8, .select = (at), .counter = (at) + 2
 
 static const struct pmr_box_type snb_cbox = { SNB_CBO(&snb_global, 4) };
 static const struct pmr_box_type skl_cbox = { SNB_CBO(&skl_global, 8) };
@@ -44,7 +44,7 @@ static const struct pmr_box_type tgl_cbox = { ICL_CBO(&skl_global, 0x700) };
 static const struct pmr_box_type adl_cbox = { ICL_CBO(&adl_global, 0x2000) };
 
 #define ARB(enabler, first_select, first_counter) \
-	MSR_BOX("arb", enabler), .select = first_select, .counter = first_counter
+	MSR_BOX("arb", enabler), .width = 44, .select = first_select, .counter = first_counter
 
 static const struct pmr_box_type snb_arb = { ARB(&snb_global, 0x3b2, 0x3b0) };
 static const struct pmr_box_type skl_arb = { ARB(&skl_global, 0x3b2, 0x3b0) };
@@ -56,8 +56,8 @@ static const struct pmr_box_type adl_arb = {
 	.box_stride = 8,
 };
 
-#define CLOCK(enabler, at)                                                          \
-	MSR_BOX("clock", enabler), .fixed_select = (at), .fixed_counter = (at) + 1, \
+#define CLOCK(enabler, at)                                                                       \
+	MSR_BOX("clock", enabler), .fixed_select = (at), .fixed_counter = (at) + 1, .width = 48, \
 				   .fixed_width = 48
 
 static const struct pmr_box_type snb_clock = { CLOCK(&snb_global, 0x394) };

@@ -162,6 +162,51 @@ static void builtin_fill(const struct builtin *builtin, const struct pmr_machine
 	}
 }
 
+static const char *imc_source_description(unsigned int source)
+{
+	static const char *const descriptions[PMR_NR_IMC_SOURCES] = {
+		[PMR_IMC_TOTAL] = "64-byte requests to the memory controller",
+		[PMR_IMC_READ] = READS,
+		[PMR_IMC_WRITE] = WRITES,
+		[PMR_IMC_GT] = "memory requests from the graphics",
+		[PMR_IMC_IA] = "memory requests from the cores",
+		[PMR_IMC_IO] = "memory requests from devices",
+		[PMR_IMC_DCLK] = "DRAM clock cycles",
+	};
+
+	return descriptions[source];
+}
+
+static const char *iio_source_description(unsigned int source)
+{
+	if (source == PMR_IIO_CLOCK)
+		return "I/O stack clock cycles";
+	return source < PMR_IIO_OUT ? "inbound transfers on one port of each I/O stack" :
+				      "outbound transfers on one port of each I/O stack";
+}
+
+/* The counters of a free-running unit, by their own names. Counts @index down. */
+static bool source_alias(const struct pmr_machine *machine, const char *name,
+			 const char *(*describe)(unsigned int source), unsigned int *index,
+			 struct pmr_alias *alias)
+{
+	u32 unit = pmr_machine_unit(machine, name);
+	struct pmr_offer offer = pmr_machine_offer(machine, unit);
+
+	for (unsigned int source = 0; offer.rules && offer.rules->sources[source]; source++) {
+		if (!(offer.counters & BIT_ULL(source)) || (*index)--)
+			continue;
+		*alias = (struct pmr_alias){
+			.name = offer.rules->sources[source],
+			.description = describe(source),
+			.parts = { { .unit = unit, .box = PMURING_NONE, .config = source } },
+			.nr_parts = 1,
+		};
+		return true;
+	}
+	return false;
+}
+
 bool pmr_uncore_alias(const struct pmr_machine *machine, unsigned int index,
 		      struct pmr_alias *alias)
 {
@@ -174,5 +219,6 @@ bool pmr_uncore_alias(const struct pmr_machine *machine, unsigned int index,
 			return true;
 		}
 	}
-	return false;
+	return source_alias(machine, "imc_free_running", imc_source_description, &index, alias) ||
+	       source_alias(machine, "iio_free_running", iio_source_description, &index, alias);
 }
