@@ -80,7 +80,7 @@ def fetch_stock(name: str, folder: Path, work: Path) -> None:
     archive, root = Archive(work, suites), work / "root"
     release = archive.release(f"linux-image-{flavor}")
     # Newer suites split the image into several packages.
-    parts = [f"linux-{part}-{release}" for part in ("image", "binary", "modules")]
+    parts = [f"linux-{part}-{release}" for part in ("base", "binary", "image", "modules")]
     archive.unpack(root, *set(parts) & set(archive.apt("apt-cache", "pkgnames", "linux-").split()))
     image = next(file for file in root.rglob("vmlinuz*") if file.is_file())
     shutil.copy(image, folder / "vmlinuz")
