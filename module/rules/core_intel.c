@@ -6,6 +6,7 @@
 #include "core.h"
 
 /* clang-format off */
+#define ROWS(...) __VA_ARGS__
 #define EVENTS(first, last, counters) { PMR_SEL_EVENT, first, last, counters }
 #define EVENT(event, counters) EVENTS(event, event, counters)
 #define CODE(code, counters) { PMR_SEL_CODE, code, code, counters }
@@ -14,8 +15,9 @@
 #define ANY_COUNTER PMR_GENERAL_MASK
 /* An event that is constrained only when it counts cycles, through a counter mask. */
 #define CODE_MASKED(code, counters) \
-	{ PMR_SEL_CODE | PMR_SEL_CMASK, code, code, ANY_COUNTER }, CODE(code, counters)
-#define UOP_CYCLES CODE_MASKED(0x010e, 0xf), CODE_MASKED(0x01c2, 0xf), CODE_MASKED(0x01b1, 0xf)
+	ROWS({ PMR_SEL_CODE | PMR_SEL_CMASK, code, code, ANY_COUNTER }, CODE(code, counters))
+#define UOP_CYCLES \
+	ROWS(CODE_MASKED(0x010e, 0xf), CODE_MASKED(0x01c2, 0xf), CODE_MASKED(0x01b1, 0xf))
 
 static const struct pmr_constraint nehalem_constraints[] = {
 	EVENTS(0x40, 0x43, 0x3), EVENT(0x48, 0x3), EVENT(0x4c, 0x3), EVENT(0x4e, 0x3),
@@ -23,17 +25,17 @@ static const struct pmr_constraint nehalem_constraints[] = {
 };
 
 #define WESTMERE \
-	EVENT(0x4c, 0x3), EVENT(0x4e, 0x3), EVENTS(0x51, 0x52, 0x3), EVENT(0x60, 0x1), \
-	EVENT(0x63, 0x3), EVENT(0xb3, 0x1)
+	ROWS(EVENT(0x4c, 0x3), EVENT(0x4e, 0x3), EVENTS(0x51, 0x52, 0x3), EVENT(0x60, 0x1), \
+	     EVENT(0x63, 0x3), EVENT(0xb3, 0x1))
 
 static const struct pmr_constraint westmere_constraints[] = { WESTMERE, {} };
 static const struct pmr_constraint westmere_ex_constraints[] = { WESTMERE, EVENT(0xb7, 0x4), {} };
 
 /* From here to Skylake, counters 4 to 7 appear when Hyper-Threading is off. */
 #define SANDY_BRIDGE_ON \
-	CODE(0x01c0, 0x2), EVENT(0xcd, 0x8), CODE(0x023c, 0xf), CODE(0x0279, 0xf), \
-	EVENT(0x9c, 0xf), EVENT(0xb7, 0xf), EVENT(0xbb, 0xf), CODE(0x04c4, 0xf), \
-	CODE(0x04c5, 0xf), CODE(0x1eca, 0xf), EVENTS(0xd0, 0xd3, 0xf)
+	ROWS(CODE(0x01c0, 0x2), EVENT(0xcd, 0x8), CODE(0x023c, 0xf), CODE(0x0279, 0xf), \
+	     EVENT(0x9c, 0xf), EVENT(0xb7, 0xf), EVENT(0xbb, 0xf), CODE(0x04c4, 0xf), \
+	     CODE(0x04c5, 0xf), CODE(0x1eca, 0xf), EVENTS(0xd0, 0xd3, 0xf))
 
 static const struct pmr_constraint sandy_bridge_constraints[] = {
 	SANDY_BRIDGE_ON, EVENT(0x48, 0x4), CODE(0x02a3, 0x4), CODE(0x06a3, 0x4),
@@ -41,8 +43,8 @@ static const struct pmr_constraint sandy_bridge_constraints[] = {
 };
 
 #define IVY_BRIDGE_ON \
-	SANDY_BRIDGE_ON, CODE(0x0148, 0x4), CODE_BITS(0x08a3, 0x4), CODE(0x02a3, 0xf), \
-	CODE_BITS(0x04a3, 0xf), EVENT(0xbc, 0xf), EVENT(0xc9, 0xf)
+	ROWS(SANDY_BRIDGE_ON, CODE(0x0148, 0x4), CODE_BITS(0x08a3, 0x4), CODE(0x02a3, 0xf), \
+	     CODE_BITS(0x04a3, 0xf), EVENT(0xbc, 0xf), EVENT(0xc9, 0xf))
 
 static const struct pmr_constraint ivy_bridge_constraints[] = { IVY_BRIDGE_ON, UOP_CYCLES, {} };
 
@@ -74,8 +76,8 @@ static const struct pmr_constraint golden_cove_constraints[] = {
 };
 
 #define LION_COVE_ON \
-	CODE(0x04a4, 0x1), CODE(0x08a4, 0x1), CODE(0x10a4, 0x8), CODE(0x01b1, 0x8), \
-	CODE(0x02cd, 0x3), CODE(0x87d0, ANY_COUNTER), EVENTS(0xd0, 0xdf, 0xf)
+	ROWS(CODE(0x04a4, 0x1), CODE(0x08a4, 0x1), CODE(0x10a4, 0x8), CODE(0x01b1, 0x8), \
+	     CODE(0x02cd, 0x3), CODE(0x87d0, ANY_COUNTER), EVENTS(0xd0, 0xdf, 0xf))
 
 static const struct pmr_constraint lion_cove_constraints[] = {
 	LION_COVE_ON, EVENT(0x20, 0xf), EVENTS(0x2a, 0x2b, 0xf), EVENT(0x48, 0x4),
@@ -89,10 +91,11 @@ static const struct pmr_constraint coyote_cove_constraints[] = {
 #define OFFCORE0(code, valid) { code, PMR_EXTRA_OFFCORE0, valid }
 #define OFFCORE1(code, valid) { code, PMR_EXTRA_OFFCORE1, valid }
 #define FRONTEND(code, valid) { code, PMR_EXTRA_FRONTEND, valid }
-#define OFFCORE_B7(valid) OFFCORE0(0x01b7, valid), OFFCORE1(0x01bb, valid)
-#define OFFCORE_2A(valid) OFFCORE0(0x012a, valid), OFFCORE1(0x012b, valid)
-#define OFFCORE_ATOM(valid0, valid1) OFFCORE0(0x01b7, valid0), OFFCORE1(0x02b7, valid1)
-#define FRONTEND_REDWOOD_ON FRONTEND(0x02c6, 0x9), FRONTEND(0x03c6, 0x7fff1f), FRONTEND(0x04c2, 0x8)
+#define OFFCORE_B7(valid) ROWS(OFFCORE0(0x01b7, valid), OFFCORE1(0x01bb, valid))
+#define OFFCORE_2A(valid) ROWS(OFFCORE0(0x012a, valid), OFFCORE1(0x012b, valid))
+#define OFFCORE_ATOM(valid0, valid1) ROWS(OFFCORE0(0x01b7, valid0), OFFCORE1(0x02b7, valid1))
+#define FRONTEND_REDWOOD_ON \
+	ROWS(FRONTEND(0x02c6, 0x9), FRONTEND(0x03c6, 0x7fff1f), FRONTEND(0x04c2, 0x8))
 
 static const struct pmr_extra_rule nehalem_extras[] = { OFFCORE0(0x01b7, 0xffff), {} };
 static const struct pmr_extra_rule westmere_extras[] = { OFFCORE_B7(0xffff), {} };

@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
 # run: vm -m snbep,hsx,skx,icx,spr,skl,cnl,adl,lnl,slm,zen2,zen4
 # Named events count at the rate that the model gives to the vendor's encoding of them.
 . ktap.sh
@@ -100,4 +101,11 @@ esac
 count 0 tsc,aperf,mperf
 check_near "aperf runs at twice the rate of mperf" "${cells[1]-}" $((2 * ${cells[2]:-0})) 2000
 check "the TSC covers the run" test "${cells[0]:-0}" -ge 5000000
+
+if [ "$PMUVM_MACHINE" = snbep ]; then
+	count 0 'thread_msr/config=0x10,name=clock/,msr/smi/'
+	check_match "pcm-raw's name for the TSC reads it" "${cells[*]}" "^[0-9]{7,} 0$"
+	pmuring stat -a --total --format csv --duration 20ms -e cstate_core/c6-residency/ >out 2>err
+	check_match "an idle core gains C-state residency" "$(tail -n 1 out)" ",[1-9][0-9]{5,}$"
+fi
 finish

@@ -53,7 +53,7 @@ def spelling(unit, name):
 
 @functools.cache
 def intel_lists():
-    """(model, file, version, {spelling: entry}, {spelling: result}) for each file of core events."""
+    """(model, file, version, {spelling: entry}, {spelling: result}) for each core list."""
     found = {}
     for row in csv.DictReader((perfmon() / "mapfile.csv").open()):
         if row["EventType"] not in ("core", "hybridcore") or row["Filename"] in found:

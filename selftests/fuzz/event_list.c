@@ -12,8 +12,6 @@
 
 #define MAX_NAMES 16
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
 static const char *const models[] = {
 	"GenuineIntel-6-2D", "GenuineIntel-6-55", "GenuineIntel-6-66", "GenuineIntel-6-8F",
 	"GenuineIntel-6-BD", "GenuineIntel-6-3F", "GenuineIntel-6-5E", "AuthenticAMD-25-11",
@@ -23,7 +21,7 @@ static const char *const mapfiles[] = { ".*,V1,/a/list.json,core\n", ".*,V1,/a/l
 					".*,v1,a,core\n",
 					".*,V1,/a/list.json,hybridcore,0x40,1,Core\n" };
 
-static char folder[] = "/tmp/pmuring-fuzz-XXXXXX";
+static char folder[32];
 
 static const char *path_of(const char *name)
 {
@@ -46,7 +44,8 @@ static void files_write(unsigned int layout, const uint8_t *data, size_t size)
 	const uint8_t *end = memmem(data, size, "!\n", 2);
 	FILE *stream;
 
-	if (strstr(folder, "XXXXXX")) {
+	if (!*folder) {
+		snprintf(folder, sizeof(folder), "/tmp/pmuring-fuzz-XXXXXX");
 		if (!mkdtemp(folder) || mkdir(path_of("a"), 0700))
 			abort();
 		atexit(folder_remove);

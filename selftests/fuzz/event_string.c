@@ -6,8 +6,6 @@
 #include "events/meaning.h"
 #include "events/syntax.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
 static const char *const models[] = {
 	"GenuineIntel-6-2D", "GenuineIntel-6-55", "GenuineIntel-6-66", "GenuineIntel-6-8F",
 	"GenuineIntel-6-C5", "GenuineIntel-6-37", "GenuineIntel-6-F0", "AuthenticAMD-25-11",

@@ -17,7 +17,6 @@ struct explanation {
 };
 
 struct names_seen {
-	const struct pmr_part *part;
 	char names[MAX_NAMES][PMR_NAME_SIZE];
 	unsigned int count;
 };
@@ -126,7 +125,7 @@ static int name_print(void *context, const struct pmr_name *name, struct pmr_err
 {
 	struct names_seen *seen = context;
 
-	if (!strcasecmp(name->name, seen->part->name) || seen->count == MAX_NAMES)
+	if (seen->count == MAX_NAMES)
 		return 0;
 	for (unsigned int i = 0; i < seen->count; i++)
 		if (!strcasecmp(seen->names[i], name->name))
@@ -134,7 +133,7 @@ static int name_print(void *context, const struct pmr_name *name, struct pmr_err
 	if (seen->count)
 		fputs(", ", stdout);
 	else
-		printf(LABEL, *seen->part->name ? "same as" : "names");
+		printf(LABEL, "names");
 	names_text_print(name->name);
 	snprintf(seen->names[seen->count++], PMR_NAME_SIZE, "%s", name->name);
 	return 0;
@@ -181,14 +180,14 @@ static int nearest_print(struct pmr_resolver *resolver, const struct pmuring_eve
 static int names_print(struct pmr_resolver *resolver, const struct pmr_part *part,
 		       struct pmr_error *error)
 {
-	struct names_seen seen = { part };
+	struct names_seen seen = {};
 	int err = pmr_event_decode(resolver, &part->event, name_print, &seen, error);
 
-	if (!err && !seen.count && !*part->name)
+	if (!err && !seen.count)
 		err = nearest_print(resolver, &part->event, &seen, error);
 	if (seen.count)
 		putchar('\n');
-	else if (!*part->name)
+	else
 		printf(LABEL "none is known for this CPU\n", "names");
 	return err;
 }
@@ -218,7 +217,7 @@ static int part_print(struct pmr_resolver *resolver, const struct pmr_part *part
 	printf(LABEL, "source");
 	pmr_part_source_print(stdout, resolver, part);
 	putchar('\n');
-	return names_print(resolver, part, error);
+	return *part->name ? 0 : names_print(resolver, part, error);
 }
 
 /* One event's refusal does not keep the rest from being explained. */

@@ -197,7 +197,8 @@ static int list(const struct options *options, struct pmr_resolver *resolver,
 	if (options->list_metrics) {
 		err = pmr_metrics_list(resolver, metric_list, &listing, error);
 	} else {
-		err = pmr_names_walk_all(resolver, event_list, &listing, error);
+		err = pmr_names_walk_all(
+			&(struct pmr_walk){ resolver, NULL, event_list, &listing, error });
 		tdestroy(listing.seen, free);
 		if (!err)
 			summary_print(&listing);

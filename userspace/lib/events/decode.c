@@ -58,6 +58,8 @@ int pmr_event_decode(struct pmr_resolver *resolver, const struct pmuring_event *
 		     pmr_visit_fn *visit, void *context, struct pmr_error *error)
 {
 	struct decoding decoding = { resolver, event, visit, context };
+	bool core = resolver->machine->units[event->unit].flags & PMURING_UNIT_CORE_PMU;
 
-	return pmr_names_walk_all(resolver, compare, &decoding, error);
+	return pmr_names_walk_all(
+		&(struct pmr_walk){ resolver, NULL, compare, &decoding, error, core });
 }

@@ -32,7 +32,7 @@ int pmr_resolver_new(struct pmr_resolver **resolver, const struct pmr_machine *m
 {
 	struct pmr_model model = machine->model;
 	char id[PMR_MODEL_ID_SIZE];
-	struct pmr_resolver *new;
+	struct pmr_resolver *made;
 	int err;
 
 	*resolver = NULL;
@@ -51,16 +51,16 @@ int pmr_resolver_new(struct pmr_resolver **resolver, const struct pmr_machine *m
 	if (err)
 		return err;
 
-	new = calloc(1, sizeof(*new));
-	if (new &&events_dir)
-		new->events_dir = strdup(events_dir);
-	if (!new || (events_dir && !new->events_dir)) {
-		free(new);
+	made = calloc(1, sizeof(*made));
+	if (made && events_dir)
+		made->events_dir = strdup(events_dir);
+	if (!made || (events_dir && !made->events_dir)) {
+		free(made);
 		return pmr_no_memory(error);
 	}
-	new->machine = machine;
-	catalogs_choose(new, &model);
-	*resolver = new;
+	made->machine = machine;
+	catalogs_choose(made, &model);
+	*resolver = made;
 	return 0;
 }
 
@@ -184,9 +184,10 @@ static int file_walk(const struct pmr_walk *walk, const struct pmr_catalog *cata
 {
 	int ret;
 
-	/* Intel's uncore names all begin so, and its uncore files are the large ones. */
-	if (file->uncore && !file->from_perf &&
-	    (catalog->prefix || (walk->wanted && !has_prefix(walk->wanted, "UNC_"))))
+	if (file->uncore && (walk->cores_only || catalog->prefix))
+		return 0;
+	/* In Intel's own files, the uncore's names all begin so, and no core's does. */
+	if (walk->wanted && !file->from_perf && file->uncore != has_prefix(walk->wanted, "UNC_"))
 		return 0;
 	ret = pmr_list_file_load(file, walk->wanted, walk->error);
 	for (size_t i = 0; !ret && i < file->nr_entries; i++) {
@@ -225,15 +226,13 @@ int pmr_names_walk(const struct pmr_walk *walk, enum pmr_origin origin)
 	return ret;
 }
 
-int pmr_names_walk_all(struct pmr_resolver *resolver, pmr_visit_fn *visit, void *context,
-		       struct pmr_error *error)
+int pmr_names_walk_all(const struct pmr_walk *walk)
 {
-	const struct pmr_walk walk = { resolver, NULL, visit, context, error };
 	int ret = 0;
 
 	for (enum pmr_origin origin = 0; !ret && origin < PMR_NR_ORIGINS; origin++)
-		if (origin <= PMR_ORIGIN_LIST || !resolver->catalogs[0].list.folder)
-			ret = pmr_names_walk(&walk, origin);
+		if (origin <= PMR_ORIGIN_LIST || !walk->resolver->catalogs[0].list.folder)
+			ret = pmr_names_walk(walk, origin);
 	return ret;
 }
 

@@ -65,14 +65,14 @@ struct pmr_walk {
 	pmr_visit_fn *visit;
 	void *context;
 	struct pmr_error *error;
+	bool cores_only; /* the uncore's files, which are the large ones, may be left unread */
 };
 
 /* Visits the names of one origin, and returns what the visit that ended the walk did. */
 int pmr_names_walk(const struct pmr_walk *walk, enum pmr_origin origin);
 
 /* Visits all names, less those of libpfm4 where a list takes its place. */
-int pmr_names_walk_all(struct pmr_resolver *resolver, pmr_visit_fn *visit, void *context,
-		       struct pmr_error *error);
+int pmr_names_walk_all(const struct pmr_walk *walk);
 
 /* Returns how many events a name is the sum of. They are not yet finished or checked. */
 int pmr_name_encode(const struct pmr_resolver *resolver, const struct pmr_name *name,

@@ -43,6 +43,14 @@ static bool is_settled(const struct pmr_reading *reading, u32 unit)
 	return false;
 }
 
+static bool is_complete(const struct pmr_reading *reading)
+{
+	for (u32 unit = 0; unit < reading->machine->nr_units; unit++)
+		if (target_covers(reading, unit) && !is_settled(reading, unit))
+			return false;
+	return true;
+}
+
 static int name_take(void *context, const struct pmr_name *name, struct pmr_error *error)
 {
 	struct pmr_reading *reading = context;
@@ -70,7 +78,7 @@ static int name_take(void *context, const struct pmr_name *name, struct pmr_erro
 		if (reading->target.box != PMURING_NONE)
 			part->event.box = reading->target.box;
 	}
-	return 0;
+	return is_complete(reading);
 }
 
 static int origins_ask(struct pmr_reading *reading, const char *name, enum pmr_origin first,
@@ -84,7 +92,7 @@ static int origins_ask(struct pmr_reading *reading, const char *name, enum pmr_o
 		int err = pmr_names_walk(&walk, origin);
 
 		if (err || reading->meaning->nr_parts)
-			return err;
+			return err < 0 ? err : 0;
 	}
 	return -ENOENT;
 }

@@ -167,7 +167,7 @@ int pmr_name_unknown(struct pmr_resolver *resolver, const char *name, struct pmr
 	search.limit = smaller(strlen(search.typed) / 4 + 1, 5);
 	for (unsigned int i = 0; i < NR_SUGGESTIONS; i++)
 		search.best[i].distance = FAR;
-	err = pmr_names_walk_all(resolver, consider, &search, error);
+	err = pmr_names_walk_all(&(struct pmr_walk){ resolver, NULL, consider, &search, error });
 	if (err)
 		return err;
 

@@ -1,0 +1,16 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# run-all: vm -m snbep,hsx,skl,spr,slm,zen2,zen4
+# Each of perf's generic names counts what it does under Linux's own driver.
+. ktap.sh
+
+# The names in "pmuring list" that are perf's: all in lower case but for L1, LLC and TLB.
+names=$(pmuring list cpu 2>/dev/null | awk '$2 == "cpu" && $1 ~ /[a-z]/ { print $1 }')
+check "there are many" test "$(wc -w <<<"$names")" -ge 15
+
+for name in $names; do
+	theirs=$(perf stat -x, -e "$name:u" workload 2000000 2>&1 | cut -d, -f1)
+	ours=$(pmuring stat --total --format csv -e "$name:u" -- workload 2000000 2>err | tail -n 1)
+	check_near "$name" "${ours##*,}" "${theirs//[^0-9]/}" 4
+done
+finish
