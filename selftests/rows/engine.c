@@ -258,6 +258,19 @@ TEST(watts_are_steady_at_any_interval_and_joules_add_up)
 	}
 }
 
+TEST(a_run_too_short_for_the_energy_counter_has_no_watts)
+{
+	struct synth *synth = synth_new(1);
+
+	synth_event(synth, "e", UNIT_POWER);
+	synth_metric(synth, "watts", "e/dt", PMURING_NONE);
+	synth_steady(synth, synth_stream(synth, UNIT_POWER, 0, 1), 5, 0);
+	OPEN(synth, .total = true);
+	EXPECT_TRUE(isnan(next(synth)->values.metrics[0]));
+	EXPECT_TRUE(isnan(pmr_rows_summary(synth->rows)->metrics[0]));
+	synth_free(synth);
+}
+
 TEST(aligned_ticks_count_from_the_epoch_and_every_follows_them)
 {
 	struct synth *synth = synth_new(1);

@@ -63,6 +63,14 @@ static double watts_between(const struct point *from, const struct point *to)
 	       (double)(to->time_ns - from->time_ns);
 }
 
+/* The mean power over a time whose ends fall anywhere; NaN if that is too short to tell. */
+double pmr_meter_mean(const struct pmr_meter *meter, u64 microjoules, u64 time_ns)
+{
+	if (time_ns < MARGIN * meter->refresh_ns)
+		return NAN;
+	return watts_between(&(struct point){}, &(struct point){ time_ns, microjoules });
+}
+
 static double meter_estimate(const struct pmr_meter *meter)
 {
 	const struct point *last = &meter->points[(meter->nr_points - 1) % POINTS], *best = NULL;

@@ -285,6 +285,7 @@ struct pmr_meter *pmr_meter_new(struct pmr_rows *rows, const struct pmuring_slot
 				u64 refresh_ns);
 u64 pmr_meter_microjoules(const struct pmr_meter *meter, u64 raw);
 void pmr_meter_reset(struct pmr_meter *meter, u64 time_ns, u64 microjoules);
+double pmr_meter_mean(const struct pmr_meter *meter, u64 microjoules, u64 time_ns);
 double pmr_meter_watts(struct pmr_meter *meter, u64 time_ns, u64 microjoules);
 
 /* gauge.c */

@@ -36,7 +36,7 @@ static void member_total(struct pmr_rows *rows, struct member *member)
 			total->count += tap->count;
 		tap->rate = time_ns ? (double)tap->count * NSEC_PER_SEC / (double)time_ns : NAN;
 		if (tap->meter)
-			tap->rate /= PMR_COUNTS_PER_JOULE;
+			tap->rate = pmr_meter_mean(tap->meter, tap->count, time_ns);
 		if (column->incomplete) {
 			tap->count = PMR_EMPTY;
 			tap->rate = NAN;
