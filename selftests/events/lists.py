@@ -132,6 +132,12 @@ def test_a_damaged_list_is_named():
         assert want in refusal(SKX, broken(damage), "WHICH.LIST")
 
 
+def test_a_mapfile_in_another_layout_is_named():
+    folder = broken((INTEL / "odd.json").read_bytes())
+    Path("copy/mapfile.csv").write_text((INTEL / "mapfile.csv").read_text().replace(",", ";"))
+    assert "mapfile.csv lacks the columns" in refusal(SKX, folder, "WHICH.LIST")
+
+
 def test_a_standard_place_is_searched_or_else_a_command_is_given():
     def explain(model, event):
         env = {**os.environ, "XDG_DATA_HOME": os.path.abspath("data"), "PMURING_EVENTS_DIR": ""}

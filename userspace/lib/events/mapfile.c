@@ -10,6 +10,7 @@
 #include "syntax.h"
 #include "vendor.h"
 
+#define HEADER "Family-model,Version,Filename,EventType"
 #define MAX_PATTERN 128
 #define MAX_REPEATS 4
 
@@ -176,10 +177,12 @@ static int mapfile_read(struct pmr_vendor_list *list, const char *folder,
 			const struct pmr_model *model, struct pmr_error *error)
 {
 	char path[PATH_MAX + 16], *text, *rest, *line;
+	bool odd;
 	int err;
 
 	snprintf(path, sizeof(path), "%s/mapfile.csv", folder);
 	err = pmr_text_read(path, PMR_MAX_MAPFILE, &text, error);
+	odd = !err && *text && !strcasestr(text, HEADER);
 	for (rest = text; !err && (line = strsep(&rest, "\r\n"));) {
 		char *row[NR_COLUMNS];
 
@@ -194,6 +197,10 @@ static int mapfile_read(struct pmr_vendor_list *list, const char *folder,
 		err = perfmon_row_add(list, folder, row, error);
 	}
 	free(text);
+	/* Otherwise it would pass for a list that does not know the model. */
+	if (!err && odd && !list->nr_files)
+		return pmr_fail(error, EINVAL, "%s lacks the columns " HEADER ": get a fresh copy",
+				path);
 	return err;
 }
 

@@ -10,6 +10,7 @@
 #include "vendor.h"
 
 #define PMR_NAME_SIZE 256
+#define PMR_NO_PMU "this machine has no PMU to count it: 'pmuring doctor' says why"
 #define PMR_NEEDS_PEBS \
 	"it counts only with PEBS, which pmuring does not use: sample it with perf record"
 

@@ -152,8 +152,7 @@ int pmr_reading_raw(struct pmr_reading *reading)
 			};
 	}
 	if (!meaning->nr_parts)
-		return pmr_fail(reading->error, ENODEV,
-				"this machine has no PMU to count it: 'pmuring doctor' says why");
+		return pmr_fail(reading->error, ENODEV, PMR_NO_PMU);
 	return 0;
 }
 
