@@ -115,7 +115,16 @@ void pmr_stream_idle(struct pmr_stream *stream, u64 now_ns)
 	}
 }
 
-/* Takes the last counts: a tick that is due, then what has come since. */
+void pmr_stream_catch_up(struct pmr_stream *stream, u64 now_ns)
+{
+	u64 tick = pmr_grid_tick(&stream->sampler->grid, now_ns);
+
+	if (tick >= stream->next_tick)
+		now_ns = pmr_stream_sample(stream, tick, now_ns);
+	pmr_stream_read(stream, stream->ring.scratch, now_ns);
+}
+
+/* Takes the last counts before a PAUSE or STOP, and leaves its time in read_at_ns. */
 static void pmr_stream_drain(struct pmr_stream *stream)
 {
 	const struct pmr_grid *grid = &stream->sampler->grid;
@@ -132,11 +141,7 @@ static void pmr_stream_drain(struct pmr_stream *stream)
 		pmr_stream_idle(stream, now_ns);
 		stream->read_at_ns = max(stream->read_at_ns, min(now_ns, grid->end_ns));
 	} else {
-		u64 tick = pmr_grid_tick(grid, now_ns);
-
-		if (tick >= stream->next_tick)
-			now_ns = pmr_stream_sample(stream, tick, now_ns);
-		pmr_stream_read(stream, stream->ring.scratch, now_ns);
+		pmr_stream_catch_up(stream, now_ns);
 	}
 	stream->read_at_ns = max(stream->read_at_ns, grid->t0_ns);
 }

@@ -73,6 +73,8 @@ void pmr_stream_check(struct pmr_stream *stream, u64 tick);
 void pmr_stream_begin(struct pmr_stream *stream);
 /* A read and a check that no tick asked for. */
 void pmr_stream_refresh(struct pmr_stream *stream);
+/* Samples a tick that is due and has not been, then reads what has come since. */
+void pmr_stream_catch_up(struct pmr_stream *stream, u64 now_ns);
 /* For a held stream: covers the ticks due by @now_ns. Touches no register. */
 void pmr_stream_idle(struct pmr_stream *stream, u64 now_ns);
 /* These three run anywhere if the stream is not attached. */

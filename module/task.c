@@ -51,6 +51,16 @@ static void pmr_task_enter(struct pmr_site *site, struct pmr_stream *stream, u64
 	pmr_plan_skip(&stream->plan);
 }
 
+/* A tick may have fallen due since interrupts went off, and its timer would come too late. */
+static void pmr_task_leave(struct pmr_site *site, struct pmr_stream *stream, u64 now_ns)
+{
+	if (likely(now_ns < site->task_ticker.due_ns))
+		pmr_stream_read(stream, stream->ring.scratch, now_ns);
+	else
+		pmr_stream_catch_up(stream, now_ns);
+	stream->held = true;
+}
+
 /* This CPU goes on with @thread. Interrupts are off. */
 static void pmr_task_turn(struct pmr_task *task, const struct task_struct *thread)
 {
@@ -74,12 +84,10 @@ static void pmr_task_turn(struct pmr_task *task, const struct task_struct *threa
 	}
 
 	now_ns = ktime_get_ns();
-	if (!followed) {
-		pmr_stream_read(stream, stream->ring.scratch, now_ns);
-		stream->held = true;
-	} else if (now_ns < sampler->grid.end_ns) {
+	if (!followed)
+		pmr_task_leave(site, stream, now_ns);
+	else if (now_ns < sampler->grid.end_ns)
 		pmr_task_enter(site, stream, now_ns);
-	}
 }
 
 enum hrtimer_restart pmr_task_tick(struct hrtimer *timer)

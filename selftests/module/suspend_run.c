@@ -20,8 +20,7 @@ static int suspend_in_run(void)
 	if (rig_start(&rig) || mlockall(MCL_CURRENT))
 		return 1;
 	workload_loop(PASSES);
-	if (!write_text("/sys/class/rtc/rtc0/wakealarm", "+2") ||
-	    !write_text("/sys/power/state", "mem"))
+	if (!write_text("/sys/power/state", "mem"))
 		return 2;
 	workload_loop(PASSES);
 	rig_stop(&rig);
