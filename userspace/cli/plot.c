@@ -18,8 +18,8 @@
 
 static const struct canvas canvases[] = {
 	{ ".png", "pngcairo font 'sans,10' background '#ffffff'", PICTURE_WIDTH },
-	{ ".svg", "svg font 'sans-serif,13' background '#ffffff'", PICTURE_WIDTH },
-	{ ".txt", "dumb nofeed", TEXT_WIDTH, true },
+	{ ".svg", "svg font 'sans-serif,13' background '#ffffff'", PICTURE_WIDTH, .xml = true },
+	{ ".txt", "dumb nofeed", TEXT_WIDTH, .text = true },
 };
 
 static int canvas_choose(struct canvas *canvas, const char *path, struct pmr_error *error)
@@ -111,7 +111,7 @@ static int panels_choose(struct figure *figure, const struct input *input,
 /* Both ends are descriptors, so no file's name ever passes through gnuplot's hands. */
 static int gnuplot_run(int script, int picture, struct pmr_error *error)
 {
-	char *argv[] = { "gnuplot", "--default-settings", NULL };
+	static char *const argv[] = { "gnuplot", "--default-settings", NULL };
 	posix_spawn_file_actions_t actions;
 	int err, status;
 	pid_t pid;
@@ -178,10 +178,10 @@ static int plot_rows(struct input *input, struct pmr_rows *rows, const struct op
 	input_progress_begin(input);
 	err = err ?: figure_fill(&figure, rows, canvas.width, error);
 	input_progress_end(input);
-	if (!err && figure.lengths.count)
+	if (!err && figure.end_ns)
 		err = figure_draw(&figure, &canvas, options, error);
 	err = err ?: pmr_reader_check(input->reader, error);
-	if (!err && !figure.lengths.count)
+	if (!err && !figure.end_ns)
 		err = pmr_fail(error, ENODATA, "%s has no rows to draw%s", input->name,
 			       options->from_ns || options->to_ns ? " between --from and --to" :
 								    "");

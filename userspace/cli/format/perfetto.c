@@ -94,7 +94,7 @@ static void hole_write(struct sink *sink, u32 pid, unsigned int column, u64 begi
 	}
 }
 
-static void process_name(struct sink *sink, u32 pid, const char *name)
+static void process_write(struct sink *sink, u32 pid, const char *name)
 {
 	sink_printf(sink,
 		    "{\"ph\":\"M\",\"pid\":%u,\"name\":\"process_name\",\"args\":{\"name\":", pid);
@@ -117,10 +117,10 @@ static int perfetto_begin(struct sink *sink)
 	if (!sink->state)
 		return -ENOMEM;
 	sink_puts(sink, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n");
-	process_name(sink, REGIONS_PID, "regions");
+	process_write(sink, REGIONS_PID, "regions");
 	for (unsigned int i = 0; i < layout->nr_scopes; i++) {
 		sink_puts(sink, ",\n");
-		process_name(sink, FIRST_SCOPE_PID + i, layout->scopes[i].name);
+		process_write(sink, FIRST_SCOPE_PID + i, layout->scopes[i].name);
 	}
 	return 0;
 }

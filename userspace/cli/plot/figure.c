@@ -40,9 +40,18 @@ int figure_choose(struct figure *figure, unsigned int column, struct pmr_error *
 
 static int figure_add(struct figure *figure, const struct pmr_row *row)
 {
-	int err = trace_add(&figure->lengths, figure->width, row,
-			    (double)row->dt_ns / NSEC_PER_SEC);
+	u64 begin_ns = row->time_ns - MIN(row->dt_ns, row->time_ns);
+	int err;
 
+	/* A sliver at the end shows the run being stopped, at rates that would dwarf all others. */
+	if (row->status == PMR_STATUS_PARTIAL && figure->rows &&
+	    row->dt_ns < figure->layout->run->interval_ns / 10)
+		return 0;
+	figure->rows += !(row->status & PMR_STATUS_PARTIAL);
+	figure->begin_ns = figure->end_ns ? MIN(figure->begin_ns, begin_ns) : begin_ns;
+	figure->end_ns = MAX(figure->end_ns, row->time_ns);
+	err = trace_add(&figure->lengths[row->scope->index], figure->room, row,
+			(double)row->dt_ns / NSEC_PER_SEC);
 	for (unsigned int i = 0; !err && i < figure->nr_panels; i++) {
 		const struct panel *panel = &figure->panels[i];
 
@@ -51,7 +60,7 @@ static int figure_add(struct figure *figure, const struct pmr_row *row)
 	}
 	for (unsigned int i = 0; !err && row->status && i < NR_MARKS; i++) {
 		if (row->status & mark_status[i])
-			err = trace_add(&figure->marks[i], figure->width, row, 1);
+			err = trace_add(&figure->marks[i], figure->mark_room, row, 1);
 	}
 	figure->missed += row->missed;
 	figure->lost += row->lost;
@@ -61,13 +70,16 @@ static int figure_add(struct figure *figure, const struct pmr_row *row)
 int figure_fill(struct figure *figure, struct pmr_rows *rows, unsigned int width,
 		struct pmr_error *error)
 {
-	unsigned int nr_traces = MAX(figure->nr_panels * figure->layout->nr_scopes, 1);
+	unsigned int nr_traces = MAX((figure->nr_panels + 1) * figure->layout->nr_scopes, 1);
 	const struct pmr_row *row;
 	int ret;
 
 	/* Thinning halves a trace, and the half must still fill the width. */
-	figure->width = 2 * width;
-	figure->room = MIN(figure->width, MAX(ALL_BUCKETS / nr_traces, MIN_BUCKETS));
+	figure->mark_room = 2 * width;
+	figure->room = MIN(2 * width, MAX(ALL_BUCKETS / nr_traces, MIN_BUCKETS));
+	figure->lengths = calloc(figure->layout->nr_scopes + 1, sizeof(*figure->lengths));
+	if (!figure->lengths)
+		return pmr_no_memory(error);
 	while ((ret = pmr_rows_next(rows, &row, error)) > 0) {
 		if (figure_add(figure, row))
 			return pmr_no_memory(error);
@@ -75,14 +87,18 @@ int figure_fill(struct figure *figure, struct pmr_rows *rows, unsigned int width
 	return ret;
 }
 
+static void traces_free(struct trace *traces, unsigned int count)
+{
+	for (unsigned int i = 0; traces && i < count; i++)
+		trace_free(&traces[i]);
+	free(traces);
+}
+
 void figure_free(struct figure *figure)
 {
-	for (unsigned int i = 0; i < figure->nr_panels; i++) {
-		for (unsigned int scope = 0; scope < figure->layout->nr_scopes; scope++)
-			trace_free(&figure->panels[i].traces[scope]);
-		free(figure->panels[i].traces);
-	}
+	for (unsigned int i = 0; i < figure->nr_panels; i++)
+		traces_free(figure->panels[i].traces, figure->layout->nr_scopes);
+	traces_free(figure->lengths, figure->layout->nr_scopes);
 	for (unsigned int i = 0; i < NR_MARKS; i++)
 		trace_free(&figure->marks[i]);
-	trace_free(&figure->lengths);
 }

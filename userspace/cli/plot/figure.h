@@ -13,10 +13,10 @@
 
 /* Stretches of time that every panel shades. Later ones are drawn over earlier ones. */
 enum mark {
-	MARK_PAUSED,
-	MARK_VOID,
 	MARK_LATE,
 	MARK_LOST,
+	MARK_PAUSED,
+	MARK_VOID,
 	NR_MARKS
 };
 
@@ -29,10 +29,13 @@ struct figure {
 	const struct pmr_layout *layout;
 	struct panel panels[FIGURE_MAX_PANELS];
 	unsigned int nr_panels;
-	unsigned int room; /* buckets in each of a panel's traces */
-	unsigned int width; /* the same for the traces below */
+	struct trace *lengths; /* of the rows, in seconds, by scope */
+	unsigned int room; /* buckets in each of those traces */
 	struct trace marks[NR_MARKS];
-	struct trace lengths; /* of the rows, in seconds */
+	unsigned int mark_room;
+	u64 rows; /* full ones */
+	u64 begin_ns; /* from t0; both are 0 while there is no row */
+	u64 end_ns;
 	u64 missed;
 	u64 lost;
 };
@@ -50,6 +53,7 @@ struct canvas {
 	const char *terminal; /* gnuplot's */
 	unsigned int width; /* in pixels or characters */
 	bool text;
+	bool xml;
 };
 
 /* @clock is as --clock takes it, or NULL. The figure must have a row. */

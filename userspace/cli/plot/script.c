@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* A figure as a gnuplot script: panels stacked over one time axis. */
-#include <locale.h>
 #include <math.h>
 #include <stdarg.h>
 #include <sys/param.h>
 #include <time.h>
-#include <wchar.h>
-#include <wctype.h>
 
 #include "figure.h"
+#include "format/label.h"
 #include "units.h"
 
 /* In pixels. */
@@ -35,13 +33,14 @@ static const struct {
 } marks[NR_MARKS] = {
 	[MARK_PAUSED] = { "paused", "#cdc3ea", 'P' },
 	[MARK_VOID] = { "void", "#cccccc", '?' },
-	[MARK_LATE] = { "late", "#fdc97a", 'L' },
+	[MARK_LATE] = { "late", "#fdd28f", 'L' },
 	[MARK_LOST] = { "lost", "#f6a1a8", 'X' },
 };
 
 struct script {
 	FILE *out;
 	const struct figure *figure;
+	const struct pmr_layout *layout;
 	const struct canvas *canvas;
 	bool text;
 	unsigned int height;
@@ -49,6 +48,7 @@ struct script {
 	u64 end_ns;
 	s64 origin_ns; /* where x is 0 */
 	u64 unit_ns;
+	double pixel; /* in those units */
 	char x_label[MAX_LABEL];
 };
 
@@ -57,42 +57,33 @@ struct view {
 	const char *name;
 	const char *suffix;
 	const char *unit; /* takes a prefix such as G; NULL for plain numbers */
-	const struct trace *traces;
-	const struct pmr_scope *scopes; /* parallel to the traces, or NULL */
-	unsigned int nr_traces;
+	const struct trace *traces; /* by scope */
 };
 
-/*
- * Writes a string in which gnuplot finds nothing to run or expand: every byte is an octal
- * escape. What is not printable UTF-8 would spoil an SVG file or a terminal, and becomes '?'.
- */
-static void __attribute__((format(printf, 2, 3))) quote(FILE *out, const char *format, ...)
+/* Writes a string in which gnuplot finds nothing to run or expand: each byte is an escape. */
+static void __attribute__((format(printf, 2, 3)))
+quote(const struct script *script, const char *format, ...)
 {
-	locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), previous = uselocale(utf8);
-	char text[4 * MAX_LABEL + 2];
-	const char *at = text;
+	FILE *out = script->out;
+	char text[MAX_LABEL], printable[LABEL_BYTES(MAX_LABEL)], *end;
+	unsigned int width;
 	va_list args;
+	int length;
 
 	va_start(args, format);
-	vsnprintf(text, sizeof(text), format, args);
+	length = vsnprintf(text, sizeof(text), format, args);
 	va_end(args);
+	end = put_printable(printable, text, &width);
 	fputc('"', out);
-	for (unsigned int i = 0; *at && i < MAX_LABEL; i++) {
-		wchar_t wide;
-		int length = (int)mbrtowc(&wide, at, strlen(at), &(mbstate_t){});
-
-		if (length < 0 || !iswprint(wide)) {
-			fputc('?', out);
-			at += MAX(length, 1);
-			continue;
-		}
-		while (length--)
-			fprintf(out, "\\%03o", (unsigned char)*at++);
+	*end = 0;
+	for (const char *at = printable; at < end; at++) {
+		/* gnuplot copies these two into SVG as they are, where they are not text. */
+		if (script->canvas->xml && (!strncmp(at, "&#x", 3) || !strncmp(at, "]]>", 3)))
+			fprintf(out, "&#x%x;", *at);
+		else
+			fprintf(out, "\\%03o", (u8)*at);
 	}
-	fputs(*at ? "...\"" : "\"", out);
-	uselocale(previous);
-	if (utf8)
-		freelocale(utf8);
+	fputs(length < MAX_LABEL ? "\"" : "...\"", out);
 }
 
 static double x_of(const struct script *script, u64 ns)
@@ -122,17 +113,13 @@ static void time_label(struct script *script, const char *unit, u64 origin, cons
 /* A short stretch far into a run counts from a round time, or its labels would be all digits. */
 static void time_axis_choose(struct script *script, const char *clock)
 {
-	const struct trace *rows = &script->figure->lengths;
-	const struct pmr_run *run = script->figure->layout->run;
+	const struct pmr_run *run = script->layout->run;
 	u64 base = !clock ? 0 : strcmp(clock, "realtime") ? run->t0_ns : run->t0_realtime_ns;
 	u64 span, round = NSEC_PER_USEC, origin = 0;
 	const char *unit;
 
-	script->begin_ns = rows->buckets[0].begin_ns;
-	for (unsigned int i = 0; i < rows->count; i++) {
-		script->begin_ns = MIN(script->begin_ns, rows->buckets[i].begin_ns);
-		script->end_ns = MAX(script->end_ns, rows->buckets[i].end_ns);
-	}
+	script->begin_ns = script->figure->begin_ns;
+	script->end_ns = script->figure->end_ns;
 	/* The baseline is read a little after t0, and the axis should still show its 0. */
 	if (script->begin_ns < (script->end_ns - script->begin_ns) / 100)
 		script->begin_ns = 0;
@@ -149,6 +136,7 @@ static void time_axis_choose(struct script *script, const char *clock)
 		round *= 10;
 	if (clock || script->begin_ns / 200 > span)
 		origin = (base + script->begin_ns) / round * round;
+	script->pixel = (double)span / (double)script->unit_ns / script->canvas->width;
 	script->origin_ns = (s64)(origin - base);
 	time_label(script, unit, origin, clock);
 }
@@ -157,17 +145,17 @@ static void time_axis_choose(struct script *script, const char *clock)
 static void marks_write(const struct script *script, enum mark mark)
 {
 	const struct trace *trace = &script->figure->marks[mark];
-	double pixel = (x_of(script, script->end_ns) - x_of(script, script->begin_ns)) /
-		       script->canvas->width;
+	double pixel = script->pixel;
 	double least = script->text ? 0 : MIN_MARK_WIDTH * pixel / 2;
 
 	fprintf(script->out, "$%s << end\n", marks[mark].name);
 	for (unsigned int i = 0; i < trace->count;) {
-		double begin = x_of(script, trace->buckets[i].begin_ns), end = begin, middle;
+		double begin = x_of(script, trace->buckets[i].first.begin_ns), end = begin, middle;
 
-		for (; i < trace->count && x_of(script, trace->buckets[i].begin_ns) <= end + pixel;
+		for (; i < trace->count &&
+		       x_of(script, trace->buckets[i].first.begin_ns) <= end + pixel;
 		     i++)
-			end = MAX(end, x_of(script, trace->buckets[i].end_ns));
+			end = MAX(end, x_of(script, trace->buckets[i].last.end_ns));
 		middle = (begin + end) / 2;
 		if (!script->text) {
 			fprintf(script->out, "%.10g %.10g\n", middle, MAX(end - middle, least));
@@ -179,18 +167,32 @@ static void marks_write(const struct script *script, enum mark mark)
 	fputs("end\n", script->out);
 }
 
+/* A row is level, and one that is too short for that to show needs only one point. */
+static void step_write(const struct script *script, const struct step *step)
+{
+	double begin = x_of(script, step->begin_ns), end = x_of(script, step->end_ns);
+
+	if (end - begin < script->pixel / 2)
+		fprintf(script->out, "%.10g %.7g\n", (begin + end) / 2, step->value);
+	else
+		fprintf(script->out, "%.10g %.7g\n%.10g %.7g\n", begin, step->value, end,
+			step->value);
+}
+
 static void trace_write(const struct script *script, const struct trace *trace)
 {
 	for (unsigned int i = 0; i < trace->count; i++) {
 		const struct bucket *bucket = &trace->buckets[i];
-		double begin = x_of(script, bucket->begin_ns), end = x_of(script, bucket->end_ns);
+		bool rises = bucket->min.end_ns < bucket->max.end_ns;
+		const struct step *steps[] = { &bucket->first, rises ? &bucket->min : &bucket->max,
+					       rises ? &bucket->max : &bucket->min, &bucket->last };
 
-		fprintf(script->out, "%s%.10g %.7g\n", i && bucket->after_gap ? "\n" : "", begin,
-			bucket->first);
-		if (bucket->min < bucket->max)
-			fprintf(script->out, "%.10g %.7g\n%.10g %.7g\n", (begin + end) / 2,
-				bucket->min, (begin + end) / 2, bucket->max);
-		fprintf(script->out, "%.10g %.7g\n", end, bucket->last);
+		if (i && bucket->after_gap)
+			fputc('\n', script->out);
+		for (unsigned int j = 0; j < ARRAY_SIZE(steps); j++) {
+			if (!j || steps[j]->end_ns != steps[j - 1]->end_ns)
+				step_write(script, steps[j]);
+		}
 	}
 	fputs("e\n", script->out);
 }
@@ -213,10 +215,10 @@ static void value_axis_write(const struct script *script, const struct view *vie
 {
 	double min = 0, max = 0, step;
 
-	for (unsigned int i = 0; i < view->nr_traces; i++) {
+	for (unsigned int i = 0; i < script->layout->nr_scopes; i++) {
 		for (unsigned int j = 0; j < view->traces[i].count; j++) {
-			min = MAX(MIN(min, view->traces[i].buckets[j].min), -1e300);
-			max = MIN(MAX(max, view->traces[i].buckets[j].max), 1e300);
+			min = MAX(MIN(min, view->traces[i].buckets[j].min.value), -1e300);
+			max = MIN(MAX(max, view->traces[i].buckets[j].max.value), 1e300);
 		}
 	}
 	if (max - min < 1e-300)
@@ -237,19 +239,24 @@ static double screen_y(const struct script *script, unsigned int from_top)
 	return 1 - (double)from_top / script->height;
 }
 
+/* @scope is the first of the @nr_lines that have any value. */
 static void frame_write(const struct script *script, const struct view *view, unsigned int index,
-			unsigned int nr_lines, bool last)
+			unsigned int nr_lines, const char *scope)
 {
 	unsigned int top = HEADER_HEIGHT + index * (TITLE_HEIGHT + PANEL_HEIGHT) + TITLE_HEIGHT;
-	char note[sizeof(", 4294967295 lines")] = "";
+	char note[MAX_LABEL] = "";
 	FILE *out = script->out;
 
-	if (nr_lines > ARRAY_SIZE(colours))
-		snprintf(note, sizeof(note), ", %u lines", nr_lines);
-	fputs(script->text ? "print ''\nprint " : "set label 1 ", out);
-	quote(out, "%s%s%s", view->name, view->suffix, nr_lines ? note : ": not measured");
+	if (!nr_lines)
+		strcpy(note, " (no value)");
+	else if (nr_lines > ARRAY_SIZE(colours))
+		snprintf(note, sizeof(note), " (%u lines, from %s on)", nr_lines, scope);
+	else if (nr_lines == 1 && strcmp(scope, "system") != 0)
+		snprintf(note, sizeof(note), " (%s)", scope);
+	fputs(script->text ? "print " : "set label 1 ", out);
+	quote(script, "%s%s%s", view->name, view->suffix, note);
 	if (script->text)
-		fputs("\nset key above right horizontal samplen 2\n", out);
+		fputs("\nset key tmargin right horizontal samplen 2 reverse Left\n", out);
 	else
 		fprintf(out,
 			" at graph 0, screen %f font ':Bold'\n"
@@ -257,46 +264,57 @@ static void frame_write(const struct script *script, const struct view *view, un
 			"set key at graph 1, screen %f right center horizontal maxrows 1 samplen 1.5 reverse Left\n",
 			screen_y(script, top - 11), screen_y(script, top),
 			screen_y(script, top + PANEL_HEIGHT), screen_y(script, top - 11));
-	if (last)
-		fprintf(out, "set format x '%%.10g'\nset xlabel '%s'\n", script->x_label);
+	if (nr_lines < 2 || nr_lines > ARRAY_SIZE(colours))
+		fputs("unset key\n", out);
 }
 
-static void view_write(const struct script *script, const struct view *view, unsigned int index,
-		       bool last)
+static void shades_write(const struct script *script)
+{
+	for (unsigned int i = 0; i < NR_MARKS; i++) {
+		if (!script->figure->marks[i].count)
+			continue;
+		fprintf(script->out, ", $%s using ", marks[i].name);
+		if (script->text)
+			fprintf(script->out, "1:(1) axes x1y2 with points pt '%c' notitle",
+				marks[i].letter);
+		else
+			fprintf(script->out,
+				"1:(0.5):2:(0.5) axes x1y2 with boxxyerror fc '%s' notitle",
+				marks[i].colour);
+	}
+}
+
+static void view_write(const struct script *script, const struct view *view, unsigned int index)
 {
 	unsigned int nr_lines = 0, line = 0;
 	FILE *out = script->out;
+	const char *first = "";
 
-	for (unsigned int i = 0; i < view->nr_traces; i++)
-		nr_lines += view->traces[i].count > 0;
-	frame_write(script, view, index, nr_lines, last);
+	for (unsigned int i = 0; i < script->layout->nr_scopes; i++) {
+		if (view->traces[i].count && !nr_lines++)
+			first = script->layout->scopes[i].name;
+	}
+	frame_write(script, view, index, nr_lines, first);
 	value_axis_write(script, view);
 	fputs("plot NaN notitle", out);
-	for (unsigned int i = 0; i < NR_MARKS; i++) {
-		if (script->figure->marks[i].count && script->text)
-			fprintf(out, ", $%s using 1:(1) axes x1y2 with points pt '%c' notitle",
-				marks[i].name, marks[i].letter);
-		else if (script->figure->marks[i].count)
-			fprintf(out,
-				", $%s using 1:(0.5):2:(0.5) axes x1y2 with boxxyerror fc '%s' notitle",
-				marks[i].name, marks[i].colour);
-	}
-	for (unsigned int i = 0; i < view->nr_traces; i++) {
+	shades_write(script);
+	for (unsigned int i = 0; i < script->layout->nr_scopes; i++) {
 		if (!view->traces[i].count)
 			continue;
-		fprintf(out, ", '-' with lines lt %u lw 1.3 lc '%s' title ", line + 1,
-			colours[line % ARRAY_SIZE(colours)]);
-		quote(out, "%s",
-		      view->scopes && nr_lines <= ARRAY_SIZE(colours) ? view->scopes[i].name : "");
-		line++;
+		if (script->text)
+			fprintf(out, ", '-' with lines lt %u title ", ++line);
+		else
+			fprintf(out, ", '-' with lines lw 1.3 lc '%s' title ",
+				colours[line++ % ARRAY_SIZE(colours)]);
+		quote(script, "%s", script->layout->scopes[i].name);
 	}
 	fputc('\n', out);
-	for (unsigned int i = 0; i < view->nr_traces; i++) {
+	for (unsigned int i = 0; i < script->layout->nr_scopes; i++) {
 		if (view->traces[i].count)
 			trace_write(script, &view->traces[i]);
 	}
-	if (!script->text && !index)
-		fputs("unset label\nunset object\n", out);
+	/* Text ends in no line end, and a picture's next panel would draw the header again. */
+	fputs(script->text ? "print ''\n" : "unset label\nunset object\n", out);
 }
 
 static void legend_write(const struct script *script)
@@ -333,7 +351,7 @@ static void legend_write(const struct script *script)
 
 static void header_write(const struct script *script)
 {
-	const struct pmr_run *run = script->figure->layout->run;
+	const struct pmr_run *run = script->layout->run;
 	time_t seconds = (time_t)(run->t0_realtime_ns / NSEC_PER_SEC);
 	char interval[PMR_TIME_SIZE], start[PMR_TIME_SIZE];
 	FILE *out = script->out;
@@ -341,16 +359,18 @@ static void header_write(const struct script *script)
 
 	strftime(start, sizeof(start), "%F %T", gmtime_r(&seconds, &date));
 	fputs(script->text ? "print " : "set label 2 ", out);
-	quote(out, "%s%s%s", run->host, run->command ? ": " : "", run->command ?: "");
+	quote(script, "%s%s%s", run->host, run->command ? ": " : "", run->command ?: "");
 	if (!script->text)
 		fprintf(out, " at graph 0, screen %f font ':Bold,13'", screen_y(script, 22));
 	fputs(script->text ? "\nprint " : "\nset label 3 ", out);
-	quote(out, "sampled every %s from %s UTC", pmr_time_text(run->interval_ns, interval),
+	quote(script, "sampled every %s from %s UTC", pmr_time_text(run->interval_ns, interval),
 	      start);
 	if (!script->text)
 		fprintf(out, " at graph 0, screen %f tc '#555555'", screen_y(script, 46));
 	fputc('\n', out);
 	legend_write(script);
+	if (script->text)
+		fputs("print ''\n", out);
 }
 
 static void style_write(const struct script *script)
@@ -362,15 +382,15 @@ static void style_write(const struct script *script)
 		canvas->width, script->height);
 	fprintf(out, "set xrange [%.10g:%.10g]\nset y2range [0:1]\n",
 		x_of(script, script->begin_ns), x_of(script, script->end_ns));
-	fputs("set border 3 lc '#888888'\nset tics nomirror out scale 0.5 tc '#333333'\n", out);
+	fputs("set border 3\nset tics nomirror out scale 0.5\n", out);
 	if (script->text) {
-		fprintf(out,
-			"set print '-'\nset lmargin %u\nset format x '%%.10g'\nunset for [i=1:8] linetype i\n",
+		fprintf(out, "set print '-'\nset lmargin %u\nset format x '%%.10g'\n",
 			TEXT_LEFT_MARGIN);
 		return;
 	}
 	fprintf(out,
 		"set lmargin at screen %f\nset rmargin at screen %f\nset format x ''\n"
+		"set border 3 lc '#888888'\nset tics tc '#333333'\n"
 		"set grid back lt 1 lc '#e8e8e8'\nset style fill solid noborder\n",
 		(double)LEFT_MARGIN / canvas->width, 1 - (double)RIGHT_MARGIN / canvas->width);
 }
@@ -379,21 +399,15 @@ static struct view view_of(const struct figure *figure, unsigned int index)
 {
 	const struct pmr_layout *layout = figure->layout;
 	const struct panel *panel = &figure->panels[index];
-	struct view view = { "row length", "", "s", &figure->lengths, NULL, 1 };
+	const char *name;
 
 	if (index == figure->nr_panels)
-		return view;
-	view = (struct view){ column_name(layout, panel->column),
-			      "",
-			      NULL,
-			      panel->traces,
-			      layout->scopes,
-			      layout->nr_scopes };
-	if (panel->column < layout->nr_counts) {
-		view.suffix = " per second";
-		view.unit = layout->counts[panel->column].energy ? "W" : "";
-	}
-	return view;
+		return (struct view){ "row length", "", "s", figure->lengths };
+	name = column_name(layout, panel->column);
+	if (panel->column >= layout->nr_counts)
+		return (struct view){ name, "", NULL, panel->traces };
+	return (struct view){ name, " per second", layout->counts[panel->column].energy ? "W" : "",
+			      panel->traces };
 }
 
 void script_write(FILE *out, const struct figure *figure, const struct canvas *canvas,
@@ -401,7 +415,7 @@ void script_write(FILE *out, const struct figure *figure, const struct canvas *c
 {
 	/* A stall need not change any rate, so the rows' lengths get a panel when there is one. */
 	unsigned int nr_views = figure->nr_panels + (figure->missed || figure->lost);
-	struct script script = { out, figure, canvas, canvas->text };
+	struct script script = { out, figure, figure->layout, canvas, canvas->text };
 
 	script.height = script.text ? TEXT_PANEL_HEIGHT :
 				      HEADER_HEIGHT + nr_views * (TITLE_HEIGHT + PANEL_HEIGHT) +
@@ -416,7 +430,9 @@ void script_write(FILE *out, const struct figure *figure, const struct canvas *c
 	for (unsigned int i = 0; i < nr_views; i++) {
 		struct view view = view_of(figure, i);
 
-		view_write(&script, &view, i, i == nr_views - 1);
+		if (i == nr_views - 1)
+			fprintf(out, "set format x '%%.10g'\nset xlabel '%s'\n", script.x_label);
+		view_write(&script, &view, i);
 	}
 	if (!script.text)
 		fputs("unset multiplot\n", out);

@@ -7,11 +7,15 @@
 
 static void bucket_merge(struct bucket *into, const struct bucket *later)
 {
-	into->begin_ns = MIN(into->begin_ns, later->begin_ns);
-	into->end_ns = MAX(into->end_ns, later->end_ns);
-	into->min = MIN(into->min, later->min);
-	into->max = MAX(into->max, later->max);
-	into->last = later->last;
+	/* The rows of several scopes may overlap. */
+	if (later->first.begin_ns < into->first.begin_ns)
+		into->first = later->first;
+	if (later->min.value < into->min.value)
+		into->min = later->min;
+	if (later->max.value > into->max.value)
+		into->max = later->max;
+	if (later->last.end_ns > into->last.end_ns)
+		into->last = later->last;
 }
 
 /* Doubles the ticks that a bucket takes. */
@@ -33,16 +37,8 @@ static void trace_thin(struct trace *trace)
 
 int trace_add(struct trace *trace, unsigned int room, const struct pmr_row *row, double value)
 {
-	struct bucket bucket = {
-		.key = row->tick >> trace->shift,
-		.begin_ns = row->time_ns - MIN(row->dt_ns, row->time_ns),
-		.end_ns = row->time_ns,
-		.first = value,
-		.min = value,
-		.max = value,
-		.last = value,
-		.after_gap = trace->gap,
-	};
+	struct step step = { row->time_ns - MIN(row->dt_ns, row->time_ns), row->time_ns, value };
+	struct bucket bucket = { row->tick >> trace->shift, step, step, step, step, trace->gap };
 
 	trace->gap = !isfinite(value);
 	if (trace->gap)

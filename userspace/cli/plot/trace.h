@@ -5,15 +5,20 @@
 
 #include "rows/rows.h"
 
-/* Rows that lie side by side. A line through its four values covers what theirs would. */
-struct bucket {
-	u64 key; /* their ticks, without the trace's low bits */
+/* One row's value. */
+struct step {
 	u64 begin_ns;
 	u64 end_ns;
-	double first;
-	double min;
-	double max;
-	double last;
+	double value;
+};
+
+/* Rows that lie side by side. A line through these four covers what theirs would. */
+struct bucket {
+	u64 key; /* their ticks, without the trace's low bits */
+	struct step first;
+	struct step min;
+	struct step max;
+	struct step last;
 	bool after_gap;
 };
 

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "layout.h"
+#include "metrics/text.h"
 
 #define MAX_DEPTH 16
 
@@ -179,74 +180,78 @@ static u64 number_load(const struct field *field, const void *base)
 	return number;
 }
 
-static json_object *object_encode(const struct field *fields, const void *base);
+static bool string_encode(FILE *out, const char *text, size_t max)
+{
+	json_object *string = json_object_new_string_len(text, (int)strnlen(text, max));
+	const char *json = string ? json_object_to_json_string_ext(string,
+								   JSON_C_TO_STRING_NOSLASHESCAPE) :
+				    NULL;
 
-static json_object *list_encode(const struct field *field, const void *base)
+	if (json)
+		fputs(json, out);
+	json_object_put(string);
+	return json;
+}
+
+static bool object_encode(FILE *out, const struct field *fields, const void *base);
+
+static bool list_encode(FILE *out, const struct field *field, const void *base)
 {
 	unsigned int count = *(const unsigned int *)(base + field->count_offset);
 	const void *elements = *(void *const *)(base + field->offset);
-	json_object *list = json_object_new_array();
+	bool ok = true;
 
-	for (unsigned int i = 0; list && i < count; i++) {
-		json_object *element = object_encode(field->element, elements + i * field->size);
-
-		if (!element || json_object_array_add(list, element)) {
-			json_object_put(element);
-			json_object_put(list);
-			return NULL;
-		}
+	fputc('[', out);
+	for (unsigned int i = 0; ok && i < count; i++) {
+		fputs(i ? "," : "", out);
+		ok = object_encode(out, field->element, elements + i * field->size);
 	}
-	return list;
+	fputc(']', out);
+	return ok;
 }
 
-static json_object *field_encode(const struct field *field, const void *base)
+/*
+ * Straight to text, since the run has begun: a tree of objects takes several times as long,
+ * and json-c seeds its tables from /dev/urandom, which can take a second soon after boot.
+ */
+static bool object_encode(FILE *out, const struct field *fields, const void *base)
 {
-	const void *member = base + field->offset;
-	char hex[sizeof("0x") + 16];
+	bool ok = true;
 
-	switch (field->kind) {
-	case FIELD_NUMBER:
-		return json_object_new_uint64(number_load(field, base));
-	case FIELD_BITS:
-		snprintf(hex, sizeof(hex), "0x%llx", number_load(field, base));
-		return json_object_new_string(hex);
-	case FIELD_TEXT:
-		return json_object_new_string(*(char *const *)member ?: "");
-	case FIELD_CHARS:
-		return json_object_new_string_len(member, (int)strnlen(member, field->size));
-	default:
-		return list_encode(field, base);
+	for (const struct field *field = fields; ok && field->key; field++) {
+		const void *member = base + field->offset;
+
+		fprintf(out, "%c\"%s\":", field == fields ? '{' : ',', field->key);
+		if (field->kind == FIELD_NUMBER)
+			fprintf(out, "%llu", number_load(field, base));
+		else if (field->kind == FIELD_BITS)
+			fprintf(out, "\"0x%llx\"", number_load(field, base));
+		else if (field->kind == FIELD_TEXT)
+			ok = string_encode(out, *(char *const *)member ?: "", PMR_CAPTURE_MAX_BODY);
+		else if (field->kind == FIELD_CHARS)
+			ok = string_encode(out, member, field->size);
+		else
+			ok = list_encode(out, field, base);
 	}
-}
-
-static json_object *object_encode(const struct field *fields, const void *base)
-{
-	json_object *object = json_object_new_object();
-
-	for (const struct field *field = fields; object && field->key; field++) {
-		json_object *value = field_encode(field, base);
-
-		if (!value || json_object_object_add(object, field->key, value)) {
-			json_object_put(value);
-			json_object_put(object);
-			return NULL;
-		}
-	}
-	return object;
+	fputc('}', out);
+	return ok;
 }
 
 static char *text_encode(const struct field *fields, const void *base)
 {
-	json_object *object = object_encode(fields, base);
-	const char *text;
-	char *copy;
+	char *text;
+	size_t size;
+	FILE *out = open_memstream(&text, &size);
+	bool ok;
 
-	if (!object)
+	if (!out)
 		return NULL;
-	text = json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE);
-	copy = text ? strdup(text) : NULL;
-	json_object_put(object);
-	return copy;
+	ok = object_encode(out, fields, base);
+	text = pmr_text_close(out, &text);
+	if (ok)
+		return text;
+	free(text);
+	return NULL;
 }
 
 static int field_refuse(const struct field *field, struct pmr_error *error)
