@@ -1,0 +1,63 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# run: vm -m snbep
+# The flight recorder.
+# shellcheck source=selftests/capture/common.sh
+. "$HERE/common.sh"
+
+# The ring goes round several times before the stall.
+stalled=$(record -C 0 -I 10us -e cycles --keep-last 50ms -o stall.pmr -- subject stalling 400)
+rows stall.pmr --clock monotonic
+check_near "the program's trigger writes a window of the length asked for" "$(sum dt_ns)" 50000000 20000
+check_near "that ends at the trigger" $(($(cells time_ns | tail -1) - stalled)) 20200000 300000
+read -r length missed time < <(paste <(cells dt_ns) <(cells missed) <(cells time_ns) | sort -n | tail -1)
+check_near "its longest row is the stall" "$length" 205000 15000
+check_near "with the ticks that it missed" "$missed" 19 1
+check_near "when it was planted" $((time - stalled)) 300000 100000
+
+pmuring plot stall.pmr -o stall.svg
+# The stall is 30 ms into the 50 that 1096 pixels show, from pixel 76.
+check_eq "the plot shades it in both panels" "$(grep -o "rgb(253, 210, 143)' points = '[0-9]*" stall.svg |
+	awk -F"'" '$3 > 720 && $3 < 740' | wc -l)" 2
+check "and shows a row of 200 µs" grep -q '200 µs' stall.svg
+rows stall.2.pmr
+check_eq "the window at exit has a file of its own" "$? $(cells status | tail -1)" "0 partial"
+
+resident() {
+	awk '/^VmRSS/ { print $2 }' "/proc/$1/status"
+}
+
+window() {
+	kill -USR1 "$1"
+	until grep -q "wrote $2" log || ! kill -0 "$1"; do
+		sleep 0.05
+	done
+}
+
+echo mine >w.3.pmr
+record_start -C 0 -I 1ms -e cycles --keep-last 100ms --force -o w.pmr
+sleep 0.5
+before="$(wakeups $!) $(resident $!)"
+sleep 10
+check_eq "the reader sleeps in fixed memory" "$(wakeups $!) $(resident $!)" "$before"
+window $! w.pmr
+sleep 1
+window $! w.2.pmr
+sleep 1
+kill -INT $!
+wait $!
+check_eq "no window takes another file's place" "$? $(echo w.*) $(<w.3.pmr)" \
+	"0 w.2.pmr w.3.pmr w.4.pmr w.pmr mine"
+last=10000
+for file in w.pmr w.2.pmr w.4.pmr; do
+	rows $file
+	check_eq "$file holds 100 rows that come after the last one's" \
+		"$(cells tick ,ok, | wc -l) $(($(cells tick | head -1) > last))" "100 1"
+	last=$(cells tick | tail -1)
+done
+
+record -I 1ms -e instructions:u --keep-last 1s -o short.pmr -- workload 7000000
+rows short.pmr
+check_eq "a run shorter than the window is kept whole" "$(sum instructions:u)" 7000000
+
+finish

@@ -1,0 +1,92 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Turns a source or a capture into text, by the path that stat and report take. */
+#ifndef SELFTESTS_CAPTURE_TEXT_H
+#define SELFTESTS_CAPTURE_TEXT_H
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "capture/capture.h"
+#include "output.h"
+
+/* In place of the tool's own, which lie beside its main(). */
+void cli_notice(void *context, const char *text)
+{
+}
+
+int cli_fail(const struct pmr_error *error)
+{
+	return EXIT_REFUSED;
+}
+
+/* What @fd holds, from malloc() and with a zero added. */
+static inline char *text_load(int fd, size_t *size)
+{
+	off_t end = lseek(fd, 0, SEEK_END);
+	char *text = end < 0 ? NULL : calloc(1, end + 1);
+
+	if (!text || pread(fd, text, end, 0) != end)
+		abort();
+	if (size)
+		*size = end;
+	return text;
+}
+
+/* The text of a source that has ended, without the summary; NULL if it is refused. */
+static inline char *text_of_source(struct pmr_source *source, struct options options)
+{
+	int fd = memfd_create("text", 0), summary = memfd_create("summary", 0);
+	int saved = dup(STDERR_FILENO), ret;
+	struct pmr_error error = {};
+	struct output *output = NULL;
+	char path[32], *text = NULL;
+
+	snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
+	options.output = path;
+	ret = output_open(&output, &options, source, &error) ?: 1;
+	while (ret > 0)
+		ret = output_pump(output, &error);
+	if (!ret) {
+		dup2(summary, STDERR_FILENO);
+		output_finish(output, NULL);
+		dup2(saved, STDERR_FILENO);
+		text = text_load(fd, NULL);
+	}
+	output_close(output);
+	close(saved);
+	close(summary);
+	close(fd);
+	return text;
+}
+
+enum verdict {
+	VERDICT_WHOLE,
+	VERDICT_CUT,
+	VERDICT_ERROR
+};
+
+static inline void verdict_notice(void *verdict, const char *text)
+{
+	*(enum verdict *)verdict = VERDICT_CUT;
+}
+
+static inline char *text_of_capture(int fd, struct options options, enum verdict *verdict)
+{
+	struct pmr_error error = { .notice = verdict_notice, .context = verdict };
+	struct pmr_reader *reader;
+	char *text;
+
+	*verdict = VERDICT_ERROR;
+	if (pmr_reader_open(&reader, fd, "it", &error))
+		return NULL;
+	text = text_of_source(pmr_reader_source(reader), options);
+	*verdict = VERDICT_WHOLE;
+	if (pmr_reader_check(reader, &error))
+		*verdict = VERDICT_ERROR;
+	pmr_reader_close(reader);
+	return text;
+}
+
+#endif
