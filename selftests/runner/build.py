@@ -33,7 +33,7 @@ def programs(run: Run) -> list[Path]:
 
 def build(runs: list[Run]) -> dict[Run, str]:
     """Returns the compiler's complaint for each run that cannot be built."""
-    broken = {}
+    broken: dict[Run, str] = {}
     for folder in sorted({build_folder(run.place) for run in runs}):
         ours = [run for run in runs if build_folder(run.place) == folder]
         try:
@@ -52,7 +52,12 @@ def build(runs: list[Run]) -> dict[Run, str]:
 def command(run: Run) -> list[str]:
     """The test's command line, with the environment that docs/testing.md describes."""
     folder = build_folder(run.place)
-    path = [folder, program(run.test, run.place).parent, folder / "selftests/lib", SELFTESTS / "lib"]
+    path = [
+        folder,
+        program(run.test, run.place).parent,
+        folder / "selftests/lib",
+        SELFTESTS / "lib",
+    ]
     system = "/run/bin:" if run.machine else ""
     variables = {
         "PATH": ":".join(map(str, path)) + f":{system}/usr/sbin:/usr/bin:/sbin:/bin",

@@ -185,7 +185,11 @@ def boot(machine: Machine, job: Job) -> int:
     with TemporaryDirectory(dir=job.scratch) as temporary, TemporaryFile("w+") as status:
         command = qemu_command(machine, job, Path(temporary))
         variables = {**os.environ, "PMU_MODEL": str(qemu.model()), "PMU_MACHINE": machine.name}
-        fds = {"PMU_STDOUT": os.dup(1), "PMU_STDERR": os.dup(2), "PMU_STATUS": os.dup(status.fileno())}
+        fds = {
+            "PMU_STDOUT": os.dup(1),
+            "PMU_STDERR": os.dup(2),
+            "PMU_STATUS": os.dup(status.fileno()),
+        }
         process = subprocess.Popen(
             command,
             env=variables | {name: str(fd) for name, fd in fds.items()},

@@ -65,10 +65,10 @@ static enum model_result amd_write_global(struct core *core, uint32_t msr, uint6
 {
 	if (machine->version < 2 || msr == MSR_GLOBAL_STATUS)
 		return MODEL_FAULT;
+	if (msr == MSR_GLOBAL_CONTROL && value & ~core->type->counters)
+		return MODEL_FAULT;
 	if (msr == MSR_GLOBAL_CLEAR)
 		core->global_status &= ~value;
-	else if (value & ~core->type->counters)
-		return MODEL_FAULT;
 	else
 		core->global_control = value;
 	return MODEL_DONE;

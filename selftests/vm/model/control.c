@@ -20,9 +20,8 @@
 #define ENV_STDERR "PMU_STDERR"
 #define ENV_STATUS "PMU_STATUS"
 
-#define for_each_cpu(i, which)                \
-	for (i = 0; i < model_cpu_count; i++) \
-		if ((which) == ALL_CPUS || (which) == i)
+#define for_each_cpu(i, which) \
+	for (i = (which) < 0 ? 0 : (which); i < ((which) < 0 ? model_cpu_count : (which) + 1); i++)
 
 struct request {
 	int cpu;
@@ -155,7 +154,7 @@ static bool command_preset(const struct request *request)
 
 	for_each_cpu(cpu, request->cpu) {
 		counters_settle(&cores[cpu]);
-		core_for_each_counter(i, &cores[cpu])
+		for_each_counter(i, &cores[cpu])
 			cores[cpu].counters[i].value = request->numbers[0];
 		counters_resume(&cores[cpu]);
 	}

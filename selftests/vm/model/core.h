@@ -19,14 +19,24 @@
 #define LAW_SPAN 1000000
 #define LAW_CYCLES_PER_NS 2
 
-enum ring { RING_KERNEL, RING_USER, RINGS };
+enum ring {
+	RING_KERNEL,
+	RING_USER,
+	RINGS
+};
 
 /* Events whose low 16 bits, under @mask, lie in [@first, @last] count only on @counters. */
 struct constraint {
 	uint16_t first, last, mask, counters;
 };
 
-enum extra_reg { EXTRA_OFFCORE0, EXTRA_OFFCORE1, EXTRA_LATENCY, EXTRA_FRONTEND, EXTRA_REGS };
+enum extra_reg {
+	EXTRA_OFFCORE0,
+	EXTRA_OFFCORE1,
+	EXTRA_LATENCY,
+	EXTRA_FRONTEND,
+	EXTRA_REGS
+};
 
 struct core_type {
 	uint64_t counters;
@@ -125,9 +135,14 @@ struct knobs {
 	uint64_t fail_in; /* the module's write that faults, counting from 1 */
 };
 
-#define core_for_each_counter(i, core)      \
-	for (i = 0; i < CORE_COUNTERS; i++) \
-		if ((core)->type->counters & BIT(i))
+/* The first counter from @index on that the core has, or CORE_COUNTERS. */
+static inline int counter_next(const struct core *core, int index)
+{
+	return __builtin_ctzll((core->type->counters & ~LOW_BITS(index)) | BIT(CORE_COUNTERS));
+}
+
+#define for_each_counter(i, core) \
+	for (i = counter_next(core, 0); i < CORE_COUNTERS; i = counter_next(core, i + 1))
 
 /* machine.c */
 const struct machine *machine_find(const char *name);

@@ -43,13 +43,13 @@ static uint64_t counter_clock(const struct core *core, const struct behavior *do
 static void counter_settle(struct core *core, int index)
 {
 	struct counter *counter = &core->counters[index];
-	unsigned __int128 sum;
+	__uint128_t sum;
 	uint64_t now;
 
 	if (!counter->does.rate)
 		return;
 	now = counter_clock(core, &counter->does);
-	sum = (unsigned __int128)(now - counter->settled) * counter->does.rate + counter->fraction;
+	sum = (__uint128_t)(now - counter->settled) * counter->does.rate + counter->fraction;
 	counter->settled = now;
 	counter->fraction = sum % LAW_SPAN;
 	counter->value += sum / LAW_SPAN;
@@ -64,7 +64,7 @@ void counters_settle(struct core *core)
 {
 	int i;
 
-	core_for_each_counter(i, core)
+	for_each_counter(i, core)
 		counter_settle(core, i);
 }
 
@@ -74,7 +74,7 @@ static void counters_arm(struct core *core)
 	uint64_t delay = core->pmi_due ? 0 : MODEL_NEVER;
 	int i;
 
-	core_for_each_counter(i, core) {
+	for_each_counter(i, core) {
 		const struct counter *counter = &core->counters[i];
 		double ns;
 
@@ -92,7 +92,7 @@ void counters_resume(struct core *core)
 {
 	int i;
 
-	core_for_each_counter(i, core) {
+	for_each_counter(i, core) {
 		struct counter *counter = &core->counters[i];
 
 		counter->does = vendor->behavior(core, i);

@@ -73,7 +73,8 @@ static void cpuid_intel(int cpu, uint32_t leaf, uint32_t subleaf, struct model_c
 		if (subleaf == 0)
 			*regs = (struct model_cpuid){ 0x3, 0x3 }; /* subleaf 1; umask2 and eq */
 		else if (subleaf == 1)
-			*regs = (struct model_cpuid){ type->counters, type->counters >> CORE_FIXED };
+			*regs = (struct model_cpuid){ type->counters,
+						      type->counters >> CORE_FIXED };
 		break;
 	}
 }

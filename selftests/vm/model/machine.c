@@ -5,9 +5,15 @@
 #include "core.h"
 
 #define COUNTERS(general, fixed) (LOW_BITS(general) | (uint64_t)(fixed) << CORE_FIXED)
-#define EVENTS(first, last, counters) { first, last, 0x00ff, counters }
+#define EVENTS(first, last, counters)         \
+	{                                     \
+		first, last, 0x00ff, counters \
+	}
 #define EVENT(code, counters) EVENTS(code, code, counters)
-#define UMASK(code, counters) { code, code, 0xffff, counters }
+#define UMASK(code, counters)                \
+	{                                    \
+		code, code, 0xffff, counters \
+	}
 
 #define SELECT_V3 LOW_BITS(32)
 #define SELECT_V5 (SELECT_V3 & ~SELECT_ANY_THREAD)

@@ -154,7 +154,8 @@ enum model_result model_peek(int cpu, uint32_t msr, uint64_t *value)
 	bool is_counter;
 
 	return vendor->rdmsr(&cores[cpu], msr, value, &is_counter) ?:
-	       platform_rdmsr(cpu, msr, value) ?: uncore_rdmsr(cpu, msr, value);
+		       platform_rdmsr(cpu, msr, value)		   ?:
+								     uncore_rdmsr(cpu, msr, value);
 }
 
 enum model_result model_poke(int cpu, uint32_t msr, uint64_t value)

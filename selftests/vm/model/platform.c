@@ -20,10 +20,10 @@ static const struct {
 	uint32_t msr;
 	uint8_t share; /* in 64ths */
 } residencies[RESIDENCIES] = {
-	[CORE_C1] = { 0x660, 4 }, [CORE_C3] = { 0x3fc, 8 }, [CORE_C6] = { 0x3fd, 32 },
-	[CORE_C7] = { 0x3fe, 16 }, [PKG_C2] = { 0x60d, 2 }, [PKG_C3] = { 0x3f8, 3 },
-	[PKG_C6] = { 0x3f9, 24 }, [PKG_C7] = { 0x3fa, 12 }, [PKG_C8] = { 0x630, 5 },
-	[PKG_C9] = { 0x631, 6 }, [PKG_C10] = { 0x632, 7 },
+	[CORE_C1] = { 0x660, 4 },  [CORE_C3] = { 0x3fc, 8 }, [CORE_C6] = { 0x3fd, 32 },
+	[CORE_C7] = { 0x3fe, 16 }, [PKG_C2] = { 0x60d, 2 },  [PKG_C3] = { 0x3f8, 3 },
+	[PKG_C6] = { 0x3f9, 24 },  [PKG_C7] = { 0x3fa, 12 }, [PKG_C8] = { 0x630, 5 },
+	[PKG_C9] = { 0x631, 6 },   [PKG_C10] = { 0x632, 7 },
 };
 
 static struct platform {
