@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 from vm.launcher.cache import TOP, Failure
-from vm.launcher.kernels import kernel_tools
+from vm.launcher.kernels import build_copy, kernel, kernel_tools
 from vm.launcher.userspace import BUILD, SANITIZED, make
 
 from .plan import SELFTESTS, Run
@@ -24,8 +24,6 @@ def programs(run: Run) -> list[Path]:
     """A C test needs itself; a script, each C program of its folder or lib/ that it mentions."""
     if run.test.suffix == ".c":
         return [program(run.test, run.place)]
-    if (run.test.parent / "Kbuild").exists():
-        return []
     text = run.test.read_text()
     sources = [*run.test.parent.glob("*.c"), *SELFTESTS.glob("lib/*.c")]
     return [program(source, run.place) for source in sources if source.stem in text]
@@ -71,6 +69,11 @@ def command(run: Run) -> list[str]:
         "SANITIZE": 1 if run.place == "sanitizers" else "",
         "TEST_ALL": os.environ.get("TEST_ALL", ""),
     }
+    if run.machine and run.module:
+        source = run.test.parent / run.module
+        variables["TEST_MODULES"] = build_copy(
+            kernel(run.machine.kernel), source.name, source, ["."]
+        )
     start = {".py": ["python3", run.test], ".sh": ["bash", run.test]}
     words = start.get(run.test.suffix, [program(run.test, run.place)])
     settings = [f"{name}={value}" for name, value in variables.items()]

@@ -26,6 +26,11 @@ def read(file: Path) -> str:
     return file.read_text(errors="replace") if file.exists() else ""
 
 
+def give_up(runs: list[Run], why: str, score: Score) -> None:
+    for number, run in enumerate(runs):
+        score.add(run, "", None, ["as above"] if number else why.splitlines())
+
+
 def on_host(run: Run, score: Score) -> None:
     start, faults = time.monotonic(), []
     with tempfile.TemporaryDirectory() as folder, tempfile.NamedTemporaryFile() as output:
@@ -90,18 +95,19 @@ class Batch:
 def in_machine(machine: boot.Machine, runs: list[Run], number: int, score: Score) -> None:
     """Boots once, and again for the rest whenever a test brings the machine down."""
     while runs:
-        batch = Batch(runs, RESULTS / f"{number}-{machine.name}-{len(runs)}", score)
         try:
             module = kernels.build_module(kernels.kernel(machine.kernel))
+            batch = Batch(runs, RESULTS / f"{number}-{machine.name}-{len(runs)}", score)
+        except Failure as why:
+            return give_up(runs, str(why), score)
+        try:
             job = boot.Job(batch.command, batch.folder, module=module, patience=batch.poll)
             complaint = f"the supervisor ended with status {boot.boot(machine, job)}"
         except Failure as why:
             complaint = str(why)
         runs = batch.close(complaint)
         if not (batch.folder / "boot.log").exists():
-            for run in runs:
-                score.add(run, "", None, ["the machine did not start"])
-            return
+            return give_up(runs, "the machine did not start", score)
 
 
 def boots(runs: list[Run]) -> list[tuple[boot.Machine, list[Run]]]:
@@ -127,5 +133,4 @@ def on_hardware(runs: list[Run], score: Score) -> None:
         while supervisor.poll() is None and batch.poll():
             time.sleep(0.5)
         supervisor.kill()
-    for run in batch.close("it did not end"):
-        score.add(run, "", None, ["an earlier test did not end"])
+    give_up(batch.close("it did not end"), "an earlier test did not end", score)

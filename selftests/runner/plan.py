@@ -30,6 +30,7 @@ class Run:
     timeout: float = 300
     allow: tuple[str, ...] = ()
     never_on: tuple[str, ...] = ()
+    module: str = ""  # a folder beside the test, with a Kbuild file
 
     @property
     def name(self) -> str:
@@ -48,6 +49,7 @@ class LineParser(argparse.ArgumentParser):
         self.add_argument("--timeout", type=float, default=Run.timeout)
         self.add_argument("--allow", action="append", default=[])
         self.add_argument("--never-on", default="")
+        self.add_argument("--module", default="")
         boot.add_machine_options(self)
 
     def error(self, message: str) -> NoReturn:
@@ -68,7 +70,7 @@ def parse_line(test: Path, words: list[str]) -> list[Run]:
     never_on = tuple(args.never_on.split(","))
     run = Run(test, args.place, None, args.alone, args.timeout, tuple(args.allow), never_on)
     if args.place != "host":
-        return [replace(run, machine=boot.machine_from(args))]
+        return [replace(run, machine=boot.machine_from(args), module=args.module)]
     return [run] if args.no_sanitizers else [run, replace(run, place="sanitizers")]
 
 
