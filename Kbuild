@@ -4,7 +4,7 @@ obj-m := pmuring.o
 pmuring-sources := $(wildcard $(src)/module/*.c $(src)/module/*/*.c)
 pmuring-y := $(patsubst $(src)/%.c,%.o,$(sort $(pmuring-sources)))
 
-ccflags-y := -I$(src)/uapi -I$(src)/module -I$(obj)/module
+ccflags-y := -I$(src)/uapi -I$(src)/module -I$(obj)
 ccflags-y += -std=gnu11 -Wno-declaration-after-statement
 
 quiet_cmd_probe = PROBE   $@
@@ -14,8 +14,8 @@ quiet_cmd_probe = PROBE   $@
 		echo "$(pound)define PMR_HAVE_$$name"; \
 	done; } >$@
 
-$(obj)/module/probed.h: $(src)/module/compat.probe FORCE
+$(obj)/probed.h: $(src)/module/compat.probe FORCE
 	$(call if_changed,probe)
 
-$(addprefix $(obj)/,$(pmuring-y)): | $(obj)/module/probed.h
-targets += module/probed.h
+$(addprefix $(obj)/,$(pmuring-y)): | $(obj)/probed.h
+targets += probed.h

@@ -15,7 +15,7 @@ dkmsdir := /usr/src/pmuring-$(VERSION)
 soname := libpmuring.so.0
 headers := userspace/lib/libpmuring.h uapi/pmuring.h
 module-sources := dkms.conf Kbuild uapi/pmuring.h module/compat.probe \
-		  $(filter-out module/probed.h,$(wildcard module/*.[ch] module/*/*.[ch]))
+		  $(wildcard module/*.[ch] module/*/*.[ch])
 topics := events metrics uncore output captures capture-format cpus abi migrating
 man-pages := man1/pmuring.1 man3/libpmuring.3 $(topics:%=man7/pmuring-%.7)
 live = $(if $(DESTDIR),,$(1))
