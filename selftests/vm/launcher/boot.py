@@ -133,7 +133,7 @@ def hardware(machine: Machine) -> list[str]:
     nodes = max(machine.numa, 1)
     memory = machine.memory or (1024 if machine.kernel == "debug" else 512) + 16 * machine.cpus
     words = [
-        *("-machine", "q35,smm=off,sata=off,smbus=off,graphics=off"),
+        *("-machine", "q35,smm=off,sata=off,smbus=off"),
         *("-cpu", f"SandyBridge,vendor={vendor},-hypervisor,tcg-cpuid=off,check=off"),
         *("-smp", f"sockets={machine.sockets},cores={cores},threads={machine.threads}"),
         *("-m", str(memory // nodes * nodes)),

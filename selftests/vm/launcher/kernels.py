@@ -22,7 +22,9 @@ STOCK = {
 NAMES = [*STOCK, "debug"]
 BOOT_MODULES = ["virtio_pci", "9pnet_virtio", "9p", "msr"]
 OTHER_MODULES = "intel-uncore intel-cstate rapl amd-uncore cpuid overlay loop ext4 crc32c".split()
-BUILD_TOOLS = "bash ccache coreutils dash diffutils findutils grep make mawk sed sparse".split()
+BUILD_TOOLS = (
+    "bash binutils ccache coreutils dash diffutils findutils grep make mawk sed sparse".split()
+)
 SOURCE_PACKAGE = "linux-source-6.12"
 DEBUG_CONFIG = VM / "debug.config"
 
