@@ -7,10 +7,9 @@
 #include "compat.h"
 #include "pci.h"
 
-#define BOX_CONTROL(at)                                                 \
-	{                                                               \
-		.offset = at, .freeze = BIT(8), .resets = GENMASK(1, 0) \
-	}
+/* clang-format off */
+#define BOX_CONTROL(at) { .offset = at, .freeze = BIT(8), .resets = GENMASK(1, 0) }
+/* clang-format on */
 
 static const struct pmr_global_control ivbep_global = {
 	.msr = 0xc00,

@@ -37,17 +37,15 @@ const struct pmr_field pmr_free_running_fields[] = {
 	{},
 };
 
-#define ENERGY_RULES(unit, where, names, mask)                                              \
-	{                                                                                   \
-		.name = unit, .scope = where,                                               \
-		.flags = PMURING_UNIT_FREE_RUNNING | PMURING_UNIT_ENERGY, .sources = names, \
-		.counters = (mask), .fields = energy_fields,                                \
-	}
-#define ENERGY(mask, quirk)                                                     \
-	{                                                                       \
-		ENERGY_RULES("power", PMURING_SCOPE_DIE, energy_sources, mask), \
-			PMR_ENERGY_UNIT_##quirk                                 \
-	}
+/* clang-format off */
+#define ENERGY_RULES(unit, where, names, mask) \
+	{ .name = unit, .scope = where, \
+	  .flags = PMURING_UNIT_FREE_RUNNING | PMURING_UNIT_ENERGY, .sources = names, \
+	  .counters = (mask), .fields = energy_fields }
+#define ENERGY(mask, quirk) \
+	{ ENERGY_RULES("power", PMURING_SCOPE_DIE, energy_sources, mask), \
+	  PMR_ENERGY_UNIT_##quirk }
+/* clang-format on */
 
 static const struct energy snb_energy = ENERGY(CORES | PKG | GPU, PLAIN);
 static const struct energy hsw_energy = ENERGY(CORES | PKG | RAM | GPU, PLAIN);
@@ -156,6 +154,9 @@ static enum pmr_uncore_family zen_family(const struct pmr_model *model)
 			return PMR_UNCORE_ZEN3;
 		return PMR_UNCORE_ZEN4;
 	case 0x1a:
+		/* Zen 5 is programmed like Zen 4. The other models are of a later generation. */
+		if (model->model >= 0x80 || model->model >> 4 == 3 || model->model >> 4 == 5)
+			return PMR_UNCORE_NONE;
 		return PMR_UNCORE_ZEN4;
 	default:
 		return PMR_UNCORE_NONE;

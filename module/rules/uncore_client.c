@@ -40,11 +40,11 @@ static const struct pmr_rules adl_cbox = {
 	.fields = adl_fields,
 };
 
-#define ARB(mask, names, limits)                                                         \
-	{                                                                                \
-		PMR_INTEL_BOX("arb", mask), .config_mask = SELECT | GENMASK_ULL(28, 24), \
-					    .fields = names, .constraints = limits,      \
-	}
+/* clang-format off */
+#define ARB(mask, names, limits) \
+	{ PMR_INTEL_BOX("arb", mask), .config_mask = SELECT | GENMASK_ULL(28, 24), \
+	  .fields = names, .constraints = limits }
+/* clang-format on */
 
 static const struct pmr_rules arb = ARB(0x3, fields, arb_constraints);
 static const struct pmr_rules icl_arb = ARB(0x1, fields, NULL);

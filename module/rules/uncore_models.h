@@ -96,11 +96,10 @@ extern const struct pmr_rules *const pmr_zen_units[][PMR_MAX_FAMILY_UNITS];
 extern const char *const pmr_imc_sources[];
 extern const struct pmr_field pmr_free_running_fields[];
 
+/* clang-format off */
 /* Event codes @first to @last need one of these counters. */
-#define PMR_EVENTS_ON(first, last, counters)            \
-	{                                               \
-		PMR_UNCORE_EVENT, first, last, counters \
-	}
+#define PMR_EVENTS_ON(first, last, counters) { PMR_UNCORE_EVENT, first, last, counters }
+/* clang-format on */
 #define PMR_EVENT_ON(code, counters) PMR_EVENTS_ON(code, code, counters)
 
 #define PMR_INTEL_BOX(unit, mask) \

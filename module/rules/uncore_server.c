@@ -20,39 +20,29 @@
 #define IVB_SELECT (EVENT | UMASK | EDGE)
 #define SELECT (IVB_SELECT | INVERT)
 
+/* clang-format off */
 /* The macros that begin with [0] give the first entries of an array. */
-#define FIELDS(event, umask, thresh)                                                       \
+#define FIELDS(event, umask, thresh) \
 	[0] = { "event", event }, { "umask", umask }, { "edge", EDGE }, { "inv", INVERT }, \
-	{                                                                                  \
-		"thresh", thresh                                                           \
-	}
-#define FILTER_FIELD(name, mask)           \
-	{                                  \
-		"filter_" name, mask, true \
-	}
+	{ "thresh", thresh }
+#define FILTER_FIELD(name, mask) { "filter_" name, mask, true }
 
-#define FILTER(mask, match, bits) \
-	{                         \
-		mask, match, bits \
-	}
+#define FILTER(mask, match, bits) { mask, match, bits }
 /* The event counts nothing while these bits are all clear. */
-#define NEEDS(mask, match, bits)        \
-	{                               \
-		mask, match, bits, bits \
-	}
+#define NEEDS(mask, match, bits) { mask, match, bits, bits }
+/* clang-format on */
 
 static const struct pmr_field plain_fields[] = { FIELDS(EVENT, UMASK, THRESH8), {} };
 
 /* The cache boxes. Umask bit 6 asks for a node, and the TOR's umask bit 0 for an opcode. */
 
 #define NEEDS_NID(code, nid) NEEDS(0x4000 | EVENT, 0x4000 | (code), nid)
-#define CBO_FILTERS(tid, state, nid, request, opcode)                                       \
+/* clang-format off */
+#define CBO_FILTERS(tid, state, nid, request, opcode) \
 	[0] = FILTER(TID_EN, TID_EN, tid), NEEDS(EVENT, 0x34, state), NEEDS_NID(0x34, nid), \
-	NEEDS_NID(0x35, nid), NEEDS_NID(0x36, nid), NEEDS_NID(0x37, nid),                   \
-	{ 0x01ff, 0x0135, request, opcode },                                                \
-	{                                                                                   \
-		0x01ff, 0x0136, request, opcode                                             \
-	}
+	NEEDS_NID(0x35, nid), NEEDS_NID(0x36, nid), NEEDS_NID(0x37, nid), \
+	{ 0x01ff, 0x0135, request, opcode }, { 0x01ff, 0x0136, request, opcode }
+/* clang-format on */
 
 static const struct pmr_constraint snbep_cbox_constraints[] = {
 	PMR_EVENT_ON(0x01, 0x1),	PMR_EVENTS_ON(0x02, 0x07, 0x3),

@@ -25,11 +25,11 @@ static const struct pmr_field zen3_l3_fields[] = {
 	{},
 };
 
-#define L3(extra, names)                                                                         \
-	{                                                                                        \
-		.name = "amd_l3", .scope = PMURING_SCOPE_L3, .counters = 0x3f, .enable = ENABLE, \
-		.config_mask = EVENT | UMASK | (extra), .fields = names,                         \
-	}
+/* clang-format off */
+#define L3(extra, names) \
+	{ .name = "amd_l3", .scope = PMURING_SCOPE_L3, .counters = 0x3f, .enable = ENABLE, \
+	  .config_mask = EVENT | UMASK | (extra), .fields = names }
+/* clang-format on */
 
 static const struct pmr_rules zen1_l3 = L3(GENMASK_ULL(51, 48) | GENMASK_ULL(63, 56),
 					   zen1_l3_fields);
@@ -53,11 +53,11 @@ static const struct pmr_field zen4_df_fields[] = {
 	{},
 };
 
-#define DF(where, mask, bits, names)                                                    \
-	{                                                                               \
-		.name = "amd_df", .scope = where, .counters = (mask), .enable = ENABLE, \
-		.config_mask = (bits), .fields = names,                                 \
-	}
+/* clang-format off */
+#define DF(where, mask, bits, names) \
+	{ .name = "amd_df", .scope = where, .counters = (mask), .enable = ENABLE, \
+	  .config_mask = (bits), .fields = names }
+/* clang-format on */
 
 /* Zen 1 has a fabric on each die. Since Zen 2 the socket's one is on its I/O die. */
 static const struct pmr_rules zen1_df = DF(PMURING_SCOPE_DIE, 0xf, ZEN1_DF_EVENT | UMASK,

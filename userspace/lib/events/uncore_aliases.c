@@ -29,13 +29,10 @@ struct builtin {
 	u64 configs[PMR_MAX_PARTS]; /* only the first may be 0 */
 };
 
-#define ENERGY(name, source, what)                                       \
-	{                                                                \
-		name, ANY_FAMILY, "power", BARE, "joules used by " what, \
-		{                                                        \
-			PMR_ENERGY_##source                              \
-		}                                                        \
-	}
+/* clang-format off */
+#define ENERGY(name, source, what) \
+	{ name, ANY_FAMILY, "power", BARE, "joules used by " what, { PMR_ENERGY_##source } }
+/* clang-format on */
 
 static const struct builtin builtins[] = {
 	{ "cas_count_read", ON(SNBEP, SKX), "imc", BARE, READS, { 0x0304 } },

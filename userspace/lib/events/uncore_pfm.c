@@ -10,12 +10,11 @@ struct pmu {
 	const char *unit;
 };
 
-#define XEON(prefix, cache_box, unit)                                           \
+/* clang-format off */
+#define XEON(prefix, cache_box, unit) \
 	[0] = { prefix "_unc_" cache_box, unit }, { prefix "_unc_pcu", "pcu" }, \
-	{ prefix "_unc_ubo", "ubox" },                                          \
-	{                                                                       \
-		prefix "_unc_imc0", "imc"                                       \
-	}
+	{ prefix "_unc_ubo", "ubox" }, { prefix "_unc_imc0", "imc" }
+/* clang-format on */
 
 static const struct pmu pmus[PMR_NR_UNCORE_FAMILIES][MAX_PMUS] = {
 	[PMR_UNCORE_SNBEP] = { XEON("snbep", "cbo0", "cbox") },
