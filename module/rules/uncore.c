@@ -143,6 +143,12 @@ static const struct intel_model *intel_model_find(const struct pmr_model *model)
 	return NULL;
 }
 
+static bool is_zen5(u32 model)
+{
+	return model < 0x30 || (model >= 0x40 && model < 0x50) || (model >= 0x60 && model < 0x80) ||
+	       (model >= 0xd0 && model < 0xd8);
+}
+
 /* AMD announces each unit in CPUID, so the generation decides only the layout of a select. */
 static enum pmr_uncore_family zen_family(const struct pmr_model *model)
 {
@@ -155,9 +161,7 @@ static enum pmr_uncore_family zen_family(const struct pmr_model *model)
 		return PMR_UNCORE_ZEN4;
 	case 0x1a:
 		/* Zen 5 is programmed like Zen 4. The other models are of a later generation. */
-		if (model->model >= 0x80 || model->model >> 4 == 3 || model->model >> 4 == 5)
-			return PMR_UNCORE_NONE;
-		return PMR_UNCORE_ZEN4;
+		return is_zen5(model->model) ? PMR_UNCORE_ZEN4 : PMR_UNCORE_NONE;
 	default:
 		return PMR_UNCORE_NONE;
 	}
