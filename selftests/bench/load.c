@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * load switch N		N context switches, between two processes
+ * load switch N		N context switches, to and from a "load answer" that runs already
  * load mark N			N markers, each after a little work
  * load rows|raw EVENTS N	reads CPU 0 through the library, beside "workload N"
  */
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,20 +17,16 @@
 #include "libpmuring.h"
 #include "workload.h"
 
-static int load_switch(unsigned long nr)
+/* Passes a byte through one FIFO and waits for it on the other. */
+static int load_relay(const char *out, const char *in, unsigned long nr, bool first)
 {
-	int there[2], back[2];
+	int there = open(out, O_RDWR), back = open(in, O_RDWR);
 	char byte = 0;
-	pid_t pid;
 
-	if (pipe(there) || pipe(back))
-		return 1;
-	pid = fork();
-	for (; pid >= 0 && nr >= 2; nr -= 2)
-		if (write(pid ? there[1] : back[1], &byte, 1) != 1 ||
-		    read(pid ? back[0] : there[0], &byte, 1) != 1)
+	for (; nr; nr--, first = true)
+		if ((first && write(there, &byte, 1) != 1) || read(back, &byte, 1) != 1)
 			return 1;
-	return pid < 0 || (pid && wait(NULL) < 0);
+	return 0;
 }
 
 static int load_mark(unsigned long nr)
@@ -89,7 +89,9 @@ static void interrupt(int signal)
 int main(int argc, char **argv)
 {
 	if (argc == 3 && !strcmp(argv[1], "switch"))
-		return load_switch(strtoul(argv[2], NULL, 0));
+		return load_relay("ping", "pong", strtoul(argv[2], NULL, 0) / 2, true);
+	if (argc == 2 && !strcmp(argv[1], "answer"))
+		return load_relay("pong", "ping", ULONG_MAX, false);
 	if (argc == 3 && !strcmp(argv[1], "mark"))
 		return load_mark(strtoul(argv[2], NULL, 0));
 	if (argc != 4)

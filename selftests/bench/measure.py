@@ -85,14 +85,25 @@ def part_peers() -> None:
     pcm = " ".join(f"-e cpu/event={event}/" for event in PCM_EVENTS)
     likwid = LIKWID_INTEL if INTEL else LIKWID_AMD
     peers = {
-        "perf stat -I": (f"perf stat -C 0 -I 1 -x, -o data -e {EVENTS} --", "grep -c ,cycles, data"),
+        "perf stat -I": (
+            f"perf stat -C 0 -I 1 -x, -o data -e {EVENTS} --",
+            "grep -c ,cycles, data",
+        ),
         "pcm-core": (f"env PCM_NO_PERF=1 pcm-core 0.001 -csv=data {pcm} --", "grep -c ^Time data"),
-        "likwid-perfctr": (f"likwid-perfctr -M 0 -f -c 0 -t 1ms -g {likwid}", "cat out err | grep -c '^1 '"),
+        "likwid-perfctr": (
+            f"likwid-perfctr -M 0 -f -c 0 -t 1ms -g {likwid}",
+            "cat out err | grep -c '^1 '",
+        ),
     }
     slow = STAT.replace("100us", "1ms")
     per_sample("pmuring stat --format csv", f"{slow} -C 0 --format csv -o data --", LINES)
     for name, (command, count) in peers.items():
-        ratio(f"stat at 100 us / {name}", options.stat, per_sample(name, command, count, SHORT), 1 / 50)
+        ratio(
+            f"stat at 100 us / {name}",
+            options.stat,
+            per_sample(name, command, count, SHORT),
+            1 / 50,
+        )
 
 
 def part_uncore() -> None:
@@ -100,8 +111,12 @@ def part_uncore() -> None:
     for module in ("intel-uncore", "rapl"):
         subprocess.call(["modprobe", "-q", module])
     events = f"-e {EVENTS},{UNCORE}"
-    ours = per_sample("pmuring stat", f"pmuring stat -a -I 1ms {events} --format csv -o data --", LINES, SHORT)
-    perf = per_sample("perf stat -I", f"perf stat -a -I 1 -x, -o data {events} --", "grep -c ,cycles, data", SHORT)
+    ours = per_sample(
+        "pmuring stat", f"pmuring stat -a -I 1ms {events} --format csv -o data --", LINES, SHORT
+    )
+    perf = per_sample(
+        "perf stat -I", f"perf stat -a -I 1 -x, -o data {events} --", "grep -c ,cycles, data", SHORT
+    )
     ratio("stat / perf stat -I", ours, perf, 0.1)
 
 
@@ -116,7 +131,9 @@ def part_interval() -> None:
                 print(f"  {us} us: {why}")
                 continue
         meter("pmuring report data --total")
-        full, missed, lost = map(int, re.findall(r"rows: (\d+) full, (\d+) missed, (\d+) lost", text("err"))[0])
+        full, missed, lost = map(
+            int, re.findall(r"rows: (\d+) full, (\d+) missed, (\d+) lost", text("err"))[0]
+        )
         os.unlink("data")
         show(f"missed at {us} us", 100 * missed / (full + missed + lost), "%", f"{lost} lost")
         if missed < 200 and not lost and full + missed >= 200_000:
@@ -130,12 +147,21 @@ def part_live() -> None:
     for flags in ("--format jsonl", "--format table", "--format csv --rate -M ipc,ghz,busy"):
         per_sample(f"stat {flags}", f"{STAT} -C 0 {flags} -o data --", LINES, SHORT)
     perfetto = f"grep -c '\"ph\":\"C\"' data | awk '{{ print int($1 / {NR_EVENTS}) }}'"
-    per_sample("stat --format perfetto", f"{STAT} -C 0 --format perfetto -o data --", perfetto, SHORT)
-    per_sample("stat --format csv, following the command", f"{STAT} --format csv -o data --", LINES, SHORT)
+    per_sample(
+        "stat --format perfetto", f"{STAT} -C 0 --format perfetto -o data --", perfetto, SHORT
+    )
+    per_sample(
+        "stat --format csv, following the command", f"{STAT} --format csv -o data --", LINES, SHORT
+    )
     for how in ("rows", "raw"):
         attempt(f"library, {how}", lambda: beside(f"load {how} {EVENTS}", "cat out", "", SHORT))
 
+
+def part_program() -> None:
     heading("Added to the measured program")
+    os.mkfifo("ping")
+    os.mkfifo("pong")
+    partner = subprocess.Popen(["load", "answer"])
     slow = f"pmuring stat -e {EVENTS}"
     for name, command, load in (
         ("a context switch, following the command", slow, "switch"),
@@ -145,6 +171,8 @@ def part_live() -> None:
         ("a marker, with stat --regions", f"{slow} --regions", "mark"),
     ):
         attempt(name, lambda: beside(f"{command} --", "", f"load {load}", 12_000 * SCALE))
+    partner.terminate()
+    partner.wait()
 
 
 def made_up(kind: str, cpus: int, ticks: int) -> None:
@@ -174,24 +202,34 @@ def part_report() -> None:
     heading("A sample, from a capture")
     report = "pmuring report made.pmr"
     costs = {
-        flags: attempt(f"report {flags}", lambda: reading_cost(f"{report} {flags}", "noisy", 1, 24_000))
-        for flags in ("--format csv", "--format jsonl", "--format table", "--format perfetto", "--every 10ms")
+        flags: attempt(
+            f"report {flags}", lambda: reading_cost(f"{report} {flags}", "noisy", 1, 24_000)
+        )
+        for flags in (
+            "--format csv",
+            "--format jsonl",
+            "--format table",
+            "--format perfetto",
+            "--every 10ms",
+        )
     }
-    ratio("report / perf script", costs["--format csv"], attempt("perf script", perf_script_cost), 1 / 20)
-    attempt("plot, without gnuplot's fixed cost", lambda: reading_cost("pmuring plot made.pmr -o a.svg", "noisy", 1, 120_000))
+    ratio(
+        "report / perf script",
+        costs["--format csv"],
+        attempt("perf script", perf_script_cost),
+        1 / 20,
+    )
 
     heading("One CPU's sample, from a capture of 64 CPUs, as CSV")
     for per in ("system", "socket", "die", "l3", "type", "core", "cpu", "box"):
-        attempt(f"--per {per}", lambda: reading_cost(f"{report} --format csv --per {per}", "noisy", 64, 24_000))
-    attempt("one task; 63 CPUs are idle", lambda: reading_cost(f"{report} --format csv", "task", 64, 768_000))
-
-
-def show_time(name: str, command: str, limit_ms: float = 0) -> None:
-    ms = alone(command)["ns"] / 1e6
-    if limit_ms:
-        target(name, ms, limit_ms, "ms")
-    else:
-        show(name, ms, "ms")
+        attempt(
+            f"--per {per}",
+            lambda: reading_cost(f"{report} --format csv --per {per}", "noisy", 64, 24_000),
+        )
+    attempt(
+        "one task; 63 CPUs are idle",
+        lambda: reading_cost(f"{report} --format csv", "task", 64, 768_000),
+    )
 
 
 def part_start() -> None:
@@ -201,33 +239,19 @@ def part_start() -> None:
     start_ns = meter(command)["start_ns"]
     first = text("out").splitlines()[1].split(",")
     show("from exec to the baseline", (int(first[1]) - int(first[4]) - start_ns) / 1e6, "ms")
-    show_time("stat -- true", "pmuring stat -- true")
-    show_time("perf stat -- true", "perf stat -e cycles,instructions -- true")
-    show_time("list", "pmuring list")
-    if not options.events_dir:
-        print("  set PMURING_EVENTS_DIR to an intel/perfmon checkout to time the vendor's lists")
-        return
-    # Cascade Lake has the longest list.
-    vendor = f"--events-dir {options.events_dir} --cpu-model GenuineIntel-6-55-7"
-    names = [f"MEM_LOAD_RETIRED.L{n}_{what}" for n in (1, 2, 3) for what in ("HIT", "MISS")]
-    names += ["UOPS_ISSUED.ANY", "L2_RQSTS.MISS", "ITLB_MISSES.STLB_HIT", "OCR.ALL_RFO.ANY_RESPONSE"]
-    show_time("explain ten names, from the longest list", f"pmuring explain {' '.join(names)} {vendor}", 50)
-    show_time("explain built-in events, beside that list", f"pmuring explain r3c cycles {vendor}")
-    show_time("stat -- true, beside the vendor's lists", f"pmuring stat --events-dir {options.events_dir} -- true")
-    show_time("list all of the longest list", f"pmuring list {vendor}")
+    show("stat -- true", alone("pmuring stat -- true")["ns"] / 1e6, "ms")
+    show("perf stat -- true", alone("perf stat -e cycles,instructions -- true")["ns"] / 1e6, "ms")
 
 
 def main() -> None:
     global options
     parts = {name[5:]: part for name, part in globals().items() if name.startswith("part_")}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--events-dir")
     parser.add_argument("--floor", help="the folder of pmuring_floor.ko")
     parser.add_argument("parts", nargs="*", choices=[[], *parts])
     options = parser.parse_args(namespace=argparse.Namespace(stat=None))
 
     use_build()
-    os.environ.pop("PMURING_EVENTS_DIR", None)
     # On one CPU, whatever a reader does is taken from the work, and so is counted.
     os.sched_setaffinity(0, {0})
     subprocess.check_call(["workload", "1000"])

@@ -7,6 +7,7 @@
  * the nanoseconds that passed.
  */
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -40,14 +41,16 @@ int main(int argc, char **argv)
 	if (pid < 0 || wait4(pid, &status, 0, &usage) < 0)
 		return 1;
 	ns = pmr_now_ns() - start_ns;
+	timeradd(&usage.ru_utime, &usage.ru_stime, &usage.ru_utime);
 	for (size_t i = 0; i < nr; i++)
 		counts[i] = pmuvm("count %s", tallies[i]) - counts[i];
 
 	file = fopen(argv[1], "w");
 	if (!file)
 		return 1;
-	fprintf(file, "cost %llu\nns %llu\nstart_ns %llu\nwakeups %ld\nkib %ld\n",
-		nr ? counts[0] : ns, ns, start_ns, usage.ru_nvcsw, usage.ru_maxrss);
+	fprintf(file, "cost %llu\nns %llu\nstart_ns %llu\nwakeups %ld\nkib %ld\ncpu_us %ld\n",
+		nr ? counts[0] : ns, ns, start_ns, usage.ru_nvcsw, usage.ru_maxrss,
+		usage.ru_utime.tv_sec * 1000000 + usage.ru_utime.tv_usec);
 	for (size_t i = 0; i < nr; i++)
 		fprintf(file, "%s %llu\n", tallies[i], counts[i]);
 	return fclose(file) || !WIFEXITED(status) ? 1 : WEXITSTATUS(status);

@@ -192,26 +192,18 @@ static int output_begin(struct output *output, struct pmr_error *error)
 
 int output_pump(struct output *output, struct pmr_error *error)
 {
-	void (*write_row)(struct sink * sink, const struct pmr_row *row) = output->format->row;
 	struct sink *sink = &output->sink;
-	struct pmr_rows *rows = output->rows;
 	const struct pmr_row *row;
-	int ret = 0;
+	int ret;
 
 	if (output->only_regions)
-		return pmr_rows_next(rows, &row, error);
-	if (!output->begun)
-		ret = output_begin(output, error);
+		return pmr_rows_next(output->rows, &row, error);
+	ret = output->begun ? 0 : output_begin(output, error);
 	if (ret)
 		return ret;
-	for (unsigned int left = PUMP_ROWS; left; left--) {
-		ret = pmr_rows_next(rows, &row, error);
-		if (ret <= 0) {
-			sink_flush(sink);
-			break;
-		}
-		write_row(sink, row);
-	}
+	ret = pmr_rows_each(output->rows, PUMP_ROWS, output->format->row, sink, error);
+	if (ret <= 0)
+		sink_flush(sink);
 	return output_check(sink, error) ?: ret;
 }
 

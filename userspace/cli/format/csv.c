@@ -6,14 +6,14 @@
 
 #define ROW_HEADER "tick,time_ns,socket,scope,dt_ns,read_ns,missed,lost,status"
 #define REGION_HEADER "region,scope,calls,time_ns,counted,moved,shared,unpaired,status"
-/* Most scopes fit, and are copied in two moves. */
-#define SHORT_SCOPE 32
+/* Most scopes fit, and are copied in one move. */
+#define SHORT_SCOPE 16
 
 /* Its socket and name, with their commas. */
 struct csv_scope {
-	char text[120];
+	char text[112];
 	size_t length;
-};
+} __attribute__((aligned(16)));
 
 struct csv {
 	size_t line_bytes;
@@ -59,57 +59,79 @@ static int csv_begin(struct sink *sink)
 	return 0;
 }
 
-/* Each field from here on is written with the comma that follows it. */
-static __attribute__((noinline)) char *csv_values(char *pos, const struct sink *sink,
-						  const struct pmr_values *values,
-						  unsigned int first)
+/* Each field is written with a comma after it, and the last comma becomes the line's end. */
+static void csv_end_line(struct sink *sink, char *pos)
+{
+	pos[-1] = '\n';
+	sink->pos = pos;
+}
+
+static __attribute__((noinline)) void csv_values(struct sink *sink, char *pos,
+						 const struct pmr_values *values,
+						 unsigned int first)
 {
 	for (unsigned int i = first; i < sink->nr_names; i++) {
 		pos = put_cell(pos, sink, values, i);
 		*pos++ = ',';
 	}
-	return pos;
+	csv_end_line(sink, pos);
 }
 
-static __attribute__((noinline)) char *csv_trouble(char *pos, const struct pmr_row *row)
-{
-	pos = put_u64(pos, row->missed) + 1;
-	pos = pmr_status_text(put_u64(pos, row->lost) + 1, row->status);
-	*pos = ',';
-	return pos + 1;
-}
-
-static void csv_row(struct sink *sink, const struct pmr_row *row)
+NUMBER_INLINE char *csv_head(const struct sink *sink, const struct pmr_row *row)
 {
 	const struct csv *csv = sink->state;
 	const struct csv_scope *scope = &csv->scopes[row->scope->index];
-	const u64 *count = row->values.counts, *end = count + csv->nr_plain;
-	char *pos = sink_reserve(sink, csv->line_bytes);
+	char *pos = put_whole(sink->pos, row->tick) + 1;
 
-	pos = put_u64(pos, row->tick) + 1;
-	pos = put_u64(pos, row->time_ns + sink->clock_ns) + 1;
+	pos = put_whole(pos, row->time_ns + sink->clock_ns) + 1;
 	memcpy(pos, scope->text, SHORT_SCOPE);
-	if (scope->length > SHORT_SCOPE)
+	if (__builtin_expect(scope->length > SHORT_SCOPE, 0))
 		memcpy(pos, scope->text, sizeof(scope->text));
-	pos = put_u64(pos + scope->length, row->dt_ns) + 1;
-	pos = put_u64(pos, row->read_ns) + 1;
-	if (row->status) {
-		pos = csv_trouble(pos, row);
-	} else {
-		memcpy(pos, "0,0,ok,", 8);
-		pos += 7;
+	pos = put_whole(pos + scope->length, row->dt_ns) + 1;
+	return put_whole(pos, row->read_ns) + 1;
+}
+
+static __attribute__((noinline)) void csv_any_row(struct sink *sink, const struct pmr_row *row)
+{
+	const struct csv *csv = sink->state;
+	char *pos;
+
+	sink_reserve(sink, csv->line_bytes);
+	pos = put_u64(csv_head(sink, row), row->missed) + 1;
+	pos = pmr_status_text(put_u64(pos, row->lost) + 1, row->status);
+	*pos = ',';
+	csv_values(sink, pos + 1, &row->values, 0);
+}
+
+/* A clean row, which nearly all are. It calls nothing but to hand over, and so saves no registers. */
+static void csv_row(void *context, const struct pmr_row *row)
+{
+	struct sink *sink = context;
+	const struct csv *csv = sink->state;
+	const u64 *counts;
+	char *pos;
+
+	if (row->status || (size_t)(sink->end - sink->pos) < csv->line_bytes) {
+		csv_any_row(sink, row);
+		return;
 	}
-	for (; count < end; count++) {
-		/* In this order, the test for an empty cell costs small counts nothing. */
-		if (*count < 1000000000 || *count != PMR_EMPTY)
-			pos = put_u64(pos, *count) + 1;
+	pos = (char *)memcpy(csv_head(sink, row), "0,0,ok,", 8) + 7;
+	counts = row->values.counts + csv->nr_plain;
+	for (long i = -(long)csv->nr_plain; i; i++) {
+		u64 count = counts[i];
+
+		if (__builtin_expect(count < 1000000, 1))
+			pos = put_small(pos, count);
+		else if (count != PMR_EMPTY)
+			pos = put_whole(pos, count);
 		else
-			*pos++ = ',';
+			*pos = ',';
+		pos++;
 	}
 	if (csv->nr_plain < sink->nr_names)
-		pos = csv_values(pos, sink, &row->values, csv->nr_plain);
-	pos[-1] = '\n';
-	sink->pos = pos;
+		csv_values(sink, pos, &row->values, csv->nr_plain);
+	else
+		csv_end_line(sink, pos);
 }
 
 static void csv_region(struct sink *sink, const struct pmr_region *region)
@@ -123,8 +145,7 @@ static void csv_region(struct sink *sink, const struct pmr_region *region)
 	sink_printf(sink, ",%s,%llu,%llu,%llu,%llu,%llu,%llu,%s,", region->scope, region->calls,
 		    region->time_ns, region->counted, region->moved, region->shared,
 		    region->unpaired, status);
-	sink->pos = csv_values(sink->pos, sink, &region->values, 0);
-	sink->pos[-1] = '\n';
+	csv_values(sink, sink->pos, &region->values, 0);
 }
 
 const struct format format_csv = {

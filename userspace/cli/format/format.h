@@ -34,7 +34,7 @@ struct format {
 	bool rates; /* it needs them, whatever --rate says */
 	/* Only row is required. begin returns 0 or -ENOMEM. */
 	int (*begin)(struct sink *sink);
-	void (*row)(struct sink *sink, const struct pmr_row *row);
+	pmr_row_taker *row; /* its context is the sink */
 	void (*call)(struct sink *sink, const struct pmr_call *call);
 	/* With --regions, a format that has this gets no rows. */
 	void (*region)(struct sink *sink, const struct pmr_region *region);

@@ -53,8 +53,9 @@ static void jsonl_values(struct sink *sink, u32 status, const struct pmr_values 
 	sink->pos = PUT_LITERAL(sink->pos, "}\n");
 }
 
-static void jsonl_row(struct sink *sink, const struct pmr_row *row)
+static void jsonl_row(void *context, const struct pmr_row *row)
 {
+	struct sink *sink = context;
 	char *pos = sink_reserve(sink, HEAD_BYTES);
 
 	pos = put_u64(PUT_LITERAL(pos, "{\"tick\":"), row->tick);

@@ -28,27 +28,9 @@ void number_init(void)
 	}
 }
 
-static inline char *put_nine(char *pos, u64 value)
+char *put_u64(char *pos, u64 value)
 {
-	u64 high = thousands(value), top = thousands(high);
-
-	return put_padded(put_padded(put_padded(pos, top), high - top * 1000), value - high * 1000);
-}
-
-char *put_large(char *pos, u64 value)
-{
-	u64 high = value / 1000000000;
-
-	if (high >= 1000000000)
-		pos = put_nine(put_bare(pos, high / 1000000000), high % 1000000000);
-	else if (high >= 1000000)
-		pos = put_padded(put_padded(put_bare(pos, high / 1000000), high / 1000 % 1000),
-				 high % 1000);
-	else if (high >= 1000)
-		pos = put_padded(put_bare(pos, high / 1000), high % 1000);
-	else
-		pos = put_bare(pos, high);
-	return put_nine(pos, value - high * 1000000000);
+	return put_whole(pos, value);
 }
 
 char *put_grouped(char *pos, u64 value)
@@ -110,7 +92,7 @@ static char *put_exponent(char *pos, int exponent)
 	return put_bare(pos, exponent < 0 ? -exponent : exponent);
 }
 
-static char *put_real(char *pos, double value, int digits, bool trim)
+static __attribute__((noinline)) char *put_real(char *pos, double value, int digits, bool trim)
 {
 	int exponent = 0, whole;
 	u64 number = 0;
@@ -152,6 +134,9 @@ char *put_significant(char *pos, double value, unsigned int digits)
 
 char *put_double(char *pos, double value, unsigned int digits)
 {
+	/* Most rates, without the set-up that the rest needs. */
+	if (value >= powers[digits - 1] && value < powers[HUGE_EXPONENT])
+		return put_u64(pos, nearest(value));
 	return put_real(pos, value, (int)digits, true);
 }
 

@@ -20,41 +20,65 @@ extern struct number_tables {
 
 void number_init(void);
 
-static inline char *put_padded(char *pos, u64 triple)
+#define NUMBER_INLINE static inline __attribute__((always_inline))
+#define BILLION 1000000000
+
+NUMBER_INLINE char *put_padded(char *pos, u64 triple)
 {
 	memcpy(pos, &number_tables.padded[triple], sizeof(u32));
 	return pos + 3;
 }
 
-static inline char *put_bare(char *pos, u64 triple)
+NUMBER_INLINE char *put_bare(char *pos, u64 triple)
 {
 	memcpy(pos, &number_tables.bare[triple], sizeof(u32));
 	return pos + number_tables.length[triple];
 }
 
 /* One multiplication and a shift, exact below 2^32. */
-static inline u64 thousands(u64 value)
+NUMBER_INLINE u64 thousands(u64 value)
 {
 	return value * 274877907 >> 38;
 }
 
-char *put_large(char *pos, u64 value);
+/* The next two take a value below a billion. This one pads it with zeros. */
+NUMBER_INLINE char *put_nine(char *pos, u64 value)
+{
+	u64 high = thousands(value), top = thousands(high);
 
-/* Leaves a comma at the end that it returns, so a CSV field costs only a step over it. */
-static inline __attribute__((always_inline)) char *put_u64(char *pos, u64 value)
+	return put_padded(put_padded(put_padded(pos, top), high - top * 1000), value - high * 1000);
+}
+
+NUMBER_INLINE char *put_small(char *pos, u64 value)
 {
 	u64 high, top;
 
 	if (value < 1000)
 		return put_bare(pos, value);
 	high = thousands(value);
-	if (value < 1000000)
+	if (__builtin_expect(value < 1000000, 1))
 		return put_padded(put_bare(pos, high), value - high * 1000);
-	if (value >= 1000000000)
-		return put_large(pos, value);
 	top = thousands(high);
 	return put_padded(put_padded(put_bare(pos, top), high - top * 1000), value - high * 1000);
 }
+
+/* put_u64() without the call, for where every instruction counts. */
+NUMBER_INLINE char *put_whole(char *pos, u64 value)
+{
+	u64 high;
+
+	if (__builtin_expect(value < BILLION, 1))
+		return put_small(pos, value);
+	high = value / BILLION;
+	if (high < BILLION)
+		pos = put_small(pos, high);
+	else
+		pos = put_nine(put_bare(pos, high / BILLION), high % BILLION);
+	return put_nine(pos, value - high * BILLION);
+}
+
+/* Leaves a comma at the end that it returns, so a CSV field costs only a step over it. */
+char *put_u64(char *pos, u64 value);
 
 /* 1,234,567 */
 char *put_grouped(char *pos, u64 value);

@@ -125,8 +125,9 @@ static int perfetto_begin(struct sink *sink)
 	return 0;
 }
 
-static void perfetto_row(struct sink *sink, const struct pmr_row *row)
+static void perfetto_row(void *context, const struct pmr_row *row)
 {
+	struct sink *sink = context;
 	const struct pmr_layout *layout = sink->layout;
 	struct track *tracks = tracks_of(sink, row->scope->index),
 		     *rows = &tracks[column_count(layout)];

@@ -33,13 +33,17 @@ struct table {
 	unsigned int widths[];
 };
 
+static char *put_blanks(char *pos, size_t count)
+{
+	memset(pos, ' ', NUMBER_BYTES);
+	if (count > NUMBER_BYTES)
+		memset(pos, ' ', count);
+	return pos + count;
+}
+
 static void table_blanks(struct sink *sink, size_t count)
 {
-	char *pos = sink_reserve(sink, count + 16);
-
-	for (size_t i = 0; i < count; i += 16)
-		memset(pos + i, ' ', 16);
-	sink->pos = pos + count;
+	sink->pos = put_blanks(sink_reserve(sink, count + NUMBER_BYTES), count);
 }
 
 static unsigned int table_padding(struct sink *sink, unsigned int column, unsigned int width)
@@ -52,11 +56,14 @@ static unsigned int table_padding(struct sink *sink, unsigned int column, unsign
 }
 
 /* Aligns to the right what lies from @text, a buffer of NUMBER_BYTES, to @end. */
-static void table_number(struct sink *sink, unsigned int column, const char *text, const char *end)
+static inline void table_number(struct sink *sink, unsigned int column, const char *text,
+				const char *end)
 {
-	table_blanks(sink, table_padding(sink, column, end - text) + (column ? GAP : 0));
-	memcpy(sink_reserve(sink, NUMBER_BYTES), text, NUMBER_BYTES);
-	sink->pos += end - text;
+	size_t blanks = table_padding(sink, column, end - text) + (column ? GAP : 0);
+	char *pos = sink_reserve(sink, blanks + NUMBER_BYTES);
+
+	memcpy(put_blanks(pos, blanks), text, NUMBER_BYTES);
+	sink->pos = pos + blanks + (end - text);
 }
 
 static void table_label(struct sink *sink, unsigned int column, const char *text, bool right)
@@ -182,8 +189,9 @@ static void table_remark(struct sink *sink, u64 count, const char *what)
 		sink_printf(sink, ", %llu %s", count, what);
 }
 
-static void table_row(struct sink *sink, const struct pmr_row *row)
+static void table_row(void *context, const struct pmr_row *row)
 {
+	struct sink *sink = context;
 	const struct table *table = sink->state;
 	u64 time = (row->time_ns + sink->clock_ns) / table->time_unit_ns;
 	char text[NUMBER_BYTES] = {}, *pos;

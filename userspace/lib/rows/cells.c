@@ -13,10 +13,11 @@ static double per_second(u64 dt_ns)
 /* For cells that one member feeds, and that hold no energy. */
 void pmr_cells_rate(const struct pmr_rows *rows, const struct cells *cells, u64 dt_ns)
 {
-	double scale = per_second(dt_ns);
+	double scale = per_second(dt_ns), *rates = cells->rates;
+	const u64 *counts = cells->counts;
 
-	for (unsigned int i = 0; i < rows->nr_columns; i++)
-		cells->rates[i] = cells->counts[i] == PMR_EMPTY ? NAN : cells->counts[i] * scale;
+	for (size_t i = rows->nr_columns; i--;)
+		rates[i] = (s64)counts[i] < 0 ? NAN : (double)(s64)counts[i] * scale;
 }
 
 /* The two that close a member give its taps their counts, and say if any is other than zero. */

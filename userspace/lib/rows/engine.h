@@ -265,8 +265,14 @@ enum seek {
 	SEEK_CUT,
 };
 
+int pmr_cursor_refill(struct pmr_rows *rows, struct cursor *cursor);
+
 /* Returns 1 once cursor->next is a record, and otherwise what the source's peek did. */
-int pmr_cursor_fill(struct pmr_rows *rows, struct cursor *cursor);
+static inline int pmr_cursor_fill(struct pmr_rows *rows, struct cursor *cursor)
+{
+	return cursor->next != cursor->end ? 1 : pmr_cursor_refill(rows, cursor);
+}
+
 void pmr_cursor_release(struct pmr_rows *rows, struct cursor *cursor);
 bool pmr_cursor_crowded(struct pmr_rows *rows, const struct cursor *cursor);
 int pmr_damaged(struct pmr_rows *rows, const struct cursor *cursor, const char *how);

@@ -204,6 +204,7 @@ static int group_init_members(struct pmr_rows *rows, struct group *group, const 
 
 		if (ret)
 			return ret;
+		group->can_be_lean &= member->nr_taps > 0;
 		member->group = group;
 		member->touched = true;
 		group->awake[group->nr_awake++] = member;
@@ -277,6 +278,8 @@ int pmr_rows_open(struct pmr_rows **result, struct pmr_source *source,
 		pmr_rows_close(rows);
 		return ret;
 	}
+	if (rows->nr_groups == 1)
+		rows->solo = rows->groups;
 	*result = rows;
 	return 0;
 }

@@ -12,14 +12,12 @@ void pmr_cursor_release(struct pmr_rows *rows, struct cursor *cursor)
 	cursor->peeked = 0;
 }
 
-int pmr_cursor_fill(struct pmr_rows *rows, struct cursor *cursor)
+int pmr_cursor_refill(struct pmr_rows *rows, struct cursor *cursor)
 {
 	u32 capacity = rows->run->streams[cursor->stream].info.nr_records;
 	const void *records;
 	long count;
 
-	if (cursor->next != cursor->end)
-		return 1;
 	pmr_cursor_release(rows, cursor);
 	count = rows->source->peek(rows->source, cursor->stream, &records, rows->error);
 	if (count <= 0)
@@ -173,8 +171,7 @@ int pmr_member_seek(struct pmr_rows *rows, struct member *member, u64 *tick)
 		if (member->state == MEMBER_OFFLINE)
 			*tick = max_u64(*tick, latest + 1);
 
-		ret = member->cursor.next != member->cursor.end ?:
-			      pmr_cursor_fill(rows, &member->cursor);
+		ret = pmr_cursor_fill(rows, &member->cursor);
 		if (ret <= 0)
 			return member_dry(rows, member, ret, *tick);
 		record = (const struct pmuring_record *)member->cursor.next;

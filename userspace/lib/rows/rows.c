@@ -8,11 +8,12 @@
 #define MARKER_TICKS 256
 #define MARKER_BATCH 4096
 
-static __attribute__((noinline)) void lean_derive(struct pmr_rows *rows, struct group *group)
+static __attribute__((noinline)) int lean_derive(struct pmr_rows *rows, struct group *group)
 {
 	if (rows->needs_rates)
 		pmr_cells_rate(rows, &group->cells, group->rows->dt_ns);
 	pmr_gauges_read(rows, group->gauges, &group->cells, group->rows->dt_ns, group->metrics);
+	return 1;
 }
 
 /*
@@ -28,6 +29,7 @@ static inline __attribute__((always_inline)) bool lean_row(struct pmr_rows *rows
 	u64 *counts = group->cells.counts, signs, late_ns;
 	const u32 *cells = member->cells;
 	struct pmr_row *row = group->rows;
+	size_t i = member->nr_taps;
 
 	if (member->cursor.next == member->cursor.end)
 		return false;
@@ -38,12 +40,12 @@ static inline __attribute__((always_inline)) bool lean_row(struct pmr_rows *rows
 		return false;
 	late_ns = record->time_ns - pmr_due_ns(rows, record->tick);
 	signs = late_ns | (record->time_ns - last->time_ns);
-	for (size_t i = member->nr_taps; i--;) {
-		u64 count = record->total[i] - last->total[i];
+	do {
+		u64 count = record->total[i - 1] - last->total[i - 1];
 
-		counts[cells[i]] = count;
+		counts[cells[i - 1]] = count;
 		signs |= count;
-	}
+	} while (--i);
 	if ((s64)signs < 0)
 		return false;
 
@@ -55,9 +57,13 @@ static inline __attribute__((always_inline)) bool lean_row(struct pmr_rows *rows
 	member->latest = record;
 	member->cursor.next += member->cursor.record_bytes;
 	pmr_late_note(rows, late_ns);
-	if (rows->derives)
-		lean_derive(rows, group);
 	return true;
+}
+
+static int lean_emit(struct pmr_rows *rows, struct group *group, const struct pmr_row **row)
+{
+	*row = group->rows;
+	return rows->derives ? lean_derive(rows, group) : 1;
 }
 
 static int group_emit(struct group *group, const struct pmr_row **row)
@@ -111,8 +117,7 @@ static int rows_turn(struct pmr_rows *rows, const struct pmr_row **row)
 		if ((group->bound <= rows->cursor || group->dormant) && !group->waiting) {
 			if (lean_row(rows, group)) {
 				group->bound++;
-				*row = group->rows;
-				return 1;
+				return lean_emit(rows, group, row);
 			}
 			ret = pmr_group_advance(rows, group,
 						max_u64(rows->cursor, group->bound) + SLICE_TICKS);
@@ -136,8 +141,6 @@ static void rows_begin(struct pmr_rows *rows)
 	rows->t0_ns = run->t0_ns;
 	if (run->flags & PMURING_CONFIG_ALIGN)
 		rows->tick_base = (run->t0_realtime_ns + run->interval_ns / 2) / run->interval_ns;
-	if (rows->nr_groups == 1)
-		rows->solo = rows->groups;
 	rows->begun = true;
 }
 
@@ -179,7 +182,27 @@ int pmr_rows_next(struct pmr_rows *rows, const struct pmr_row **row, struct pmr_
 
 	if (!solo || !lean_row(rows, solo))
 		return rows_next(rows, row, error);
-	*row = solo->rows;
+	return lean_emit(rows, solo, row);
+}
+
+int pmr_rows_each(struct pmr_rows *rows, unsigned int limit, pmr_row_taker *take, void *context,
+		  struct pmr_error *error)
+{
+	struct group *solo = rows->derives ? NULL : rows->solo;
+
+	for (; limit; limit--) {
+		const struct pmr_row *row;
+		int ret;
+
+		if (solo && lean_row(rows, solo)) {
+			take(context, solo->rows);
+			continue;
+		}
+		ret = pmr_rows_next(rows, &row, error);
+		if (ret <= 0)
+			return ret;
+		take(context, row);
+	}
 	return 1;
 }
 

@@ -48,6 +48,8 @@ struct pmr_row {
 	struct pmr_values values;
 };
 
+typedef void pmr_row_taker(void *context, const struct pmr_row *row);
+
 /* One pass through a region. */
 struct pmr_call {
 	const char *name;
@@ -108,6 +110,10 @@ const struct pmr_layout *pmr_rows_layout(const struct pmr_rows *rows);
  * wait for a change (EPOLLET), not for a level.
  */
 int pmr_rows_next(struct pmr_rows *rows, const struct pmr_row **row, struct pmr_error *error);
+
+/* The same for up to @limit rows, each given to @take; cheaper by the row. 1 means more may wait. */
+int pmr_rows_each(struct pmr_rows *rows, unsigned int limit, pmr_row_taker *take, void *context,
+		  struct pmr_error *error);
 
 #define PMR_MAX_CULPRITS 8
 
