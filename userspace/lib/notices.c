@@ -102,10 +102,10 @@ static void clocks_notice(const struct pmr_run *run, struct pmr_error *error)
 	if (!counted || machine->model.vendor != PMURING_VENDOR_INTEL)
 		return;
 	if (machine->nominal_hz)
-		sprintf(nominal, "; the nominal frequency is %g MHz", machine->nominal_hz / 1e6);
+		sprintf(nominal, "; the nominal frequency is %.5g MHz", machine->nominal_hz / 1e6);
 	if (machine->xclk_hz)
-		sprintf(xclk, " and REF_XCLK (r013c) at %g MHz", machine->xclk_hz / 1e6);
-	pmr_notice(error, "ref-cycles ticks at %g MHz%s%s", machine->tsc_hz / 1e6, xclk, nominal);
+		sprintf(xclk, " and REF_XCLK (r013c) at %.5g MHz", machine->xclk_hz / 1e6);
+	pmr_notice(error, "ref-cycles ticks at %.5g MHz%s%s", machine->tsc_hz / 1e6, xclk, nominal);
 }
 
 void pmr_run_notices(const struct pmr_run *run, int device, struct pmr_error *error)

@@ -1,0 +1,29 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Counts stay exact across a counter's top bit and its end.
+# run: vm -m snbep,slm
+. "$HERE/common.sh"
+
+[ "$PMUVM_MACHINE" = slm ] && width=40 || width=48
+# The watchdog would load its own counter again.
+echo 0 >$WATCHDOG
+
+# Instructions take a fixed counter, and branches, a fifth as many, a general one.
+exact() {
+	pmuring stat -I "$3" -e instructions:u,branches:u -o out.csv -- workload "$2" 2>err
+	check_eq "$1" "$? $(sum out.csv instructions:u)" "0 $2"
+	check_near "$1, on a general counter" "$(sum out.csv branches:u)" $(($2 / 5)) 1
+}
+
+for bit in $((width - 1)) $width; do
+	pmuvm preset all $(((1 << bit) - 1000000))
+	exact "across 2^$bit" 10000000 1ms
+	check "the counters did cross it" \
+		test $((($(pmuvm peek 0 0x309) - (1 << bit)) & ((1 << width) - 1))) -lt 50000000
+done
+
+pmuvm width 24
+rmmod pmuring && insmod "$PMURING_KO"
+exact "through five wraps in one interval" 90000000 10s
+check_eq "which is one row" "$(wc -l <out.csv)" 2
+finish
