@@ -79,6 +79,10 @@ check_eq "--uncore-cpus chooses the readers" \
 	"$(($(pmuvm count uncore-reads 1) - before >= 50)) $(($(pmuvm count uncore-reads 0) - other))" "1 0"
 check "a short interval gets a note on deep sleep" grep -q "2 CPUs every 1ms.*power and turbo" err
 pmuring stat -C 0 --duration 1ms -e ref-cycles -o out.csv 2>err
-check_match "ref-cycles gets one on the clocks, and a long interval none on sleep" "$(grep note: err)" \
-	"^pmuring: note: ref-cycles ticks at 1000 MHz and REF_XCLK .r013c. at 100 MHz[^:]*$"
+check_eq "a long one gets none" "$(grep note: err)" ""
+check "the clocks are shown" grep -q "nominal 1.000 GHz, TSC 1.000 GHz, XCLK 100.0 MHz" err
+
+mkdir -p modules/kvm_intel/parameters && echo Y >modules/kvm_intel/parameters/enable_mediated_pmu
+unshare -m sh -c 'mount --bind modules /sys/module && exec pmuring stat -o out.csv -- true' 2>err
+check "KVM's mediated PMU gets a note" grep -q "note: KVM's mediated PMU is on" err
 finish

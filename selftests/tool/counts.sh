@@ -1,13 +1,14 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # Two loops of known lengths differ by exactly that many user instructions, as under perf.
-# run: pmu -m snbep,slm,zen2
+# run: pmu -m snbep,zen2
+# run-all: vm -m slm,zen4
 # run: vm -m snbep -c 4 -s 2
 # run: vm -m snbep --append nmi_watchdog=0
 # run: vm -m snbep -c 4 -s 2 --append nmi_watchdog=0
 . "$HERE/common.sh"
 
-short=10000000 long=17654321
+short=3000000 long=7654321
 cpu=$(($(nproc) - 1))
 workload=$(command -v workload)
 # Silicon adds an instruction or so for each interrupt, and has other processes: 0.1% there.

@@ -1,8 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # doctor proves the hardware.
-# run: pmu -m snbep,slm,zen2,adl
-# run-all: vm -m hsx,skx,icx,spr,skl,cnl,lnl,zen4
+# run: pmu -m snbep,zen2,adl
+# run-all: vm -m slm,hsx,skx,icx,spr,skl,cnl,lnl,zen4
 # run-all: vm -m snbep -c 4 -s 2
 . "$HERE/common.sh"
 

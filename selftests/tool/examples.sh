@@ -1,7 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # The example programs.
-# run: pmu -m snbep,zen2
+# run: pmu
+# run-all: vm -m zen2
 # shellcheck disable=SC2016
 . "$HERE/common.sh"
 

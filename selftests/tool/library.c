@@ -17,13 +17,13 @@
 
 #define MS 1000000ULL
 
-#define START(...)                                                                  \
-	do {                                                                        \
-		struct pmuring_options options = { __VA_ARGS__ };                   \
-                                                                                    \
-		options.flags |= PMURING_PAUSE_WATCHDOG;                            \
+#define START(...)                                                                           \
+	do {                                                                                 \
+		struct pmuring_options options = { __VA_ARGS__ };                            \
+                                                                                             \
+		options.flags |= PMURING_PAUSE_WATCHDOG;                                     \
 		ASSERT_EQ(pmuring_open(&self->run, &options) ?: pmuring_start(self->run), 0) \
-			TH_LOG("%s", pmuring_error(self->run));                     \
+		TH_LOG("%s", pmuring_error(self->run));                                      \
 	} while (0)
 
 static int descriptors_count(void)
@@ -116,7 +116,8 @@ TEST_F(library, an_event_loop_is_prompt_and_does_not_spin)
 		ASSERT_EQ(poll(&fd, 1, 1000), 1);
 		wakes++;
 		while ((ret = pmuring_next(self->run, &self->row, 0)) > 0) {
-			EXPECT_LT(pmr_now_ns() - pmuring_t0_ns(self->run) - self->row->time_ns, 7 * MS);
+			EXPECT_LT(pmr_now_ns() - pmuring_t0_ns(self->run) - self->row->time_ns,
+				  7 * MS);
 			rows += !self->row->status;
 		}
 	} while (ret == -EAGAIN);
@@ -198,7 +199,8 @@ TEST_F(library, options_may_be_shorter_or_longer)
 		uint64_t later;
 	} grown = { { .events = "cycles", .per = "nonsense" } };
 
-	EXPECT_EQ(pmuring_open_sized(&self->run, &grown.options, offsetof(struct pmuring_options, per)),
+	EXPECT_EQ(pmuring_open_sized(&self->run, &grown.options,
+				     offsetof(struct pmuring_options, per)),
 		  0);
 	EXPECT_EQ(pmuring_next(self->run, &self->row, 0), -EINVAL);
 	pmuring_close(self->run);

@@ -1,7 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # A virtual machine with no PMU.
-# run: vm -m nopmu,nopmu-amd
+# run: vm -m nopmu
+# run-all: vm -m nopmu-amd
 . "$HERE/common.sh"
 
 refused "the default events" 1 "virtual machine has no PMU.*hypervisor" pmuring stat -- true

@@ -16,10 +16,10 @@ TEST(times_are_exact)
 		const char *text;
 		u64 ns;
 	} cases[] = {
-		{ "100", 100000000 },	 { "0.1", 100000 },	  { "100us", 100000 },
-		{ "100 US", 100000 },	 { "100\u00b5s", 100000 }, { "1.001ms", 1001000 },
-		{ ".5s", 500000000 },	 { "2m", 120000000000 },  { "1.5h", 5400000000000 },
-		{ "7ns", 7 },		 { "0.000000001s", 1 },
+		{ "100", 100000000 }, { "0.1", 100000 },	{ "100us", 100000 },
+		{ "100 US", 100000 }, { "100\u00b5s", 100000 }, { "1.001ms", 1001000 },
+		{ ".5s", 500000000 }, { "2m", 120000000000 },	{ "1.5h", 5400000000000 },
+		{ "7ns", 7 },	      { "0.000000001s", 1 },
 	};
 	struct pmr_error error = {};
 	u64 ns;
@@ -33,8 +33,19 @@ TEST(times_are_exact)
 TEST(bad_times_are_refused)
 {
 	static const char *const cases[] = {
-		"",    "ms",	".",	 "1..2s", "1e3",    "1,5s",	"-1s",	   "0.5ns",
-		"1ks", "1s 2s", "99999h", "0x10", "18446744073709551617ns",
+		"",
+		"ms",
+		".",
+		"1..2s",
+		"1e3",
+		"1,5s",
+		"-1s",
+		"0.5ns",
+		"1ks",
+		"1s 2s",
+		"99999h",
+		"0x10",
+		"18446744073709551617ns",
 		"999999999999999999999999999999999999999999h",
 	};
 	struct pmr_error error = {};
@@ -42,7 +53,7 @@ TEST(bad_times_are_refused)
 
 	for (unsigned int i = 0; i < ARRAY_SIZE(cases); i++) {
 		EXPECT_LT(pmr_time_parse(cases[i], NSEC_PER_MSEC, &ns, &error), 0)
-			TH_LOG("'%s' was taken", cases[i]);
+		TH_LOG("'%s' was taken", cases[i]);
 	}
 }
 
@@ -70,10 +81,24 @@ TEST(lists_of_cpus)
 		const char *text;
 		u64 mask; /* 0 if refused */
 	} cases[] = {
-		{ "0", 1 },   { "0-3,8", 0x10f }, { "2, 1,2\n", 6 }, { "0-9:3", 0x249 }, { "010", 0x400 },
-		{ "" },	      { "1," },		  { ",1" },	     { "3-1" },		 { "-1" },
-		{ "1-" },     { "0-3:0" },	  { "1 2" },	     { "all" },		 { "15" },
-		{ "16" },     { "14-99999999999999999999" },	     { "4294967296" },
+		{ "0", 1 },
+		{ "0-3,8", 0x10f },
+		{ "2, 1,2\n", 6 },
+		{ "0-9:3", 0x249 },
+		{ "010", 0x400 },
+		{ "" },
+		{ "1," },
+		{ ",1" },
+		{ "3-1" },
+		{ "-1" },
+		{ "1-" },
+		{ "0-3:0" },
+		{ "1 2" },
+		{ "all" },
+		{ "15" },
+		{ "16" },
+		{ "14-99999999999999999999" },
+		{ "4294967296" },
 	};
 	struct pmuring_cpu infos[16] = { [0 ... 14] = { .online = 1 } };
 	const struct pmr_machine machine = { .cpus = infos, .nr_cpus = ARRAY_SIZE(infos) };
@@ -88,13 +113,15 @@ TEST(lists_of_cpus)
 			EXPECT_NE(mask, 0);
 		}
 		EXPECT_EQ(mask, cases[i].mask)
-			TH_LOG("for '%s'", cases[i].text);
+		TH_LOG("for '%s'", cases[i].text);
 	}
 }
 
 TEST(a_shell_reads_quoted_words_back)
 {
-	char *words[] = { "printf", "<%s>", "", "a b", "it's", "$(echo x)", "*", "~", "a\nb", NULL };
+	char *words[] = {
+		"printf", "<%s>", "", "a b", "it's", "$(echo x)", "*", "~", "a\nb", NULL
+	};
 	char *command = pmr_shell_join(words), said[64] = "";
 	FILE *shell = popen(command, "r"); // NOLINT(cert-env33-c)
 

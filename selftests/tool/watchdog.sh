@@ -42,7 +42,7 @@ end $run KILL
 restored "SIGKILL with the command left running"
 kill "${command% }"
 
-for signal in INT KILL; do
+for signal in INT ${TEST_ALL:+KILL}; do
 	for order in "0 1" "1 0"; do
 		start a -C 0
 		runs=("$run")
@@ -57,7 +57,7 @@ for signal in INT KILL; do
 done
 
 # Each start races with the guard of the run before.
-for delay in 0 0.002 0.005 0.01 0.015 0.02; do
+for delay in 0.01 0.02 ${TEST_ALL:+0 0.002 0.005 0.015 0.03 0.04}; do
 	pmuring stat -C 0 -o a.csv 2>a.err &
 	sleep $delay
 	end $! KILL
@@ -66,6 +66,20 @@ done
 check_eq "a run can start right after a killed one" "${failed-}" ""
 restored "back to back"
 check "no guard is left" await no_guard
+
+# The guard has seen the counters free, and then a run takes them before it can act.
+start a -C 0
+guard=$(grep -lx pmuring-guard /proc/[0-9]*/comm)
+catcher "${guard//[!0-9]/}" >caught &
+catcher=$!
+await test -s caught
+end $run KILL
+check "the guard is held just before it turns the watchdog on" await grep -q caught caught
+start b -C 0
+end $catcher KILL
+sleep 0.1
+end $run
+restored "a run that slips in"
 
 writes=$(pmuvm count writes)
 pmuring stat -a -e tsc,power/energy-pkg/ -o out.csv -- cat $WATCHDOG >during 2>err

@@ -6,7 +6,8 @@
 static const struct subcommand subcommands[] = {
 	{ "stat", cmd_stat,
 	  OPTIONS_SAMPLING | OPTIONS_METRICS | OPTIONS_NAMES | OPTIONS_FILE | OPTIONS_OUTPUT, 0,
-	  ARGS_ANY, "[OPTIONS] [-- COMMAND...]", "sample a command, a process or CPUs, and print rows",
+	  ARGS_ANY, "[OPTIONS] [-- COMMAND...]",
+	  "sample a command, a process or CPUs, and print rows",
 	  "  pmuring stat -- ./workload\n"
 	  "  pmuring stat -a --per socket -M membw,watts --duration 10s\n"
 	  "  pmuring stat -C 2 --pin -I 100us -e cycles,cycles:k -o run.csv -- ./workload\n" },

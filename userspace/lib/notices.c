@@ -12,9 +12,6 @@
 /* A core enters its deep states only for a sleep of about a millisecond or more. */
 #define DEEP_SLEEP_NS (2 * NSEC_PER_MSEC)
 
-#define INTEL_REF_CYCLES 0x0300
-#define INTEL_REF_XCLK 0x013c
-
 bool pmr_kvm_mediates(void)
 {
 	static const char *const paths[] = {
@@ -83,31 +80,6 @@ static void sleep_notice(const struct pmr_run *run, struct pmr_error *error)
 			count, count == 1 ? "" : "s", pmr_time_text(run->interval_ns, interval));
 }
 
-/* The two reference events are easily taken for each other, so whoever counts one is told. */
-static void clocks_notice(const struct pmr_run *run, struct pmr_error *error)
-{
-	const struct pmr_selection *selection = &run->selection;
-	const struct pmr_machine *machine = &run->machine;
-	char nominal[48] = "", xclk[48] = "";
-	bool counted = false;
-
-	for (unsigned int i = 0; i < selection->nr_events; i++) {
-		const struct pmuring_event *event = &selection->events[i];
-		u16 code = event->config;
-
-		counted |= (machine->units[event->unit].flags & PMURING_UNIT_CORE_PMU) &&
-			   !selection->columns[selection->event_column[i]].hidden &&
-			   (code == INTEL_REF_CYCLES || code == INTEL_REF_XCLK);
-	}
-	if (!counted || machine->model.vendor != PMURING_VENDOR_INTEL)
-		return;
-	if (machine->nominal_hz)
-		sprintf(nominal, "; the nominal frequency is %.5g MHz", machine->nominal_hz / 1e6);
-	if (machine->xclk_hz)
-		sprintf(xclk, " and REF_XCLK (r013c) at %.5g MHz", machine->xclk_hz / 1e6);
-	pmr_notice(error, "ref-cycles ticks at %.5g MHz%s%s", machine->tsc_hz / 1e6, xclk, nominal);
-}
-
 void pmr_run_notices(const struct pmr_run *run, int device, struct pmr_error *error)
 {
 	const struct pmr_machine *machine = &run->machine;
@@ -130,6 +102,5 @@ void pmr_run_notices(const struct pmr_run *run, int device, struct pmr_error *er
 			error,
 			"KVM's mediated PMU is on (enable_mediated_pmu): a guest that runs on a sampled CPU overwrites its counters, and those rows are flagged");
 	pmr_selection_notices(machine, &run->selection, error);
-	clocks_notice(run, error);
 	sleep_notice(run, error);
 }

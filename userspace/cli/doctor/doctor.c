@@ -147,7 +147,8 @@ static void machine_print(const struct pmr_machine *machine, int device)
 			VERDICT_NOTE, "pmu",
 			"KVM's guests overwrite the counters: load KVM without enable_mediated_pmu");
 	if (machine->nominal_hz && machine->xclk_hz)
-		doctor_say(VERDICT_OK, "clocks", "nominal %.5g MHz, TSC %.5g MHz, REF_XCLK %.5g MHz",
+		doctor_say(VERDICT_OK, "clocks",
+			   "nominal %.5g MHz, TSC %.5g MHz, REF_XCLK %.5g MHz",
 			   machine->nominal_hz / 1e6, machine->tsc_hz / 1e6,
 			   machine->xclk_hz / 1e6);
 	else
