@@ -45,6 +45,7 @@ check_eq "rows + missed + lost is still the last tick" \
 	"$(rows out.csv '{ n += 1 + $7 + $8; t = $1 } END { print n - t }')" 0
 check_match "the summary says so" "$(<err)" "$lost lost"
 
+rm out.csv
 pmuring stat -I 16us -e instructions:u -o out.csv -- workload 700000000 2>err &
 run=$!
 await test -s out.csv
