@@ -35,6 +35,14 @@ done
 start a -- sleep 100
 end $run TERM
 check_eq "a signal is passed on to the command" "$? $(last a.csv status)" "143 partial"
+start a -- sleep 100
+end $run INT
+check_eq "SIGINT also ends a background command, which ignores that one" $? 143
+rm a.csv
+{ await has_rows a.csv && printf '\3' && sleep 0.2; } | script -qec \
+	"bash -c 'pmuring stat -I 10ms -o a.csv -- sleep 100; touch next'" /dev/null >out
+check_eq "Ctrl-C gives the last row and the summary, and ends the caller's script" \
+	"$(last a.csv status) $(grep -c missed out) $(echo next*)" "partial 1 next*"
 start a -- sh -c 'trap "" TERM; sleep 3'
 kill $run
 sleep 1.1

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # What the tool's tests share.
+# shellcheck disable=SC2016,SC2034
 . ktap.sh
 
 WATCHDOG=/proc/sys/kernel/nmi_watchdog

@@ -31,7 +31,7 @@ differs "a command alone" -I 100us
 check_near "its count is the whole loop" "$(sum out.csv instructions:u)" $short "$tolerance"
 # A longer loop must not give a reader that is counted more rows to write.
 ((cpu)) && interval=100us || interval=10s
-differs "all on its CPU" -C "$cpu" --pin -I $interval
+differs "all on its CPU" -C "$cpu" --pin -I "$interval"
 check_near "perf agrees" \
 	$(($(perf_count instructions:u workload $long) - $(perf_count instructions:u workload $short))) \
 	$((long - short)) "$tolerance"

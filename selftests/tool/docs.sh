@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Runs each pmuring command in the code blocks of the README and the manual, page by page.
 # run: vm -m snbep -c 4 -s 2
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2317
 . "$HERE/common.sh"
 
 echo 0 >$WATCHDOG

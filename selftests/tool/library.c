@@ -17,14 +17,18 @@
 
 #define MS 1000000ULL
 
-#define START(...)                                                                           \
-	do {                                                                                 \
-		struct pmuring_options options = { __VA_ARGS__ };                            \
-                                                                                             \
-		options.flags |= PMURING_PAUSE_WATCHDOG;                                     \
-		ASSERT_EQ(pmuring_open(&self->run, &options) ?: pmuring_start(self->run), 0) \
-		TH_LOG("%s", pmuring_error(self->run));                                      \
-	} while (0)
+#define START(...) ASSERT_EQ(run_start(&self->run, (struct pmuring_options){ __VA_ARGS__ }), 0)
+
+static int run_start(struct pmuring **run, struct pmuring_options options)
+{
+	int ret;
+
+	options.flags |= PMURING_PAUSE_WATCHDOG;
+	ret = pmuring_open(run, &options) ?: pmuring_start(*run);
+	if (ret)
+		printf("# %s\n", pmuring_error(*run));
+	return ret;
+}
 
 static int descriptors_count(void)
 {
@@ -163,7 +167,7 @@ TEST_F(library, a_process_counts_itself)
 
 static void notice_keep(void *context, const char *text)
 {
-	strcat(context, text); // NOLINT(clang-analyzer-security.insecureAPI.strcpy)
+	strcat(context, text);
 }
 
 TEST_F(library, the_watchdog_is_paused_only_when_asked)

@@ -119,11 +119,10 @@ TEST(lists_of_cpus)
 
 TEST(a_shell_reads_quoted_words_back)
 {
-	char *words[] = {
-		"printf", "<%s>", "", "a b", "it's", "$(echo x)", "*", "~", "a\nb", NULL
-	};
+	static char *const words[] = { "printf",    "<%s>", "",	 "a b",	 "it's",
+				       "$(echo x)", "*",    "~", "a\nb", NULL };
 	char *command = pmr_shell_join(words), said[64] = "";
-	FILE *shell = popen(command, "r"); // NOLINT(cert-env33-c)
+	FILE *shell = popen(command, "r");
 
 	ASSERT_NE(shell, NULL);
 	EXPECT_GT(fread(said, 1, sizeof(said) - 1, shell), 0);

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Bad input gets one line with the cause and the cure, and touches nothing.
 # run: vm -m snbep -c 4 -s 2
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2317
 . "$HERE/common.sh"
 
 chmod 777 .
@@ -41,7 +41,7 @@ mkdir cgroup
 mount -t cgroup2 none cgroup && echo +cpuset >cgroup/cgroup.subtree_control
 mkdir cgroup/job && echo 0 >cgroup/job/cpuset.cpus
 in_job() (
-	echo $BASHPID >cgroup/job/cgroup.procs && exec "$@"
+	echo "$BASHPID" >cgroup/job/cgroup.procs && exec "$@"
 )
 refused "pinning outside the cpuset" 1 "CPU 1 is online, but outside the cpuset" \
 	in_job pmuring stat -C 1 --pin -o kept.csv -- touch ran

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # However a run ends, the registers are as before, the watchdog runs again and perf works.
 # run: vm -m snbep -c 4 -s 2
+# shellcheck disable=SC2317
 . "$HERE/common.sh"
 
 watchdog_runs || skip_all "this kernel has no NMI watchdog on the PMU"
@@ -48,10 +49,10 @@ for signal in INT ${TEST_ALL:+KILL}; do
 		runs=("$run")
 		start b -C 1
 		runs+=("$run")
-		end "${runs[${order% *}]}" $signal
+		end "${runs[${order% *}]}" "$signal"
 		sleep 0.1
 		check_eq "runs $order by SIG$signal: it stays off for the one left" "$(<$WATCHDOG)" 0
-		end "${runs[${order#* }]}" $signal
+		end "${runs[${order#* }]}" "$signal"
 		restored "runs $order by SIG$signal"
 	done
 done
@@ -59,7 +60,7 @@ done
 # Each start races with the guard of the run before.
 for delay in 0.01 0.02 ${TEST_ALL:+0 0.002 0.005 0.015 0.03 0.04}; do
 	pmuring stat -C 0 -o a.csv 2>a.err &
-	sleep $delay
+	sleep "$delay"
 	end $! KILL
 	pmuring stat -C 1 --duration 1ms -o b.csv 2>b.err || failed+=$(<b.err)
 done

@@ -13,9 +13,6 @@
 #include "marker.h"
 #include "options.h"
 
-/* Above the descriptors that shell scripts redirect by number. */
-#define MARKER_FD_FLOOR 40
-
 /* The word to go: the tool's own number for the marker descriptor, and that descriptor. */
 struct go {
 	int marker;
@@ -99,8 +96,8 @@ static void marker_inherit(struct go *go)
 	if (!header)
 		return;
 	memcpy(&fd, CMSG_DATA(header), sizeof(fd));
-	snprintf(value, sizeof(value), "%d,%d,%d", fcntl(fd, F_DUPFD, MARKER_FD_FLOOR), getppid(),
-		 go->marker);
+	snprintf(value, sizeof(value), "%d,%d,%d", fcntl(fd, F_DUPFD, PMR_MARKER_FD_FLOOR),
+		 getppid(), go->marker);
 	setenv(PMR_MARKER_VARIABLE, value, 1);
 }
 

@@ -26,6 +26,7 @@
 
 #define ARGS_ANY (~0U)
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, in the manual's order.
 struct options {
 	/* Sampling. Pointers are NULL, and numbers 0, for a flag that was not given. */
 	const char **events; /* each -e, then NULL */

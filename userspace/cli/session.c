@@ -23,6 +23,7 @@ struct session {
 	bool has_sampler;
 	struct command command;
 	int marker;
+	bool interrupt_ignored; /* by the command, as in a script's background job */
 	/* Shared with the signal handlers. */
 	volatile sig_atomic_t running;
 	volatile sig_atomic_t signal; /* that asked for the end */
@@ -93,6 +94,7 @@ static void signal_handle(int number, void (*handler)(int, siginfo_t *, void *))
 static void signals_handle(struct session *session)
 {
 	signalled = session;
+	session->interrupt_ignored = signal(SIGINT, SIG_IGN) == SIG_IGN;
 	signal_handle(SIGINT, end_handler);
 	signal_handle(SIGTERM, end_handler);
 	if (signal(SIGHUP, SIG_IGN) != SIG_IGN)
@@ -286,9 +288,16 @@ static int command_end(struct session *session)
 	bool cut = !held && !command_has_ended(command);
 	int status;
 
-	if (cut && !session->from_terminal)
+	if (cut && session->signal == SIGINT && session->interrupt_ignored)
+		kill(command->pid, SIGTERM);
+	else if (cut && !session->from_terminal)
 		kill(command->pid, session->signal ?: SIGTERM);
 	status = command_reap(command);
+	/* A shell breaks off its loop only if its child dies of the Ctrl-C, as the command did. */
+	if (session->from_terminal && status == 128 + SIGINT) {
+		signal(SIGINT, SIG_DFL);
+		raise(SIGINT);
+	}
 	if (held && session->signal)
 		return 128 + session->signal;
 	/* A command that we ended, since the run was over, has not failed. */

@@ -12,9 +12,11 @@
 	(PMURING_PAUSE_WATCHDOG | PMURING_LOAD_MODULE | PMURING_ALIGN | PMURING_RATES | \
 	 PMURING_TOTAL)
 
+// NOLINTBEGIN(misc-redundant-expression)
 _Static_assert(PMURING_ROW_LATE == PMR_STATUS_LATE && PMURING_ROW_LOST == PMR_STATUS_LOST &&
 		       PMURING_ROW_PARTIAL == PMR_STATUS_PARTIAL,
 	       "a row's status is passed on as it is");
+// NOLINTEND(misc-redundant-expression)
 
 struct pmuring {
 	struct pmr_sampler sampler;
@@ -175,8 +177,11 @@ static int row_await(struct pmuring *pmuring, const struct pmr_row **row, int ti
 int pmuring_next(struct pmuring *pmuring, const struct pmuring_row **out, int timeout_ms)
 {
 	const struct pmr_row *row;
-	int ret = started_check(pmuring) ?: pmr_rows_next(pmuring->rows, &row, &pmuring->error);
+	int ret = started_check(pmuring);
 
+	if (ret)
+		return ret;
+	ret = pmr_rows_next(pmuring->rows, &row, &pmuring->error);
 	if (ret == -EAGAIN)
 		ret = row_await(pmuring, &row, timeout_ms);
 	if (ret <= 0)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The calls that a measured program makes. They take no lock, so they also work after fork(). */
 #include <errno.h>
+#include <fcntl.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -23,7 +24,7 @@ struct name {
 };
 
 static atomic_int marker_fd = FD_UNKNOWN;
-static _Atomic(struct name *) names[NR_BUCKETS];
+static struct name *names[NR_BUCKETS];
 
 static bool is_marker(const char *process, int fd)
 {
@@ -38,10 +39,9 @@ static bool is_marker(const char *process, int fd)
 static int marker_find(void)
 {
 	const char *variable = secure_getenv(PMR_MARKER_VARIABLE);
-	int inherited, original, tool, fd;
+	int inherited, original, tool, copy, fd;
 	char pid[12];
 
-	// NOLINTNEXTLINE(cert-err34-c): is_marker() checks each number.
 	if (!variable || sscanf(variable, "%9d,%9[0-9],%9d", &inherited, pid, &original) != 3)
 		return FD_OFF;
 	if (is_marker("self", inherited))
@@ -51,8 +51,12 @@ static int marker_find(void)
 	tool = (int)syscall(SYS_pidfd_open, (pid_t)strtol(pid, NULL, 10), 0);
 	if (tool < 0)
 		return FD_OFF;
-	fd = (int)syscall(SYS_pidfd_getfd, tool, original, 0);
+	copy = (int)syscall(SYS_pidfd_getfd, tool, original, 0);
 	close(tool);
+	if (copy < 0)
+		return FD_OFF;
+	fd = fcntl(copy, F_DUPFD_CLOEXEC, PMR_MARKER_FD_FLOOR);
+	close(copy);
 	return fd < 0 ? FD_OFF : fd;
 }
 
@@ -108,7 +112,7 @@ static void name_shorten(char name[PMURING_REGION_NAME_SIZE], const char *text)
 	snprintf(name, PMURING_REGION_NAME_SIZE, "%.*s~%08x", length, text, name_hash(text));
 }
 
-static int name_add(const char *text, _Atomic(struct name *) *bucket)
+static int name_add(const char *text, struct name **bucket)
 {
 	struct pmuring_region region = {};
 	struct name *name, *none = NULL;
@@ -123,7 +127,8 @@ static int name_add(const char *text, _Atomic(struct name *) *bucket)
 	if (name) {
 		name->region = region.region;
 		memcpy(name->text, text, size);
-		if (!atomic_compare_exchange_strong(bucket, &none, name))
+		if (!__atomic_compare_exchange_n(bucket, &none, name, false, __ATOMIC_RELEASE,
+						 __ATOMIC_RELAXED))
 			free(name);
 	}
 	return (int)region.region;
@@ -134,8 +139,8 @@ static int name_region(const char *text)
 	unsigned int hash = name_hash(text);
 
 	for (unsigned int i = 0; i < NR_BUCKETS; i++) {
-		_Atomic(struct name *) *bucket = &names[(hash + i) % NR_BUCKETS];
-		const struct name *name = atomic_load_explicit(bucket, memory_order_acquire);
+		struct name **bucket = &names[(hash + i) % NR_BUCKETS];
+		const struct name *name = __atomic_load_n(bucket, __ATOMIC_ACQUIRE);
 
 		if (!name)
 			return name_add(text, bucket);

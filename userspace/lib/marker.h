@@ -8,4 +8,7 @@
  */
 #define PMR_MARKER_VARIABLE "PMURING_MARKER"
 
+/* Above the descriptors that programs and shell scripts take by number. */
+#define PMR_MARKER_FD_FLOOR 40
+
 #endif /* PMURING_MARKER_H */

@@ -162,12 +162,13 @@ static bool watchdog_check(int *guard)
 
 	if (!pmr_watchdog_on()) {
 		doctor_say(VERDICT_OK, "watchdog", "off");
-	} else if (pmr_watchdog_pause(guard, &error)) {
+		return true;
+	}
+	if (pmr_watchdog_pause(guard, &error)) {
 		doctor_say(VERDICT_FAIL, "watchdog", "%s", error.text);
 		return false;
-	} else {
-		doctor_say(VERDICT_OK, "watchdog", "on; each run pauses it, as these tests do");
 	}
+	doctor_say(VERDICT_OK, "watchdog", "on; each run pauses it, as these tests do");
 	return true;
 }
 
