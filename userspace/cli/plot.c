@@ -111,7 +111,8 @@ static int panels_choose(struct figure *figure, const struct input *input,
 /* Both ends are descriptors, so no file's name ever passes through gnuplot's hands. */
 static int gnuplot_run(int script, int picture, struct pmr_error *error)
 {
-	static char *const argv[] = { "gnuplot", "--default-settings", NULL };
+	/* As a file: left to itself, gnuplot reads its standard input a byte at a time. */
+	static char *const argv[] = { "gnuplot", "--default-settings", "/dev/stdin", NULL };
 	posix_spawn_file_actions_t actions;
 	int err, status;
 	pid_t pid;

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* pmuring record: rings in, a capture out; or with --keep-last, one for each window. */
-#include <fcntl.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -72,22 +71,22 @@ static int capture_drain(struct recorder *recorder, struct pmr_error *error)
 	while (count > 0 && pmr_now_ns() - begin < DRAIN_NS);
 	if (count < 0)
 		return (int)count;
-	/* Left alone, the page cache would keep half a minute of samples from a crash's survivors. */
 	if (begin - recorder->writeback_ns >= WRITEBACK_NS) {
-		sync_file_range(recorder->file.fd, 0, 0, SYNC_FILE_RANGE_WRITE);
+		record_file_flush(&recorder->file);
 		recorder->writeback_ns = begin;
 	}
 	return 0;
 }
 
-static int capture_finish(struct recorder *recorder, struct pmr_error *error)
+/* Only the @last waits for the disk: the rings stand still until a window is written. */
+static int capture_finish(struct recorder *recorder, bool last, struct pmr_error *error)
 {
 	struct pmuring_status status = {};
 	int err;
 
 	session_status(recorder->session, &status);
 	err = pmr_writer_finish(recorder->writer, &status, error);
-	err = err ?: record_file_sync(&recorder->file, error);
+	err = err ?: record_file_end(&recorder->file, last, error);
 	if (err)
 		return err;
 	summary_print(recorder, &status, error);
@@ -105,13 +104,13 @@ static int record_all(struct recorder *recorder, struct pmr_error *error)
 		int event = session_wait(recorder->session, error);
 
 		if (event == SESSION_END)
-			return capture_finish(recorder, error);
+			return capture_finish(recorder, true, error);
 		err = event < 0 ? event : capture_drain(recorder, error);
 	}
 	return err;
 }
 
-static int window_write(struct recorder *recorder, struct pmr_error *error)
+static int window_write(struct recorder *recorder, bool last, struct pmr_error *error)
 {
 	int err = 0;
 
@@ -119,7 +118,7 @@ static int window_write(struct recorder *recorder, struct pmr_error *error)
 		err = record_file_open_next(&recorder->file, recorder->options->output,
 					    &recorder->window, error);
 	err = err ?: capture_begin(recorder, error);
-	return err ?: capture_finish(recorder, error);
+	return err ?: capture_finish(recorder, last, error);
 }
 
 static int record_windows(struct recorder *recorder, struct pmr_error *error)
@@ -134,7 +133,8 @@ static int record_windows(struct recorder *recorder, struct pmr_error *error)
 	do {
 		event = session_wait(recorder->session, error);
 		if (event != SESSION_DATA)
-			err = event < 0 ? event : window_write(recorder, error);
+			err = event < 0 ? event :
+					  window_write(recorder, event == SESSION_END, error);
 	} while (!err && event != SESSION_END);
 	return err;
 }

@@ -113,11 +113,23 @@ int record_file_open_next(struct record_file *file, const char *path, unsigned i
 	return err;
 }
 
-int record_file_sync(struct record_file *file, struct pmr_error *error)
+void record_file_flush(struct record_file *file)
 {
-	if (file->created && fdatasync(file->fd) && errno != EINVAL)
-		return pmr_fail(error, errno, "cannot write %s: %m", file->path);
-	return 0;
+	sync_file_range(file->fd, 0, 0, SYNC_FILE_RANGE_WRITE);
+}
+
+int record_file_end(struct record_file *file, bool wait, struct pmr_error *error)
+{
+	int err = 0;
+
+	record_file_flush(file);
+	/* Pipes, and some file systems, have nothing to wait for. */
+	if (wait && fdatasync(file->fd) && errno != EINVAL)
+		err = errno;
+	if (close(file->fd) && !err)
+		err = errno;
+	file->fd = -1;
+	return err ? pmr_fail(error, err, "cannot write %s: %s", file->path, strerror(err)) : 0;
 }
 
 void record_file_close(struct record_file *file)

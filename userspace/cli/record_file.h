@@ -26,8 +26,11 @@ int record_file_begin(struct record_file *file, struct pmr_error *error);
 int record_file_open_next(struct record_file *file, const char *path, unsigned int *number,
 			  struct pmr_error *error);
 
-/* Waits for the disk, which may only now turn out to be full. */
-int record_file_sync(struct record_file *file, struct pmr_error *error);
+/* Has the disk begin on what was written, which the page cache might keep for half a minute. */
+void record_file_flush(struct record_file *file);
+
+/* Ends the writing, and if @wait waits for the disk. It may only now turn out to be full. */
+int record_file_end(struct record_file *file, bool wait, struct pmr_error *error);
 
 /* Removes a file that was created and never begun. */
 void record_file_close(struct record_file *file);

@@ -23,8 +23,8 @@
 #define MAX_LABEL 110
 
 /* Okabe and Ito's colours, which stay apart for colour-blind readers, and a grey. */
-static const char *const colours[] = { "#0072b2", "#d55e00", "#009e73", "#cc79a7",
-				       "#56b4e9", "#e69f00", "#000000", "#888888" };
+static const u32 colours[] = { 0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7,
+			       0x56b4e9, 0xe69f00, 0x000000, 0x888888 };
 
 static const struct {
 	const char *name;
@@ -239,9 +239,20 @@ static double screen_y(const struct script *script, unsigned int from_top)
 	return 1 - (double)from_top / script->height;
 }
 
-/* @scope is the first of the @nr_lines that have any value. */
+/* More lines than colours go from dark blue to light green, in the order of their scopes. */
+static u32 line_colour(unsigned int line, unsigned int nr_lines)
+{
+	u32 share;
+
+	if (nr_lines <= ARRAY_SIZE(colours))
+		return colours[line];
+	share = 160 * line / (nr_lines - 1);
+	return (20 + share * 3 / 4) << 16 | (50 + share) << 8 | (140 - share / 4);
+}
+
+/* @first and @last name the ends of the @nr_lines scopes that have any value. */
 static void frame_write(const struct script *script, const struct view *view, unsigned int index,
-			unsigned int nr_lines, const char *scope)
+			unsigned int nr_lines, const char *first, const char *last)
 {
 	unsigned int top = HEADER_HEIGHT + index * (TITLE_HEIGHT + PANEL_HEIGHT) + TITLE_HEIGHT;
 	char note[MAX_LABEL] = "";
@@ -250,9 +261,10 @@ static void frame_write(const struct script *script, const struct view *view, un
 	if (!nr_lines)
 		strcpy(note, " (no value)");
 	else if (nr_lines > ARRAY_SIZE(colours))
-		snprintf(note, sizeof(note), " (%u lines, from %s on)", nr_lines, scope);
-	else if (nr_lines == 1 && strcmp(scope, "system") != 0)
-		snprintf(note, sizeof(note), " (%s)", scope);
+		snprintf(note, sizeof(note), " (%.40s to %.40s%s)", first, last,
+			 script->text ? "" : ", dark to light");
+	else if (nr_lines == 1 && strcmp(first, "system") != 0)
+		snprintf(note, sizeof(note), " (%.40s)", first);
 	fputs(script->text ? "print " : "set label 1 ", out);
 	quote(script, "%s%s%s", view->name, view->suffix, note);
 	if (script->text)
@@ -288,13 +300,15 @@ static void view_write(const struct script *script, const struct view *view, uns
 {
 	unsigned int nr_lines = 0, line = 0;
 	FILE *out = script->out;
-	const char *first = "";
+	const char *first = "", *last = "";
 
 	for (unsigned int i = 0; i < script->layout->nr_scopes; i++) {
-		if (view->traces[i].count && !nr_lines++)
-			first = script->layout->scopes[i].name;
+		if (!view->traces[i].count)
+			continue;
+		last = script->layout->scopes[i].name;
+		first = nr_lines++ ? first : last;
 	}
-	frame_write(script, view, index, nr_lines, first);
+	frame_write(script, view, index, nr_lines, first, last);
 	value_axis_write(script, view);
 	fputs("plot NaN notitle", out);
 	shades_write(script);
@@ -304,8 +318,8 @@ static void view_write(const struct script *script, const struct view *view, uns
 		if (script->text)
 			fprintf(out, ", '-' with lines lt %u title ", ++line);
 		else
-			fprintf(out, ", '-' with lines lw 1.3 lc '%s' title ",
-				colours[line++ % ARRAY_SIZE(colours)]);
+			fprintf(out, ", '-' with lines lw 1.3 lc '#%06x' title ",
+				line_colour(line++, nr_lines));
 		quote(script, "%s", script->layout->scopes[i].name);
 	}
 	fputc('\n', out);
