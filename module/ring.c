@@ -57,7 +57,7 @@ void pmr_ring_uninit(struct pmr_ring *ring)
 {
 	vunmap(ring->shared);
 	while (ring->nr_pages) {
-		put_page(ring->pages[--ring->nr_pages]);
+		__free_page(ring->pages[--ring->nr_pages]);
 		cond_resched();
 	}
 	kvfree(ring->pages);
@@ -66,7 +66,9 @@ void pmr_ring_uninit(struct pmr_ring *ring)
 
 int pmr_ring_mmap(struct pmr_ring *ring, struct vm_area_struct *vma, bool tail)
 {
+	struct page **pages = &ring->pages[tail ? ring->nr_pages - 1 : 0];
 	unsigned long nr_pages = tail ? 1 : ring->nr_pages - 1;
+	int err = 0;
 
 	if (vma_pages(vma) != nr_pages || !(vma->vm_flags & VM_MAYSHARE))
 		return -EINVAL;
@@ -74,9 +76,16 @@ int pmr_ring_mmap(struct pmr_ring *ring, struct vm_area_struct *vma, bool tail)
 		return -EPERM;
 
 	vm_flags_clear(vma, tail ? VM_MAYEXEC : VM_MAYEXEC | VM_MAYWRITE);
-	vm_flags_set(vma, VM_DONTCOPY | VM_DONTEXPAND | VM_DONTDUMP);
-	return vm_insert_pages(vma, vma->vm_start, &ring->pages[tail ? ring->nr_pages - 1 : 0],
-			       &nr_pages);
+	vm_flags_set(vma, VM_DONTCOPY);
+
+	/*
+	 * By frame number, as older kernels refuse to insert a page that is charged to a
+	 * cgroup. The mapping holds the file, and so the pages.
+	 */
+	for (unsigned long i = 0; !err && i < nr_pages; i++)
+		err = remap_pfn_range(vma, vma->vm_start + (i << PAGE_SHIFT), page_to_pfn(pages[i]),
+				      PAGE_SIZE, vma->vm_page_prot);
+	return err;
 }
 
 bool pmr_ring_ready(const struct pmr_ring *ring)

@@ -14,6 +14,7 @@ TEST(a_tick_reads_each_counter_once_and_no_more)
 
 	rig_open_full(&rig, 2, 100 * US);
 	ASSERT_EQ(0, rig_start(&rig));
+	usleep(10000);
 	reads = pmuvm("count reads 1");
 	others = pmuvm("count writes 1") + pmuvm("count control-reads 1") + pmuvm("count ipis 1") +
 		 pmuvm("count self-ipis 1");
