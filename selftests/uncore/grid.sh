@@ -1,0 +1,64 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Core, uncore and energy on one fine grid, on a two-socket Sandy Bridge-EP with slow registers.
+# run: vm -c 4 -s 2
+# shellcheck source=selftests/uncore/lib.sh
+. "$HERE/lib.sh"
+
+pmuvm slow uncore 1000
+sample -a -I 100us --per socket -e UNC_P_FREQ_TRANS_CYCLES,UNC_P_CLOCKTICKS -M ghz,membw,watts \
+	-M 'trans=UNC_P_FREQ_TRANS_CYCLES/UNC_P_CLOCKTICKS' -- workload 30000000
+
+check_rows "100 us holds with accesses of 1 us" \
+	'full && (cell("status") != "ok" || cell("missed") + cell("lost") || far(cell("dt_ns"), 1e5, 0.25))'
+check_eq "both sockets have a row on every tick" "$(rows '
+	full && cell("tick") <= 300 { rows[cell("scope")]++ }
+	END { print rows["socket0"], rows["socket1"] }')" "300 300"
+check_rows "rows say how long their reads took" 'full && cell("read_ns") < 1000'
+check_rows "the cores' frequency stands beside the uncore's counts" 'far(cell("ghz"), 2, 0.01)'
+for socket in 0 1; do
+	scope="cell(\"scope\") == \"socket$socket\""
+	check_rate "socket $socket: the PCU's clock" UNC_P_CLOCKTICKS socket$socket \
+		"$(law pcu:$socket 0)" 1e-3
+	check_rate "socket $socket: transitions, by select bit 21" UNC_P_FREQ_TRANS_CYCLES \
+		socket$socket "$(law pcu:$socket 0x200000)" 0.02
+	check_rows "socket $socket: bandwidth in every row" "full && $scope &&
+		(far(cell(\"mem_read_GBps\"), $(law imc:$socket 0x304) * 64e-9, 0.05) ||
+		 far(cell(\"mem_write_GBps\"), $(law imc:$socket 0xc04) * 64e-9, 0.05))"
+	# Power is unknown until RAPL has refreshed twice.
+	check_rows "socket $socket: watts without zeros and spikes" "$scope &&
+		(cell(\"tick\") > 25 || cell(\"pkg_watts\") != \"\") &&
+		(far(cell(\"pkg_watts\"), $(law power:$socket 2), 0.1) ||
+		 far(cell(\"dram_watts\"), $(law power:$socket 3), 0.1))"
+done
+check_rows "a tiny ratio is printed in full" 'cell("UNC_P_FREQ_TRANS_CYCLES") > 0 &&
+	far(cell("trans"), cell("UNC_P_FREQ_TRANS_CYCLES") / cell("UNC_P_CLOCKTICKS"), 1e-4)'
+check_match "and so is its total" "$notes" ' [45]\.[0-9]{3}e-06  trans'
+check_match "the run says that it changes power and turbo" "$notes" "power and turbo"
+
+check_refused "an interval that the reads do not fit is refused" "[0-9.]+ ?us" -I 5us -M membw
+shortest=$(grep -oE '[0-9.]+ ?us' <<<"$notes" | tail -n 1)
+sample -I "${shortest// /}" --duration 2ms --per socket -M membw
+check_rows "the interval that it names holds" 'full && cell("missed") + cell("lost")'
+pmuvm slow uncore 0
+
+sample -I 1s --duration 1s -M watts
+check_eq "a slow run says nothing of sleep" "$status $(grep -c turbo <<<"$notes")" "0 0"
+
+sample_during "pmuvm uncore state pcu:0 >state" -e UNC_P_FREQ_TRANS_CYCLES
+check_match "FREQ_TRANS_CYCLES is 0x600000, as in Intel's list" "$(<state)" " 0x600000( |$)"
+
+# Each counter is made to carry into its upper half between two reads of one sample.
+for half in 0 1; do
+	pmuvm uncore reset imc
+	pmuvm uncore preset imc $((2 ** 32 - 600000))
+	pmuvm uncore tear imc $half
+	sample -I 100us --duration 16ms --per box -e cas_count_read
+	check_rows "a carry after a read of half $half does not tear" \
+		'full && (cell("cas_count_read") == "" || cell("cas_count_read") > 60000)'
+	check_rate "and the total is exact" cas_count_read socket1.imc3 "$(law imc:1:3 0x304)" 1e-3
+	# One channel's slow read can cover the next one's carry. A reader may skip the upper half.
+	((half)) || check_near "the channels met such carries" \
+		"$(pmuvm uncore tears imc | awk '$4' | wc -l)" 8 4
+done
+finish
