@@ -6,6 +6,8 @@
 #include "events/meaning.h"
 #include "events/syntax.h"
 
+#define SILVERMONT 0x37
+
 static const char *const models[] = {
 	"GenuineIntel-6-2D", "GenuineIntel-6-55", "GenuineIntel-6-66", "GenuineIntel-6-8F",
 	"GenuineIntel-6-C5", "GenuineIntel-6-37", "GenuineIntel-6-F0", "AuthenticAMD-25-11",
@@ -66,6 +68,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (pmr_machine_for_model(&machine, models[data[0] % ARRAY_SIZE(models)], &error) ||
 	    pmr_resolver_new(&resolver, &machine, NULL, NULL, &error))
 		abort();
+	/* An empty list keeps libpfm4's large tables out of the suggestions, which are slow. */
+	resolver->catalogs[0].searched = true;
+	if (machine.model.model != SILVERMONT)
+		resolver->catalogs[0].list.folder = strdup("");
 	list_try(resolver, list);
 	pmr_resolver_free(resolver);
 	pmr_machine_free(&machine);

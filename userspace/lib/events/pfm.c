@@ -68,6 +68,12 @@ static const char *core_pmu(const struct pmr_model *model, const struct pmr_rule
 	return NULL;
 }
 
+/* libpfm4 can only be searched by number, which takes longer than the rest of a look-up. */
+static struct {
+	const char *name;
+	int first_event;
+} pmus[PFM_PMU_MAX];
+
 /* Only this variable makes libpfm4 encode for a CPU other than the one that it detects. */
 static void library_init(void)
 {
@@ -77,6 +83,15 @@ static void library_init(void)
 	pfm_initialize();
 	if (!was_set)
 		unsetenv(ENCODE_INACTIVE);
+
+	for (pfm_pmu_t id = PFM_PMU_NONE; id < PFM_PMU_MAX; id++) {
+		pfm_pmu_info_t info = { .size = sizeof(info) };
+
+		if (pfm_get_pmu_info(id, &info) != PFM_SUCCESS)
+			continue;
+		pmus[id].name = info.name;
+		pmus[id].first_event = info.first_event;
+	}
 }
 
 /* The index of a PMU's first event, or -1 if this libpfm4 has no such PMU. */
@@ -85,12 +100,9 @@ static int first_event(const char *pmu)
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 
 	pthread_once(&once, library_init);
-	for (pfm_pmu_t id = PFM_PMU_NONE; id < PFM_PMU_MAX; id++) {
-		pfm_pmu_info_t info = { .size = sizeof(info) };
-
-		if (pfm_get_pmu_info(id, &info) == PFM_SUCCESS && !strcmp(info.name, pmu))
-			return info.first_event;
-	}
+	for (unsigned int i = 0; i < ARRAY_SIZE(pmus); i++)
+		if (pmus[i].name && !strcmp(pmus[i].name, pmu))
+			return pmus[i].first_event;
 	return -1;
 }
 
