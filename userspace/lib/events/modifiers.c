@@ -25,6 +25,15 @@ static int letters_read(const char *word, struct pmr_modifiers *modifiers, struc
 	return 1;
 }
 
+/* Reads KEY=N or KEYN. */
+static bool value_read(const char *word, const char *key, u64 *value)
+{
+	size_t length = strlen(key);
+
+	return !strncmp(word, key, length) &&
+	       pmr_number_parse(word + length + (word[length] == '='), value);
+}
+
 static int field_read(const char *word, struct pmr_modifiers *modifiers, struct pmr_error *error)
 {
 	static const char *const spellings[ARRAY_SIZE(modifiers->fields)][2] = {
@@ -32,11 +41,10 @@ static int field_read(const char *word, struct pmr_modifiers *modifiers, struct 
 	};
 
 	for (unsigned int i = 0; i < ARRAY_SIZE(spellings); i++) {
-		size_t length = strlen(spellings[i][0]);
 		u64 value;
 
-		if (strncmp(word, spellings[i][0], length) != 0 ||
-		    !pmr_number_parse(word + length + (word[length] == '='), &value))
+		if (!value_read(word, spellings[i][0], &value) &&
+		    !value_read(word, spellings[i][1], &value))
 			continue;
 		for (unsigned int j = 0; j < modifiers->nr_fields; j++)
 			if (modifiers->fields[j].field == spellings[i][1])

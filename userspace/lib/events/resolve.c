@@ -97,13 +97,25 @@ static int origins_ask(struct pmr_reading *reading, const char *name, enum pmr_o
 	return -ENOENT;
 }
 
+/* To perf, LLC-misses is LLC-load-misses. Returns the full name of one such, or else @name. */
+static const char *cache_name(const char *name, char full[PMR_NAME_SIZE])
+{
+	const char *last = strrchr(name, '-');
+
+	if (!last || strcasecmp(last, "-misses") != 0 || pmr_builtin_excuse(name))
+		return name;
+	snprintf(full, PMR_NAME_SIZE, "%.*s-load-misses", (int)(last - name), name);
+	return pmr_builtin_excuse(full) ? full : name;
+}
+
 int pmr_reading_find(struct pmr_reading *reading, const char *name)
 {
-	char dotted[PMR_NAME_SIZE], *colon;
+	char respelt[PMR_NAME_SIZE], *colon;
 	int err;
 
-	if (!*name || strlen(name) >= sizeof(dotted))
+	if (!*name || strlen(name) >= sizeof(respelt))
 		return -ENOENT;
+	name = cache_name(name, respelt);
 	/* No list has perf's own names, and a metric may try one that this CPU lacks. */
 	if (pmr_builtin_excuse(name))
 		return origins_ask(reading, name, PMR_ORIGIN_BUILT_IN, PMR_ORIGIN_BUILT_IN);
@@ -111,8 +123,8 @@ int pmr_reading_find(struct pmr_reading *reading, const char *name)
 	colon = strchr(name, ':');
 	if (err == -ENOENT && colon && !strchr(colon + 1, ':')) {
 		/* libpfm4's EVENT:UMASK is the vendor's EVENT.UMASK. */
-		snprintf(dotted, sizeof(dotted), "%.*s.%s", (int)(colon - name), name, colon + 1);
-		err = origins_ask(reading, dotted, PMR_ORIGIN_LIST, PMR_ORIGIN_ARCHITECTURAL);
+		snprintf(respelt, sizeof(respelt), "%.*s.%s", (int)(colon - name), name, colon + 1);
+		err = origins_ask(reading, respelt, PMR_ORIGIN_LIST, PMR_ORIGIN_ARCHITECTURAL);
 	}
 	if (err == -ENOENT)
 		err = origins_ask(reading, name, PMR_ORIGIN_LIBPFM, PMR_ORIGIN_ARCHITECTURAL);

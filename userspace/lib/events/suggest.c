@@ -137,7 +137,11 @@ void pmr_list_advice_print(FILE *stream, const struct pmr_resolver *resolver)
 	const struct pmr_model *model = pmr_resolver_model(resolver);
 	char id[PMR_MODEL_ID_SIZE];
 
-	if (resolver->events_dir)
+	if (resolver->events_dir && model->vendor == PMURING_VENDOR_AMD)
+		fprintf(stream,
+			"%s has no list for %s: AMD's are in tools/perf/pmu-events of a recent Linux source",
+			resolver->events_dir, pmr_model_id(model, id));
+	else if (resolver->events_dir)
 		fprintf(stream,
 			"%s has no list for %s: update it, or borrow a model's names with --cpu-model",
 			resolver->events_dir, pmr_model_id(model, id));

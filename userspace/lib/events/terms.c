@@ -232,6 +232,30 @@ static int term_apply(const struct pmr_rules *rules, const struct term *term,
 	return err == -ENOENT ? -EINVAL : err;
 }
 
+/* perf would OR two values for the same bits into a third event, so they are refused. */
+static int raw_term_apply(const struct pmr_rules *rules, const struct term *term,
+			  struct pmuring_event *event, struct pmr_error *error)
+{
+	const struct pmr_field *field = pmr_field_find(rules, term->key);
+	struct pmuring_event alone = {};
+	int err = term_apply(rules, term, &alone, error);
+	u64 bits;
+
+	if (err || !field)
+		return err;
+	bits = field->mask;
+	/* A umask of one byte leaves the second to umask2. */
+	if (rules->core && !field->config1 && (bits & PMR_SEL_UMASK) &&
+	    !(alone.config & PMR_SEL_UMASK2))
+		bits = PMR_SEL_UMASK;
+	if (bits & (field->config1 ? event->config1 : event->config))
+		return pmr_fail(error, EINVAL, "%s sets bits that another term has set: drop one",
+				field->name);
+	event->config |= alone.config;
+	event->config1 |= alone.config1;
+	return 0;
+}
+
 static int part_amend(struct pmr_reading *reading, struct terms *terms, struct pmr_part *part)
 {
 	const struct pmr_rules *rules = pmr_machine_offer(reading->machine, part->event.unit).rules;
@@ -240,7 +264,9 @@ static int part_amend(struct pmr_reading *reading, struct terms *terms, struct p
 
 	for (unsigned int i = 0; !err && i < terms->count; i++)
 		if (!terms->all[i].done)
-			err = term_apply(rules, &terms->all[i], &part->event, reading->error);
+			err = (*part->name ? term_apply : raw_term_apply)(rules, &terms->all[i],
+									  &part->event,
+									  reading->error);
 	/* With another code it is another event, of which the list says nothing. */
 	if (*part->name && code != (part->event.config & PMR_SEL_CODE)) {
 		part->event.counters = 0;
@@ -262,29 +288,40 @@ static int label_read(struct pmr_reading *reading, struct terms *terms)
 	return 0;
 }
 
+static int pmu_read(struct pmr_reading *reading, const char *pmu, struct terms *terms)
+{
+	unsigned int left = 0;
+	int err;
+
+	if (!strcasecmp(pmu, "package_msr") || !strcasecmp(pmu, "thread_msr"))
+		return pcm_msr_read(reading, pmu, terms);
+	err = target_find(reading, pmu);
+	if (err) {
+		/* perf also takes terms after an event's name, as in cycles/name=all/. */
+		int named = pmr_reading_find(reading, pmu);
+
+		return named == -ENOENT ? err : named;
+	}
+
+	for (unsigned int i = 0; i < terms->count; i++)
+		left += !terms->all[i].done;
+	if (!left)
+		return pmr_fail(reading->error, EINVAL,
+				"it names no event: write %s/NAME/ or %s/event=0x3c,umask=0/", pmu,
+				pmu);
+	return base_read(reading, terms);
+}
+
 int pmr_reading_terms(struct pmr_reading *reading, char *pmu, char *text)
 {
 	struct pmr_meaning *meaning = reading->meaning;
 	struct terms terms = {};
-	unsigned int used = 0;
 	int err;
 
 	err = terms_split(&terms, text, reading->error) ?: label_read(reading, &terms);
-	if (err)
-		return err;
 	/* perf list prints a sampling period with each event. It means nothing to a count. */
 	term_take(&terms, "period");
-	for (unsigned int i = 0; i < terms.count; i++)
-		used += terms.all[i].done;
-	if (used == terms.count)
-		return pmr_fail(reading->error, EINVAL,
-				"it names no event: write %.64s/NAME/ or %.64s/event=0x3c,umask=0/",
-				pmu, pmu);
-
-	if (!strcasecmp(pmu, "package_msr") || !strcasecmp(pmu, "thread_msr"))
-		err = pcm_msr_read(reading, pmu, &terms);
-	else
-		err = target_find(reading, pmu) ?: base_read(reading, &terms);
+	err = err ?: pmu_read(reading, pmu, &terms);
 	for (unsigned int i = 0; !err && i < meaning->nr_parts; i++)
 		err = part_amend(reading, &terms, &meaning->parts[i]);
 	return err;
