@@ -117,6 +117,8 @@ def test_a_list_is_read_as_it_is_saved():
     folder = broken(b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n"))
     mapfile = Path("copy/mapfile.csv")
     mapfile.write_bytes(b"\xef\xbb\xbf" + mapfile.read_bytes().replace(b"\n", b"\r\n\r\n"))
+    with mapfile.open("a") as rows:
+        rows.write("G" * 200 + ",V1,/old.json,core\n")
     assert words(SKX, folder, "WHICH.LIST") == "cpu:122:0"
 
 

@@ -76,10 +76,10 @@ static bool pattern_matches(const char *pattern, const struct pmr_model *model)
 
 	pmr_model_id(model, id);
 	if (!strpbrk(pattern, "[(.*+?|")) {
-		size_t length = strlen(pattern);
-
-		return !strcasecmp(pattern, id) ||
-		       (id + length == strrchr(id, '-') && !strncasecmp(pattern, id, length));
+		if (!strcasecmp(pattern, id))
+			return true;
+		*strrchr(id, '-') = '\0';
+		return !strcasecmp(pattern, id);
 	}
 	if (!pattern_is_tame(pattern))
 		return false;
