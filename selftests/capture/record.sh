@@ -74,6 +74,10 @@ pmuvm poke 0 0x186 0
 rows bad.pmr
 check_match "and its report, whose cells are then empty" "$? $(tail -1 rows.csv)" '^1 .*disturbed[a-z|]*,$'
 
+record -e instructions:u -o many.pmr -- subject many 40000
+rows many.pmr --regions
+check_eq "the reader keeps up with markers set as fast as can be" "$(cells calls) $(cells unpaired)" "40000 0"
+
 record -C 0 -I 7ms -e cycles --align --duration 70ms -o aligned.pmr
 rows aligned.pmr --clock realtime
 worst=0

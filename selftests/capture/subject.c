@@ -3,6 +3,7 @@
  * The programs that the tests measure. "subject NAME [N]" runs one:
  *
  *	marked		regions of known length, some nested
+ *	many		N regions with nothing in between
  *	moving		a region that ends on another CPU
  *	family		threads and processes that move from CPU to CPU
  *	awaiting	the same, once a byte has come on standard input
@@ -51,6 +52,12 @@ static void marked(long unused)
 		region("two", 3UL * MILLION / 10);
 	}
 	pmuring_region_end("outer");
+}
+
+static void many(long count)
+{
+	while (count--)
+		region("many", 1);
 }
 
 static void moving(long unused)
@@ -153,7 +160,7 @@ int main(int argc, char **argv)
 	} programs[] = {
 		{ "marked", marked },	  { "moving", moving }, { "family", family },
 		{ "awaiting", awaiting }, { "noisy", noisy },	{ "stalling", stalling },
-		{ "phases", phases },
+		{ "phases", phases },	  { "many", many },
 	};
 
 	for (size_t i = 0; argc > 1 && i < sizeof(programs) / sizeof(*programs); i++) {

@@ -19,10 +19,10 @@ for scope in "" -a; do
 	check_near "a marked loop is counted, with its markers' cost" "$one" 1001500 1500
 	check_near "two marked loops differ by their lengths" $((two - one)) 2000000 0
 	check_near "a region holds those inside it" "$(cells $event ^outer,)" 4005000 5000
+	rows marked.pmr
+	check_eq "every tick has one row, and markers add none" "$(cells tick | xargs)" \
+		"$(seq "$(cells tick | tail -1)" | xargs)"
 done
-rows marked.pmr
-check_eq "the grid's rows are unchanged by markers" "$(cells tick | xargs)" \
-	"$(seq "$(cells tick | tail -1)" | xargs)"
 
 record -e $event -o moving.pmr -- subject moving
 rows moving.pmr --regions
