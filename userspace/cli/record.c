@@ -27,17 +27,21 @@ struct recorder {
 static void summary_print(struct recorder *recorder, const struct pmuring_status *status,
 			  struct pmr_error *error)
 {
+	const struct pmr_run *run = session_source(recorder->session)->run;
+	const struct pmr_tally *tally = pmr_writer_tally(recorder->writer);
+	double seconds = (double)tally->end_ns / NSEC_PER_SEC;
 	char words[PMR_STATUS_TEXT_SIZE];
-	struct pmr_tally tally;
 
-	pmr_writer_tally(recorder->writer, &tally);
-	fprintf(stderr, "pmuring: wrote %s: %.6g s, %llu samples, %llu missed, %llu lost",
-		recorder->file.path, (double)(tally.last_ns - tally.first_ns) / NSEC_PER_SEC,
-		tally.samples, tally.missed, tally.lost);
-	if (tally.markers)
-		fprintf(stderr, ", %llu markers", tally.markers);
-	fprintf(stderr, ", %llu bytes\n", tally.bytes);
-	if (tally.lost && !recorder->options->keep_last_ns)
+	fprintf(stderr, "pmuring: wrote %s: ", recorder->file.path);
+	if (recorder->options->keep_last_ns)
+		fprintf(stderr, "%.6f s to %.6f s", (double)run->from_ns / NSEC_PER_SEC, seconds);
+	else
+		fprintf(stderr, "%.6g s, %llu samples", seconds, tally->samples);
+	fprintf(stderr, ", %llu missed, %llu lost", tally->missed, tally->lost);
+	if (tally->markers)
+		fprintf(stderr, ", %llu markers", tally->markers);
+	fprintf(stderr, ", %llu bytes\n", tally->bytes);
+	if (tally->lost && !recorder->options->keep_last_ns)
 		pmr_notice(
 			error,
 			"the file was written too slowly for the rings: totals are exact, but some rows are longer; use a faster disk or a longer -I");
@@ -46,10 +50,10 @@ static void summary_print(struct recorder *recorder, const struct pmuring_status
 	if (status->markers_outside)
 		pmr_notice(error, "%llu markers were set on CPUs outside -C; add --pin",
 			   status->markers_outside);
-	if (!(tally.status & PMURING_STATUS_VOID))
+	if (!(tally->status & PMURING_STATUS_VOID))
 		return;
 	recorder->void_samples = true;
-	pmr_status_text(words, tally.status & PMURING_STATUS_VOID);
+	pmr_status_text(words, tally->status & PMURING_STATUS_VOID);
 	fprintf(stderr,
 		"pmuring: some samples are void (%s), and report leaves their cells empty; see 'pmuring doctor'\n",
 		words);
@@ -125,11 +129,6 @@ static int record_windows(struct recorder *recorder, struct pmr_error *error)
 {
 	int event, err = 0;
 
-	if (!recorder->file.created)
-		return pmr_fail(
-			error, EINVAL,
-			"--keep-last writes a file for each window, and %s is none; give -o a file's name",
-			recorder->file.path);
 	do {
 		event = session_wait(recorder->session, error);
 		if (event != SESSION_DATA)
@@ -155,6 +154,11 @@ static int record_run(struct recorder *recorder, struct pmr_error *error)
 	int err = session_open(&recorder->session, options, flags, error);
 
 	err = err ?: record_file_open(&recorder->file, options->output, options->force, error);
+	if (!err && options->keep_last_ns && recorder->file.stream)
+		err = pmr_fail(
+			error, EINVAL,
+			"--keep-last writes a file for each window, and %s is none; give -o a file's name",
+			options->output);
 	err = err ?: session_start(recorder->session, error);
 	err = err ?: record_file_begin(&recorder->file, error);
 	if (err)

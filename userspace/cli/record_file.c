@@ -44,6 +44,7 @@ static int stream_open(struct record_file *file, struct pmr_error *error)
 {
 	struct stat status;
 
+	file->stream = true;
 	file->fd = open(file->path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
 	if (file->fd < 0 || fstat(file->fd, &status))
 		return pmr_fail(error, errno, "cannot open %s: %m", file->path);

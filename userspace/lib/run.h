@@ -61,6 +61,7 @@ struct pmr_run {
 	u64 interval_ns;
 	u64 t0_ns;
 	u64 t0_realtime_ns;
+	u64 from_ns; /* where a window begins, from t0; an idle record may reach back further */
 	struct pmr_stream *streams;
 	unsigned int nr_streams;
 };

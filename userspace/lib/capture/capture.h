@@ -32,12 +32,11 @@ struct pmr_tally {
 	u64 missed;
 	u64 lost;
 	u64 markers;
-	u64 first_ns; /* the earliest and latest record, on CLOCK_MONOTONIC */
-	u64 last_ns;
+	u64 end_ns; /* the latest record's time, from t0 */
 	u32 status; /* every PMURING_STATUS_* that a record has */
 };
 
-void pmr_writer_tally(const struct pmr_writer *writer, struct pmr_tally *tally);
+const struct pmr_tally *pmr_writer_tally(const struct pmr_writer *writer);
 void pmr_writer_close(struct pmr_writer *writer);
 
 struct pmr_reader;

@@ -15,6 +15,7 @@ static int check_limits(const struct pmr_run *run, struct pmr_error *error)
 		{ "interval_ns", run->interval_ns, 1, PMURING_MAX_INTERVAL_NS },
 		{ "t0_ns", run->t0_ns, 0, PMR_CAPTURE_MAX_NS },
 		{ "t0_realtime_ns", run->t0_realtime_ns, 0, PMR_CAPTURE_MAX_NS },
+		{ "from_ns", run->from_ns, 0, PMR_CAPTURE_MAX_NS },
 		{ "the number of units", run->machine.nr_units, 1, PMR_CAPTURE_MAX_UNITS },
 		{ "the number of CPUs", run->machine.nr_cpus, 1, PMR_CAPTURE_MAX_CPUS },
 		{ "the number of columns", run->selection.nr_columns, 1, PMURING_MAX_EVENTS },

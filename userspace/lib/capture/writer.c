@@ -127,9 +127,11 @@ static int markers_note(struct pmr_writer *writer, const void *records, size_t c
 	return regions_write(writer, last, error);
 }
 
-static void grid_note(struct pmr_tally *tally, struct position *at, const void *records,
+static void grid_note(struct pmr_writer *writer, unsigned int stream, const void *records,
 		      size_t count, size_t stride)
 {
+	struct position *at = &writer->positions[stream];
+	struct pmr_tally *tally = &writer->tally;
 	const struct pmuring_record *first = records, *last = records + (count - 1) * stride;
 	u64 samples = count;
 
@@ -146,12 +148,11 @@ static void grid_note(struct pmr_tally *tally, struct position *at, const void *
 		/* A window's first sample is its baseline. */
 		samples -= pmr_record_samples(first);
 		*at = (struct position){ first->tick, first->seq, true };
-		tally->first_ns = MIN(tally->first_ns, first->time_ns);
 	}
 	tally->samples += samples;
 	tally->lost += last->seq - at->seq - samples;
 	tally->missed += (last->tick - at->tick) - (last->seq - at->seq);
-	tally->last_ns = MAX(tally->last_ns, last->time_ns);
+	tally->end_ns = MAX(tally->end_ns, last->time_ns - writer->source->run->t0_ns);
 	at->tick = last->tick;
 	at->seq = last->seq;
 }
@@ -171,7 +172,7 @@ static long chunk_take(struct pmr_writer *writer, unsigned int stream, struct io
 	*iov = (struct iovec){ (void *)records, count * info->record_bytes };
 	if (info->kind == PMURING_STREAM_MARKER)
 		return markers_note(writer, records, count, info->record_bytes, error) ?: count;
-	grid_note(&writer->tally, &writer->positions[stream], records, count, info->record_bytes);
+	grid_note(writer, stream, records, count, info->record_bytes);
 	return count;
 }
 
@@ -264,7 +265,7 @@ int pmr_writer_open(struct pmr_writer **result, int fd, const char *name, struct
 
 	if (!writer)
 		return pmr_no_memory(error);
-	*writer = (struct pmr_writer){ fd, name, source, .tally.first_ns = ~0ULL };
+	*writer = (struct pmr_writer){ fd, name, source };
 	err = writer_begin(writer, error);
 	if (err)
 		pmr_writer_close(writer);
@@ -273,10 +274,9 @@ int pmr_writer_open(struct pmr_writer **result, int fd, const char *name, struct
 	return err;
 }
 
-void pmr_writer_tally(const struct pmr_writer *writer, struct pmr_tally *tally)
+const struct pmr_tally *pmr_writer_tally(const struct pmr_writer *writer)
 {
-	*tally = writer->tally;
-	tally->first_ns = MIN(tally->first_ns, tally->last_ns);
+	return &writer->tally;
 }
 
 void pmr_writer_close(struct pmr_writer *writer)
