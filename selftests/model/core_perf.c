@@ -137,6 +137,8 @@ TEST(constrained_events_count)
 
 TEST(extra_registers_matter)
 {
+	if (machine_is("cnl"))
+		SKIP(return, "perf knows only the architectural events of Cannon Lake");
 	if (machine_is("zen2 zen4")) {
 		EXPECT_LAW(0x10000008e, 0);
 		EXPECT_NE(law(0x10000008e, 0), law(0x8e, 0));
@@ -147,7 +149,7 @@ TEST(extra_registers_matter)
 
 		EXPECT_LAW(offcore, 0x80000001);
 		EXPECT_NE(law(offcore, 0x80000001), law(offcore, 0x80000002));
-		if (machine_is("skx icx spr skl cnl adl") && !on_small_core())
+		if (machine_is("skx icx spr skl adl") && !on_small_core())
 			EXPECT_LAW(0x1c6, 0x11);
 	}
 }
