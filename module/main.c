@@ -3,6 +3,7 @@
 
 #include <linux/cpu.h>
 #include <linux/module.h>
+#include <asm/tsc.h>
 
 #include "hotplug.h"
 #include "ioctl.h"
@@ -11,6 +12,8 @@
 #ifndef CONFIG_X86_64
 #error "pmuring needs an x86-64 kernel"
 #endif
+
+u32 pmr_cycle_ns __ro_after_init;
 
 static void __init pmr_model_init(void)
 {
@@ -32,11 +35,19 @@ static int __init pmr_init(void)
 		pr_err("Xen PV guests cannot reach the counters directly\n");
 		return -ENODEV;
 	}
+	if (!tsc_khz) {
+		pr_err("the kernel has not calibrated the TSC\n");
+		return -ENODEV;
+	}
+	pmr_cycle_ns = div_u64((u64)NSEC_PER_MSEC << PMR_CYCLE_SHIFT, tsc_khz);
 	pmr_model_init();
-	pmr_task_init();
-	err = pmr_hotplug_init();
+
+	err = pmr_task_init();
 	if (err)
 		return err;
+	err = pmr_hotplug_init();
+	if (err)
+		goto err_task;
 
 	cpus_read_lock();
 	err = pmr_sources_init() ?: pmr_uncore_init();
@@ -52,6 +63,8 @@ err_units:
 	pmr_hotplug_uninit();
 	pmr_uncore_uninit();
 	pmr_sources_uninit();
+err_task:
+	pmr_task_uninit();
 	return err;
 }
 
@@ -61,6 +74,7 @@ static void __exit pmr_exit(void)
 	pmr_hotplug_uninit();
 	pmr_uncore_uninit();
 	pmr_sources_uninit();
+	pmr_task_uninit();
 }
 
 module_init(pmr_init);

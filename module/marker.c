@@ -32,7 +32,7 @@ static void pmr_marker_write(struct pmr_stream *stream, enum pmuring_record_type
 	mark.migrations = current->se.nr_migrations;
 	mark.switches = current->nvcsw + current->nivcsw;
 	record->mark = mark;
-	pmr_stream_read(stream, record, ktime_get_ns());
+	pmr_stream_read(stream, record, pmr_stamp());
 	if (pmr_ring_commit(&stream->markers, record, type)) {
 		stream->markers_lost = 0;
 	} else {

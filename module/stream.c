@@ -55,7 +55,7 @@ void pmr_stream_refresh(struct pmr_stream *stream)
 {
 	if (stream->phase != PMR_PHASE_COUNTING)
 		return;
-	pmr_stream_read(stream, stream->ring.scratch, ktime_get_ns());
+	pmr_stream_read(stream, stream->ring.scratch, pmr_stamp());
 	pmr_stream_deliver(stream);
 }
 
@@ -115,13 +115,16 @@ void pmr_stream_idle(struct pmr_stream *stream, u64 now_ns)
 	}
 }
 
-void pmr_stream_catch_up(struct pmr_stream *stream, u64 now_ns)
+void pmr_stream_catch_up(struct pmr_stream *stream)
 {
-	u64 tick = pmr_grid_tick(&stream->sampler->grid, now_ns);
+	struct pmr_stamp now = pmr_stamp();
+	u64 tick = pmr_grid_tick(&stream->sampler->grid, now.ns);
 
-	if (tick >= stream->next_tick)
-		now_ns = pmr_stream_sample(stream, tick, now_ns);
-	pmr_stream_read(stream, stream->ring.scratch, now_ns);
+	if (tick >= stream->next_tick) {
+		pmr_stream_sample(stream, tick, now);
+		now = pmr_stamp();
+	}
+	pmr_stream_read(stream, stream->ring.scratch, now);
 }
 
 /* Takes the last counts before a PAUSE or STOP, and leaves its time in read_at_ns. */
@@ -141,7 +144,7 @@ static void pmr_stream_drain(struct pmr_stream *stream)
 		pmr_stream_idle(stream, now_ns);
 		stream->read_at_ns = max(stream->read_at_ns, min(now_ns, grid->end_ns));
 	} else {
-		pmr_stream_catch_up(stream, now_ns);
+		pmr_stream_catch_up(stream);
 	}
 	stream->read_at_ns = max(stream->read_at_ns, grid->t0_ns);
 }

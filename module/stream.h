@@ -8,11 +8,11 @@
 #define PMURING_STREAM_H
 
 #include <linux/list.h>
-#include <linux/timekeeping.h>
 
 #include "grid.h"
 #include "plan.h"
 #include "ring.h"
+#include "stamp.h"
 
 /* One box's share of a stream. */
 struct pmr_part {
@@ -74,7 +74,7 @@ void pmr_stream_begin(struct pmr_stream *stream);
 /* A read and a check that no tick asked for. */
 void pmr_stream_refresh(struct pmr_stream *stream);
 /* Samples a tick that is due and has not been, then reads what has come since. */
-void pmr_stream_catch_up(struct pmr_stream *stream, u64 now_ns);
+void pmr_stream_catch_up(struct pmr_stream *stream);
 /* For a held stream: covers the ticks due by @now_ns. Touches no register. */
 void pmr_stream_idle(struct pmr_stream *stream, u64 now_ns);
 /* These three run anywhere if the stream is not attached. */
@@ -82,13 +82,13 @@ void pmr_stream_pause(struct pmr_stream *stream);
 void pmr_stream_stop(struct pmr_stream *stream);
 void pmr_stream_freeze(struct pmr_stream *stream, bool frozen);
 
-/* Fills in @record's time and totals. Returns the time after the reads. */
+/* Fills in @record's time and totals. Returns how long that took. */
 static __always_inline u64 pmr_stream_read(struct pmr_stream *stream, struct pmuring_record *record,
-					   u64 now_ns)
+					   struct pmr_stamp now)
 {
 	u64 gains = pmr_plan_walk(&stream->plan, record->total);
-	u64 end_ns = ktime_get_ns();
-	u64 elapsed_ns = end_ns - stream->read_at_ns;
+	u64 read_ns = pmr_stamp_age_ns(now);
+	u64 elapsed_ns = now.ns + read_ns - stream->read_at_ns;
 
 	/* The shift gives microseconds, times four for the or'ed gains and a margin. */
 	if (unlikely(elapsed_ns > stream->wrap_ns))
@@ -96,35 +96,37 @@ static __always_inline u64 pmr_stream_read(struct pmr_stream *stream, struct pmu
 	else if (unlikely(gains > ((elapsed_ns + stream->slack_ns) >> 8) * stream->max_per_us))
 		pmr_stream_flag(stream, PMURING_STATUS_FAULT);
 
-	stream->read_at_ns = now_ns;
-	record->time_ns = now_ns;
-	record->read_ns = min_t(u64, end_ns - now_ns, U32_MAX);
-	return end_ns;
+	stream->read_at_ns = now.ns;
+	record->time_ns = now.ns;
+	record->read_ns = min_t(u64, read_ns, U32_MAX);
+	return read_ns;
 }
 
-/* The hot path. Returns the time at which it was done. */
-static __always_inline u64 pmr_stream_sample(struct pmr_stream *stream, u64 tick, u64 now_ns)
+/* The hot path. Returns how long it took. */
+static __always_inline u64 pmr_stream_sample(struct pmr_stream *stream, u64 tick,
+					     struct pmr_stamp now)
 {
 	struct pmuring_record *record;
+	u64 read_ns;
 
 	/* Waiting for its baseline, or just handed over by a CPU that had this tick. */
 	if (unlikely(tick < stream->next_tick)) {
 		if (stream->phase == PMR_PHASE_FRESH)
 			pmr_stream_begin(stream);
-		return ktime_get_ns();
+		return pmr_stamp_age_ns(now);
 	}
 
 	record = pmr_ring_claim(&stream->ring, PMURING_RECORD_SAMPLE);
-	now_ns = pmr_stream_read(stream, record, now_ns);
+	read_ns = pmr_stream_read(stream, record, now);
 	record->tick = tick;
 	record->seq = ++stream->seq;
 	pmr_ring_commit(&stream->ring, record, PMURING_RECORD_SAMPLE);
 	stream->next_tick = tick + 1;
 
 	if (likely(tick < stream->check_tick))
-		return now_ns;
+		return read_ns;
 	pmr_stream_check(stream, tick);
-	return ktime_get_ns();
+	return pmr_stamp_age_ns(now);
 }
 
 /* Taking and giving back registers: program.c */

@@ -23,8 +23,11 @@ struct pmr_task {
 	/* By global thread ID. A new thread overwrites its bit, so exits need no hook. */
 	unsigned long *followed;
 	struct delayed_work idle_work;
+	struct work_struct free_work;
 	unsigned int nr_hooked;
 };
+
+static struct workqueue_struct *pmr_task_queue;
 
 static bool pmr_task_follows(const struct pmr_task *task, const struct task_struct *thread)
 {
@@ -36,14 +39,19 @@ void pmr_task_arrive(struct pmr_stream *stream)
 	stream->held = !pmr_task_follows(stream->sampler->task, current);
 }
 
-static void pmr_task_enter(struct pmr_site *site, struct pmr_stream *stream, u64 now_ns)
+static void pmr_task_enter(struct pmr_site *site, struct pmr_stream *stream)
 {
+	u64 now_ns = ktime_get_ns();
+
+	if (now_ns >= stream->sampler->grid.end_ns)
+		return;
 	if (site->asleep) {
 		raw_spin_lock(&site->lock);
 		site->asleep = false;
 		raw_spin_unlock(&site->lock);
 	}
-	pmr_stream_idle(stream, now_ns);
+	if (now_ns >= pmr_grid_due(&stream->sampler->grid, stream->next_tick))
+		pmr_stream_idle(stream, now_ns);
 	if (!hrtimer_is_queued(&site->task_ticker.timer))
 		pmr_ticker_start(&site->task_ticker, now_ns);
 	stream->held = false;
@@ -52,12 +60,14 @@ static void pmr_task_enter(struct pmr_site *site, struct pmr_stream *stream, u64
 }
 
 /* A tick may have fallen due since interrupts went off, and its timer would come too late. */
-static void pmr_task_leave(struct pmr_site *site, struct pmr_stream *stream, u64 now_ns)
+static void pmr_task_leave(struct pmr_site *site, struct pmr_stream *stream)
 {
-	if (likely(now_ns < site->task_ticker.due_ns))
-		pmr_stream_read(stream, stream->ring.scratch, now_ns);
+	struct pmr_stamp now = pmr_stamp();
+
+	if (likely(now.ns < site->task_ticker.due_ns))
+		pmr_stream_read(stream, stream->ring.scratch, now);
 	else
-		pmr_stream_catch_up(stream, now_ns);
+		pmr_stream_catch_up(stream);
 	stream->held = true;
 }
 
@@ -68,7 +78,6 @@ static void pmr_task_turn(struct pmr_task *task, const struct task_struct *threa
 	struct pmr_site *site = this_cpu_ptr(sampler->sites);
 	bool followed = pmr_task_follows(task, thread);
 	struct pmr_stream *stream = site->stream;
-	u64 now_ns;
 
 	if (unlikely(!stream)) {
 		/* A CPU that has come online since the sampler was configured. */
@@ -83,11 +92,10 @@ static void pmr_task_turn(struct pmr_task *task, const struct task_struct *threa
 		return;
 	}
 
-	now_ns = ktime_get_ns();
-	if (!followed)
-		pmr_task_leave(site, stream, now_ns);
-	else if (now_ns < sampler->grid.end_ns)
-		pmr_task_enter(site, stream, now_ns);
+	if (followed)
+		pmr_task_enter(site, stream);
+	else
+		pmr_task_leave(site, stream);
 }
 
 enum hrtimer_restart pmr_task_tick(struct hrtimer *timer)
@@ -124,7 +132,7 @@ static void pmr_task_cover(struct pmr_sampler *sampler, struct pmr_stream *strea
 
 static void pmr_task_schedule(struct pmr_task *task)
 {
-	queue_delayed_work(system_power_efficient_wq, &task->idle_work,
+	queue_delayed_work(pmr_task_queue, &task->idle_work,
 			   max(nsecs_to_jiffies(task->sampler->config.check_ns) * 3 / 4, 1UL));
 }
 
@@ -189,9 +197,28 @@ static void pmr_task_find_hook(struct tracepoint *tracepoint, void *unused)
 			pmr_hooks[i].tracepoint = tracepoint;
 }
 
-void pmr_task_init(void)
+int pmr_task_init(void)
 {
 	for_each_kernel_tracepoint(pmr_task_find_hook, NULL);
+	pmr_task_queue = alloc_workqueue("pmuring", WQ_UNBOUND, 0);
+	return pmr_task_queue ? 0 : -ENOMEM;
+}
+
+void pmr_task_uninit(void)
+{
+	destroy_workqueue(pmr_task_queue);
+}
+
+/* A hook may still be running. That takes milliseconds to rule out, so STOP does not wait. */
+static void pmr_task_free_work(struct work_struct *work)
+{
+	struct pmr_task *task = container_of(work, struct pmr_task, free_work);
+
+	tracepoint_synchronize_unregister();
+	kvfree(task->followed);
+	put_pid(task->process);
+	pmr_sampler_put(task->sampler);
+	kfree(task);
 }
 
 static int pmr_task_hook(struct pmr_task *task)
@@ -245,8 +272,10 @@ int pmr_task_attach(struct pmr_sampler *sampler, struct pmuring_refusal *why)
 		return -ENOMEM;
 	sampler->task = task;
 	task->sampler = sampler;
+	kref_get(&sampler->ref);
 	task->awaits_exec = sampler->config.flags & PMURING_CONFIG_ON_EXEC;
 	INIT_DELAYED_WORK(&task->idle_work, pmr_task_idle_work);
+	INIT_WORK(&task->free_work, pmr_task_free_work);
 	task->process = pmr_task_find_process(sampler->config.pid);
 	task->followed = kvzalloc(PID_MAX_LIMIT / BITS_PER_BYTE, GFP_KERNEL_ACCOUNT);
 
@@ -273,10 +302,6 @@ void pmr_task_detach(struct pmr_sampler *sampler)
 	cancel_delayed_work_sync(&task->idle_work);
 	for (unsigned int i = 0; i < task->nr_hooked; i++)
 		tracepoint_probe_unregister(pmr_hooks[i].tracepoint, pmr_hooks[i].probe, task);
-	tracepoint_synchronize_unregister();
-
-	kvfree(task->followed);
-	put_pid(task->process);
-	kfree(task);
 	sampler->task = NULL;
+	queue_work(pmr_task_queue, &task->free_work);
 }

@@ -4,7 +4,8 @@
 
 #include "sampler.h"
 
-void pmr_task_init(void);
+int pmr_task_init(void);
+void pmr_task_uninit(void);
 
 /*
  * Hook into the scheduler if the sampler follows a task, and out again.

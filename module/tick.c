@@ -32,7 +32,7 @@ u64 pmr_tick_min_interval(u64 cost_ns)
 	return max_t(u64, ns * NSEC_PER_USEC, hrtimer_resolution);
 }
 
-static __always_inline void pmr_ticker_aim(struct pmr_ticker *ticker, u64 tick)
+static void pmr_ticker_aim(struct pmr_ticker *ticker, u64 tick)
 {
 	ticker->tick = tick;
 	ticker->due_ns = pmr_grid_due(ticker->grid, tick);
@@ -68,46 +68,63 @@ static noinline void pmr_ticker_finish(struct pmr_ticker *ticker)
 		pmr_stream_stop(stream);
 }
 
-static noinline u64 pmr_ticker_refresh(struct pmr_ticker *ticker)
+static noinline void pmr_ticker_refresh(struct pmr_ticker *ticker)
 {
 	struct pmr_stream *stream;
 
 	list_for_each_entry(stream, &ticker->streams, link)
 		pmr_stream_refresh(stream);
-	return ktime_get_ns();
+}
+
+/* Each stream after the first gets a time of its own. */
+static noinline void pmr_ticker_sample_rest(struct pmr_ticker *ticker, struct pmr_stream *stream,
+					    u64 tick)
+{
+	list_for_each_entry_continue(stream, &ticker->streams, link)
+		pmr_stream_sample(stream, tick, pmr_stamp());
+}
+
+/* Returns how long it took. A ticker with no stream does not run. */
+static __always_inline u64 pmr_ticker_sample(struct pmr_ticker *ticker, u64 tick,
+					     struct pmr_stamp now)
+{
+	struct pmr_stream *first = list_first_entry(&ticker->streams, struct pmr_stream, link);
+	u64 cost_ns = pmr_stream_sample(first, tick, now);
+
+	if (likely(list_is_last(&first->link, &ticker->streams)))
+		return cost_ns;
+	pmr_ticker_sample_rest(ticker, first, tick);
+	return pmr_stamp_age_ns(now);
 }
 
 enum hrtimer_restart pmr_tick(struct hrtimer *timer)
 {
 	struct pmr_ticker *ticker = container_of(timer, struct pmr_ticker, timer);
-	u64 start_ns = ktime_get_ns(), now_ns = start_ns, rest_until_ns;
+	struct pmr_stamp now = pmr_stamp();
 	const struct pmr_grid *grid = ticker->grid;
-	struct pmr_stream *stream;
+	u64 cost_ns, rest_until_ns;
 
-	if (unlikely(start_ns >= grid->end_ns)) {
+	if (unlikely(now.ns >= grid->end_ns)) {
 		pmr_ticker_finish(ticker);
 		return HRTIMER_NORESTART;
 	}
 
-	if (likely(start_ns >= ticker->due_ns)) {
-		u64 tick = ticker->tick;
-
-		if (unlikely(start_ns - ticker->due_ns >= grid->interval_ns))
-			tick = pmr_grid_tick(grid, start_ns);
-		list_for_each_entry(stream, &ticker->streams, link)
-			now_ns = pmr_stream_sample(stream, tick, now_ns);
-		pmr_ticker_aim(ticker, tick + 1);
+	if (likely(now.ns >= ticker->due_ns)) {
+		if (unlikely(now.ns - ticker->due_ns >= grid->interval_ns))
+			pmr_ticker_aim(ticker, pmr_grid_tick(grid, now.ns));
+		ticker->due_ns += grid->interval_ns;
+		cost_ns = pmr_ticker_sample(ticker, ticker->tick++, now);
 	} else {
-		now_ns = pmr_ticker_refresh(ticker);
+		pmr_ticker_refresh(ticker);
+		cost_ns = pmr_stamp_age_ns(now);
 	}
 
-	rest_until_ns = max(__this_cpu_read(pmr_rest_until_ns), start_ns) +
-			pmr_tick_claim(now_ns - start_ns);
+	rest_until_ns = max(__this_cpu_read(pmr_rest_until_ns), now.ns) + pmr_tick_claim(cost_ns);
 	__this_cpu_write(pmr_rest_until_ns, rest_until_ns);
 	if (unlikely(ticker->due_ns < rest_until_ns))
 		pmr_ticker_thin(ticker, rest_until_ns);
 
-	hrtimer_set_expires(timer, pmr_ticker_expiry(ticker, start_ns, rest_until_ns));
+	hrtimer_set_expires(timer, pmr_ticker_expiry(ticker, now.ns, rest_until_ns));
 	return HRTIMER_RESTART;
 }
 

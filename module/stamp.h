@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A record needs the time of its reads and their length. The second comes from the
+ * TSC alone, which costs a fraction of another look at the kernel's clock.
+ */
+#ifndef PMURING_STAMP_H
+#define PMURING_STAMP_H
+
+#include <linux/math64.h>
+#include <linux/timekeeping.h>
+#include <linux/timex.h>
+
+#define PMR_CYCLE_SHIFT 24
+
+/* The length of a TSC cycle in nanoseconds, shifted left. */
+extern u32 pmr_cycle_ns;
+
+struct pmr_stamp {
+	u64 cycles; /* from just before, so that a stall in between counts as part of the reads */
+	u64 ns; /* CLOCK_MONOTONIC */
+};
+
+static __always_inline struct pmr_stamp pmr_stamp(void)
+{
+	u64 cycles = rdtsc();
+
+	return (struct pmr_stamp){ cycles, ktime_get_ns() };
+}
+
+/* On the CPU that took it. */
+static __always_inline u64 pmr_stamp_age_ns(struct pmr_stamp stamp)
+{
+	return mul_u64_u32_shr(rdtsc() - stamp.cycles, pmr_cycle_ns, PMR_CYCLE_SHIFT);
+}
+
+#endif /* PMURING_STAMP_H */
