@@ -5,8 +5,8 @@
 
 #include "box.h"
 
-/* An event code with no enable bit, which every select can hold. */
-#define PROBE_SELECT 0x01
+/* An event code that every select can hold. */
+#define PROBE_EVENT 0x01
 
 static const struct pmr_bank *to_bank(const struct pmr_unit *unit)
 {
@@ -117,18 +117,20 @@ static int box_usage(const struct pmr_unit *unit, const struct pmr_box *which,
 
 /*
  * An absent box may also read as zeros and drop writes. The test uses the last
- * counter, which perf would take last if it started at this very moment.
+ * counter, which perf would take last if it started at this very moment. It sets the
+ * enable bit as Linux and PCM do, since nothing promises that a select holds without.
  */
 static bool select_holds_value(const struct pmr_bank *bank, const struct pmr_bank_box *box)
 {
 	u64 general = bank->unit.offer.counters & PMR_GENERAL_MASK;
 	struct pmr_reg reg = select_reg(bank, box, general ? __fls(general) : PMURING_FIXED);
-	u64 probe = general ? PROBE_SELECT : bank->unit.offer.rules->enable;
+	u64 enable = bank->unit.offer.rules->enable;
+	u64 probe = enable | (general ? PROBE_EVENT : 0);
 	u64 saved, value;
 
 	if (pmr_reg_read(&reg, &saved) || pmr_reg_write(&reg, probe) || pmr_reg_read(&reg, &value))
 		return false;
-	if (value == probe)
+	if (value == probe || (bank->type.no_enable && (value | enable) == probe))
 		return !pmr_reg_write(&reg, saved);
 	/* Any other new value came from someone else, and stays. */
 	return value != saved;
