@@ -45,7 +45,7 @@ struct pmr_meter *pmr_meter_new(struct pmr_rows *rows, const struct pmuring_slot
 
 u64 pmr_meter_microjoules(const struct pmr_meter *meter, u64 raw)
 {
-	return (unsigned __int128)raw * meter->scale_num / meter->scale_den;
+	return (__uint128_t)raw * meter->scale_num / meter->scale_den;
 }
 
 void pmr_meter_reset(struct pmr_meter *meter, u64 time_ns, u64 microjoules)

@@ -71,7 +71,7 @@ static int range_init(struct pmr_rows *rows)
 	/* Far enough from the top that no sum of two ticks or times wraps. */
 	rows->max_tick = NEVER / 4 / interval;
 	rows->every_ticks = min_u64(config->every_ns / interval, rows->max_tick);
-	rows->from_tick = config->from_ns / interval;
+	rows->from_tick = max_u64(config->from_ns, rows->run->from_ns) / interval;
 	rows->to_tick = config->to_ns ? config->to_ns / interval : NEVER;
 	return 0;
 }
