@@ -27,11 +27,11 @@ def use_build() -> None:
     os.environ["PATH"] = ":".join([*map(str, folders), os.environ["PATH"], "/usr/sbin", "/sbin"])
 
 
-def meter(command: str) -> Reading:
+def meter(command: str, any_status: bool = False) -> Reading:
     """Runs a command whose words have no blanks; its output goes to the files out and err."""
     with open("out", "w") as out, open("err", "w") as err:
         status = subprocess.call(["meter", "cost", *command.split()], stdout=out, stderr=err)
-    if status:
+    if status and not any_status:
         raise Failed(([f"status {status}"] + text("err").strip().splitlines())[-1])
     return {name: int(value) for name, value in map(str.split, text("cost").splitlines())}
 
@@ -69,10 +69,11 @@ def beside(command: str, count: str, work: str, size: int) -> Reading:
     def run(amount: int) -> Reading:
         if os.path.exists("data"):
             os.unlink("data")
-        reading = meter(f"{command} {work} {amount}")
+        # pcm-core ends itself from a signal handler, with a status that says nothing.
+        reading = meter(f"{command} {work} {amount}", any_status="pcm-core" in command)
         reading["bytes"] = os.path.getsize("data") if os.path.exists("data") else 0
-        samples = subprocess.getoutput(f"({count}) 2>/dev/null") if count else amount
-        return minus(reading, alone(f"{work or 'workload'} {amount}")) | {"samples": int(samples)}
+        samples = subprocess.getoutput(f"({count}) 2>/dev/null") if count else str(amount)
+        return minus(reading, alone(f"{work or 'workload'} {amount}")) | {"samples": int(samples or 0)}
 
     return slope(run, size)
 

@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 from typing import Optional
 
-from gauge import EMULATED, SCALE, UNIT, Failed, Reading, alone, attempt, beside, heading
+from gauge import EMULATED, SCALE, UNIT, Reading, alone, attempt, beside, heading
 from gauge import meter, minus, missed_targets, ratio, show, slope, target, text, use_build
 
 WATCHDOG = Path("/proc/sys/kernel/nmi_watchdog")
@@ -122,19 +122,18 @@ def part_uncore() -> None:
 
 def part_interval() -> None:
     heading("The shortest interval: 200,000 ticks of record beside a busy loop")
-    for us in (3, 5, 10):
+    for us in (3, 4, 5, 10):
         command = RECORD.replace("100us", f"{us}us")
-        try:
-            meter(f"{command} -C 0 --duration {200_000 * us}us -- workload {1 << 50}")
-        except Failed as why:
-            if not os.path.exists("data"):
-                print(f"  {us} us: {why}")
-                continue
+        Path("data").unlink(missing_ok=True)
+        endless = f"workload {1 << 50}"
+        meter(f"{command} -C 0 --duration {200_000 * us}us -- {endless}", any_status=True)
+        if not os.path.exists("data"):
+            print(f"  {us} us is refused: {text('err').strip().splitlines()[-1]}")
+            continue
         meter("pmuring report data --total")
         full, missed, lost = map(
             int, re.findall(r"rows: (\d+) full, (\d+) missed, (\d+) lost", text("err"))[0]
         )
-        os.unlink("data")
         show(f"missed at {us} us", 100 * missed / (full + missed + lost), "%", f"{lost} lost")
         if missed < 200 and not lost and full + missed >= 200_000:
             target("shortest interval held", us, 5, "us")

@@ -285,6 +285,18 @@ TEST(aligned_ticks_count_from_the_epoch_and_every_follows_them)
 	synth_free(synth);
 }
 
+TEST(a_window_begins_where_it_says_though_an_idle_record_reaches_further)
+{
+	struct synth *synth = synth_new(1);
+
+	synth->run.from_ns = 990 * SYNTH_INTERVAL;
+	synth_event(synth, "a", UNIT_CPU);
+	synth_idle(synth, synth_stream(synth, UNIT_CPU, 0, 1), 1000, 1000, 5);
+	OPEN(synth);
+	EXPECT_EQ(991, next(synth)->tick);
+	synth_free(synth);
+}
+
 TEST(every_must_be_a_multiple_of_the_interval)
 {
 	struct synth *synth = two_sockets();

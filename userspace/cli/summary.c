@@ -11,21 +11,26 @@
 /* A CPU is named once it has cost this share of the ticks. */
 #define CULPRIT_SHARE 0.001
 
-#define DURATION(ns) duration_text((char[NUMBER_BYTES]){}, ns)
-#define REAL(value) real_text((char[NUMBER_BYTES]){}, value)
+/* As a value it lasts to the end of the statement, so one printf() can take several. */
+struct word {
+	char text[NUMBER_BYTES];
+};
 
-static const char *duration_text(char *text, u64 ns)
+static struct word duration(u64 ns)
 {
-	*put_duration(text, ns) = 0;
-	return text;
+	struct word word;
+
+	*put_duration(word.text, ns) = 0;
+	return word;
 }
 
-static const char *real_text(char *text, double value)
+static struct word real(double value)
 {
-	if (!isfinite(value))
-		return "-";
-	*put_significant(text, value, 4) = 0;
-	return text;
+	struct word word = { "-" };
+
+	if (isfinite(value))
+		*put_significant(word.text, value, 4) = 0;
+	return word;
 }
 
 static void print_value(FILE *stream, const char *value, const char *name)
@@ -78,27 +83,27 @@ static void print_grid(FILE *stream, const struct pmr_layout *layout,
 				summary->culprits[i].cpu, missed, lost);
 	}
 	if (summary->lost && !(layout->run->flags & PMURING_CONFIG_OVERWRITE))
-		fputs("  the reader fell behind, which cost rows but no counts: try a longer -I, or pmuring record\n",
+		fputs("  the reader fell behind, which cost rows but no counts: try a longer -I or a faster output\n",
 		      stream);
 	if (!summary->samples)
 		return;
 	fprintf(stream, "lateness: median %s, 99th percentile %s, worst %s\n",
-		DURATION(summary->late_median_ns), DURATION(summary->late_p99_ns),
-		DURATION(summary->late_worst_ns));
+		duration(summary->late_median_ns).text, duration(summary->late_p99_ns).text,
+		duration(summary->late_worst_ns).text);
 	fprintf(stream,
 		"sampler: reads took %s a sample, %s%% of the busiest CPU; interrupts cost more\n",
-		DURATION(summary->read_mean_ns), REAL(100 * summary->read_share));
+		duration(summary->read_mean_ns).text, real(100 * summary->read_share).text);
 }
 
 static void print_clocks(FILE *stream, const struct pmr_machine *machine)
 {
 	if (!machine->nominal_hz)
 		return;
-	fprintf(stream, "clocks: nominal %s GHz", REAL((double)machine->nominal_hz / 1e9));
+	fprintf(stream, "clocks: nominal %s GHz", real((double)machine->nominal_hz / 1e9).text);
 	if (machine->tsc_hz)
-		fprintf(stream, ", TSC %s GHz", REAL((double)machine->tsc_hz / 1e9));
+		fprintf(stream, ", TSC %s GHz", real((double)machine->tsc_hz / 1e9).text);
 	if (machine->xclk_hz)
-		fprintf(stream, ", XCLK %s MHz", REAL((double)machine->xclk_hz / 1e6));
+		fprintf(stream, ", XCLK %s MHz", real((double)machine->xclk_hz / 1e6).text);
 	fputc('\n', stream);
 }
 
@@ -111,14 +116,14 @@ static void print_markers(FILE *stream, const struct pmr_summary *summary,
 		lost = status->markers_lost;
 	if (summary->markers)
 		fprintf(stream, "markers: %llu, whose reads took %s each\n", summary->markers,
-			DURATION(summary->marker_read_ns));
+			duration(summary->marker_read_ns).text);
 	else
 		fputs("markers: none; a program sets them with libpmuring's region calls\n",
 		      stream);
 	if (summary->marker_gap_ns)
 		fprintf(stream,
 			"  each call includes one marker's cost: at most %s, the least time between two\n",
-			DURATION(summary->marker_gap_ns));
+			duration(summary->marker_gap_ns).text);
 	if (lost)
 		fprintf(stream, "  %llu were lost, and their calls are not counted\n", lost);
 	if (outside)
@@ -156,17 +161,16 @@ void summary_print(FILE *stream, const struct options *options, const struct pmr
 {
 	char interval[PMR_TIME_SIZE];
 
-	fprintf(stream, "\ntotals over %s, sampled every %s:\n", DURATION(summary->time_ns),
+	fprintf(stream, "\ntotals over %s, sampled every %s:\n", duration(summary->time_ns).text,
 		pmr_time_text(layout->run->interval_ns, interval));
 	for (unsigned int i = 0; i < layout->nr_counts; i++)
 		print_total(stream, &layout->counts[i], &summary->totals[i]);
 	for (unsigned int i = 0; i < layout->nr_metrics; i++) {
-		print_value(stream, REAL(summary->metrics[i]), layout->metrics[i]);
+		print_value(stream, real(summary->metrics[i]).text, layout->metrics[i]);
 		fputc('\n', stream);
 	}
 	print_grid(stream, layout, summary);
-	if (layout->nr_metrics)
-		print_clocks(stream, &layout->run->machine);
+	print_clocks(stream, &layout->run->machine);
 	if (options->regions)
 		print_markers(stream, summary, status);
 	print_trouble(stream, layout->run, summary);

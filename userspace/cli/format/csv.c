@@ -77,7 +77,7 @@ static __attribute__((noinline)) void csv_values(struct sink *sink, char *pos,
 	csv_end_line(sink, pos);
 }
 
-NUMBER_INLINE char *csv_head(const struct sink *sink, const struct pmr_row *row)
+static __always_inline char *csv_head(const struct sink *sink, const struct pmr_row *row)
 {
 	const struct csv *csv = sink->state;
 	const struct csv_scope *scope = &csv->scopes[row->scope->index];

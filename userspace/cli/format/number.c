@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include <emmintrin.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -57,9 +58,10 @@ char *put_fixed(char *pos, u64 value, unsigned int decimals)
 	return pos;
 }
 
+/* llrint() would be a call, for the sake of errno. */
 static u64 nearest(double value)
 {
-	return (s64)(value + 0.5);
+	return _mm_cvtsd_si64(_mm_set_sd(value));
 }
 
 /* Of a positive @value: its first @digits digits, and the power of ten of the first. */
@@ -112,7 +114,7 @@ static __attribute__((noinline)) char *put_real(char *pos, double value, int dig
 
 	plain = exponent >= LEAST_PLAIN_EXPONENT && exponent < HUGE_EXPONENT;
 	if (plain && exponent < 0) {
-		memcpy(pos, "0.000000", 8);
+		memcpy(pos, "0.00000", sizeof("0.00000"));
 		end = put_u64(pos + 1 - exponent, number);
 	} else {
 		whole = plain ? exponent + 1 : 1;

@@ -6,6 +6,8 @@
 #ifndef PMURING_NUMBER_H
 #define PMURING_NUMBER_H
 
+#include <sys/cdefs.h>
+
 #include "port.h"
 
 /* No call here touches more than this. */
@@ -20,36 +22,35 @@ extern struct number_tables {
 
 void number_init(void);
 
-#define NUMBER_INLINE static inline __attribute__((always_inline))
 #define BILLION 1000000000
 
-NUMBER_INLINE char *put_padded(char *pos, u64 triple)
+static __always_inline char *put_padded(char *pos, u64 triple)
 {
 	memcpy(pos, &number_tables.padded[triple], sizeof(u32));
 	return pos + 3;
 }
 
-NUMBER_INLINE char *put_bare(char *pos, u64 triple)
+static __always_inline char *put_bare(char *pos, u64 triple)
 {
 	memcpy(pos, &number_tables.bare[triple], sizeof(u32));
 	return pos + number_tables.length[triple];
 }
 
 /* One multiplication and a shift, exact below 2^32. */
-NUMBER_INLINE u64 thousands(u64 value)
+static __always_inline u64 thousands(u64 value)
 {
 	return value * 274877907 >> 38;
 }
 
 /* The next two take a value below a billion. This one pads it with zeros. */
-NUMBER_INLINE char *put_nine(char *pos, u64 value)
+static __always_inline char *put_nine(char *pos, u64 value)
 {
 	u64 high = thousands(value), top = thousands(high);
 
 	return put_padded(put_padded(put_padded(pos, top), high - top * 1000), value - high * 1000);
 }
 
-NUMBER_INLINE char *put_small(char *pos, u64 value)
+static __always_inline char *put_small(char *pos, u64 value)
 {
 	u64 high, top;
 
@@ -63,7 +64,7 @@ NUMBER_INLINE char *put_small(char *pos, u64 value)
 }
 
 /* put_u64() without the call, for where every instruction counts. */
-NUMBER_INLINE char *put_whole(char *pos, u64 value)
+static __always_inline char *put_whole(char *pos, u64 value)
 {
 	u64 high;
 

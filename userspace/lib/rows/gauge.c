@@ -7,17 +7,19 @@
 #include "metrics/formula.h"
 #include "units.h"
 
+enum need {
+	UNWANTED,
+	WANTED,
+	FOUND
+};
+
 struct survey {
 	struct pmr_rows *rows;
 	const struct member *members;
 	unsigned int nr_members;
 	unsigned int scope;
 	const struct tap **taps; /* room for all */
-	enum {
-		UNWANTED,
-		WANTED,
-		FOUND
-	} * columns;
+	enum need *columns;
 };
 
 static bool survey_wants(const struct survey *survey, const struct tap *tap)
@@ -171,7 +173,8 @@ void pmr_gauges_read(struct pmr_rows *rows, const struct gauges *gauges, const s
 {
 	double dt = (double)dt_ns / NSEC_PER_SEC;
 
-	for (const struct gauge *gauge = gauges->list; gauge < gauges->list + gauges->nr; gauge++) {
+	for (unsigned int i = 0; i < gauges->nr; i++) {
+		const struct gauge *gauge = &gauges->list[i];
 		const struct recipe *recipe = gauge->recipe;
 		double value;
 

@@ -55,7 +55,7 @@ static bool in_range(const struct pmr_rows *rows, u64 time_ns)
 {
 	u64 since_ns = pmr_since_t0(rows, time_ns);
 
-	return since_ns >= rows->config.from_ns &&
+	return since_ns >= max_u64(rows->config.from_ns, rows->run->from_ns) &&
 	       (!rows->config.to_ns || since_ns < rows->config.to_ns);
 }
 

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Handing out the groups' rows in order, and the lean path that makes most of them. */
+#include <sys/cdefs.h>
+
 #include "engine.h"
 
 /* How far one group may run ahead of the others while it has no row to show. */
@@ -21,8 +23,7 @@ static __attribute__((noinline)) int lean_derive(struct pmr_rows *rows, struct g
  * difference of two records, both still in the ring. Anything else is left untouched, for
  * pmr_group_advance().
  */
-static inline __attribute__((always_inline)) bool lean_row(struct pmr_rows *rows,
-							   struct group *group)
+static __always_inline bool lean_row(struct pmr_rows *rows, struct group *group)
 {
 	struct member *member = group->members;
 	const struct pmuring_record *last = member->latest, *record;
@@ -191,7 +192,7 @@ int pmr_rows_each(struct pmr_rows *rows, unsigned int limit, pmr_row_taker *take
 	struct group *solo = rows->derives ? NULL : rows->solo;
 
 	for (; limit; limit--) {
-		const struct pmr_row *row;
+		const struct pmr_row *row = NULL;
 		int ret;
 
 		if (solo && lean_row(rows, solo)) {
