@@ -10,18 +10,19 @@ static struct rig_stream *const stream = rig.streams;
 
 TEST(a_tick_reads_each_counter_once_and_no_more)
 {
-	__u64 reads, others;
+	__u64 reads, others, ipis;
 
 	rig_open_full(&rig, 2, 100 * US);
 	ASSERT_EQ(0, rig_start(&rig));
 	usleep(10000);
 	reads = pmuvm("count reads 1");
-	others = pmuvm("count writes 1") + pmuvm("count control-reads 1") + pmuvm("count ipis 1") +
-		 pmuvm("count self-ipis 1");
+	others = pmuvm("count writes 1") + pmuvm("count control-reads 1");
+	ipis = pmuvm("count ipis 1") + pmuvm("count self-ipis 1");
 	usleep(50000);
 	reads = pmuvm("count reads 1") - reads;
-	EXPECT_EQ(others, pmuvm("count writes 1") + pmuvm("count control-reads 1") +
-				  pmuvm("count ipis 1") + pmuvm("count self-ipis 1"));
+	EXPECT_EQ(others, pmuvm("count writes 1") + pmuvm("count control-reads 1"));
+	/* The rest of the kernel sends a few. */
+	EXPECT_GT(ipis + 20, pmuvm("count ipis 1") + pmuvm("count self-ipis 1"));
 	rig_stop(&rig);
 	EXPECT_LE(7 * 499, reads);
 	EXPECT_GE(7 * stream->samples, reads);
