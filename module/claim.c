@@ -21,8 +21,7 @@ int pmr_claim_take(struct pmr_sampler *sampler, struct pmuring_refusal *why)
 	struct pmr_stream *stream;
 	bool core = false;
 
-	pmr_for_each_stream(stream, sampler)
-	{
+	pmr_for_each_stream(stream, sampler) {
 		struct pmr_sampler **owner = pmr_claim_owner(stream);
 
 		if (!owner)
@@ -48,8 +47,7 @@ void pmr_claim_release(struct pmr_sampler *sampler)
 {
 	struct pmr_stream *stream;
 
-	pmr_for_each_stream(stream, sampler)
-	{
+	pmr_for_each_stream(stream, sampler) {
 		struct pmr_sampler **owner = pmr_claim_owner(stream);
 
 		if (owner && *owner == sampler)

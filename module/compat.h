@@ -9,11 +9,12 @@
 #include <linux/hrtimer.h>
 #include <linux/mm.h>
 #include <asm/processor.h>
-#if __has_include(<asm/cpuid/api.h>)
-#include <asm/cpuid/api.h>
-#endif
 
 #include "probed.h"
+
+#ifdef PMR_HAVE_CPUID_API
+#include <asm/cpuid/api.h>
+#endif
 
 #ifndef PMR_HAVE_HRTIMER_SETUP
 static inline void hrtimer_setup(struct hrtimer *timer,

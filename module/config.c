@@ -125,8 +125,7 @@ static int pmr_config_try(struct pmr_sampler *sampler, struct pmuring_config *co
 
 	if (!sums)
 		return -ENOMEM;
-	pmr_for_each_stream(stream, sampler)
-	{
+	pmr_for_each_stream(stream, sampler) {
 		struct pmr_trial *sum = &sums[stream->cpu];
 		u64 min_ns;
 
@@ -161,8 +160,7 @@ static int pmr_config_charge(struct pmr_sampler *sampler, struct pmuring_refusal
 	struct pmr_stream *stream;
 	u64 bytes = 0, limit, used;
 
-	pmr_for_each_stream(stream, sampler)
-	{
+	pmr_for_each_stream(stream, sampler) {
 		bytes += pmr_ring_bytes(sampler->config.ring_records, stream->nr_slots);
 		if (pmr_config_marker_records(stream))
 			bytes += pmr_ring_bytes(sampler->config.marker_records, stream->nr_slots);
@@ -222,8 +220,7 @@ static int pmr_config_rings(struct pmr_sampler *sampler)
 	struct pmr_stream *stream;
 	int err;
 
-	pmr_for_each_stream(stream, sampler)
-	{
+	pmr_for_each_stream(stream, sampler) {
 		err = pmr_config_ring(stream, &stream->ring, sampler->config.ring_records) ?:
 			      pmr_config_ring(stream, &stream->markers,
 					      pmr_config_marker_records(stream));

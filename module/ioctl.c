@@ -13,7 +13,7 @@ long pmr_ioctl_dispatch(const struct pmr_ioctl *table, struct pmr_sampler *sampl
 
 	while (table->handler && PMR_CALL(table->cmd) != PMR_CALL(cmd))
 		table++;
-	ours = min(_IOC_SIZE(table->cmd), (unsigned int)sizeof(arg));
+	ours = min_t(size_t, _IOC_SIZE(table->cmd), sizeof(arg));
 	if (!table->handler || !ours != !theirs)
 		return -ENOTTY;
 

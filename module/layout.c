@@ -17,18 +17,26 @@ struct pmr_layout {
 	unsigned int nr_parts;
 };
 
-/* The usable CPUs of a domain that are also in @mask. */
-#define pmr_for_each_cpu_in(cpu, mask, scope, domain)         \
-	for_each_cpu_and(cpu, mask, &pmr_usable_cpus)         \
-		if (pmr_cpu_domain(cpu, scope) != (domain)) { \
-		} else
+/* The first usable CPU after @cpu that is in @mask and in the domain. */
+static unsigned int pmr_layout_next_cpu(int cpu, const struct cpumask *mask,
+					enum pmuring_scope scope, u32 domain)
+{
+	do
+		cpu = cpumask_next_and(cpu, mask, &pmr_usable_cpus);
+	while (cpu < nr_cpu_ids && pmr_cpu_domain(cpu, scope) != domain);
+	return cpu;
+}
+
+#define pmr_for_each_cpu_in(cpu, mask, scope, domain) \
+	for ((cpu) = -1; ((cpu) = pmr_layout_next_cpu(cpu, mask, scope, domain)) < nr_cpu_ids;)
 
 static unsigned int pmr_layout_count_cpus(const struct cpumask *mask, enum pmuring_scope scope,
 					  u32 domain)
 {
 	unsigned int cpu, nr = 0;
 
-	pmr_for_each_cpu_in(cpu, mask, scope, domain) nr++;
+	pmr_for_each_cpu_in(cpu, mask, scope, domain)
+		nr++;
 	return nr;
 }
 
@@ -53,13 +61,14 @@ unsigned int pmr_layout_pick_cpu(const struct pmr_stream *stream)
 		return cpumask_test_cpu(stream->domain, &pmr_usable_cpus) ? stream->domain : best;
 
 	nr = pmr_layout_count_cpus(chosen, stream->scope, stream->domain);
-	pmr_for_each_cpu_in(cpu, chosen, stream->scope,
-			    stream->domain) if (i++ == stream->share % nr) return cpu;
+	pmr_for_each_cpu_in(cpu, chosen, stream->scope, stream->domain)
+		if (i++ == stream->share % nr)
+			return cpu;
 
-	pmr_for_each_cpu_in(cpu, &pmr_usable_cpus, stream->scope,
-			    stream->domain) if (best == nr_cpu_ids ||
-						pmr_layout_harm(stream, cpu) <
-							pmr_layout_harm(stream, best)) best = cpu;
+	pmr_for_each_cpu_in(cpu, &pmr_usable_cpus, stream->scope, stream->domain)
+		if (best == nr_cpu_ids ||
+		    pmr_layout_harm(stream, cpu) < pmr_layout_harm(stream, best))
+			best = cpu;
 	return best;
 }
 
@@ -262,8 +271,7 @@ void pmr_layout_free(struct pmr_sampler *sampler)
 {
 	struct pmr_stream *stream;
 
-	pmr_for_each_stream(stream, sampler)
-	{
+	pmr_for_each_stream(stream, sampler) {
 		pmr_ring_uninit(&stream->markers);
 		pmr_ring_uninit(&stream->ring);
 		pmr_plan_uninit(&stream->plan);

@@ -117,14 +117,12 @@ static int pmr_run_program_all(struct pmr_sampler *sampler, struct pmuring_refus
 	struct pmr_stream *stream;
 	int err;
 
-	pmr_for_each_stream(stream, sampler)
-	{
+	pmr_for_each_stream(stream, sampler) {
 		err = pmr_run_on(stream, pmr_run_compile, why);
 		if (err)
 			return err;
 	}
-	pmr_for_each_stream(stream, sampler)
-	{
+	pmr_for_each_stream(stream, sampler) {
 		err = pmr_run_on(stream, pmr_run_program, why);
 		if (err)
 			return err;
@@ -144,20 +142,20 @@ static int pmr_run_pick_cpus(struct pmr_sampler *sampler, struct pmuring_refusal
 {
 	struct pmr_stream *stream;
 
-	pmr_for_each_stream(stream, sampler)
-	{
+	pmr_for_each_stream(stream, sampler) {
 		unsigned int cpu = pmr_layout_pick_cpu(stream);
 
 		if (cpu < nr_cpu_ids) {
 			stream->cpu = cpu;
-		} else if (stream->scope == PMURING_SCOPE_THREAD) {
+			continue;
+		}
+		if (stream->scope == PMURING_SCOPE_THREAD) {
 			why->cpu = stream->domain;
 			return pmr_refuse(why, PMURING_REASON_CPU_OFFLINE, -ENXIO);
-		} else {
-			why->unit = stream->parts[0].unit->index;
-			why->value = stream->domain;
-			return pmr_refuse(why, PMURING_REASON_NO_READER, -ENXIO);
 		}
+		why->unit = stream->parts[0].unit->index;
+		why->value = stream->domain;
+		return pmr_refuse(why, PMURING_REASON_NO_READER, -ENXIO);
 	}
 	return 0;
 }
@@ -195,7 +193,8 @@ int pmr_run_start(struct pmr_sampler *sampler, struct pmuring_refusal *why)
 
 	atomic_set(&sampler->fresh_streams, sampler->nr_streams);
 	pmr_run_fix_grid(sampler);
-	pmr_for_each_stream(stream, sampler) pmr_run_on(stream, pmr_run_attach, NULL);
+	pmr_for_each_stream(stream, sampler)
+		pmr_run_on(stream, pmr_run_attach, NULL);
 	list_add(&sampler->link, &pmr_running);
 	return 0;
 }
@@ -232,7 +231,8 @@ void pmr_run_stop(struct pmr_sampler *sampler)
 
 	list_del(&sampler->link);
 	on_each_cpu_cond(pmr_run_has_site, pmr_run_stop_site, sampler, true);
-	pmr_for_each_stream(stream, sampler) pmr_stream_stop(stream); /* those that were paused */
+	pmr_for_each_stream(stream, sampler)
+		pmr_stream_stop(stream); /* those that were paused */
 	pmr_run_unprogram_all(sampler);
 	pmr_claim_release(sampler);
 }
@@ -247,8 +247,7 @@ void pmr_run_freeze(struct pmr_sampler *sampler, bool frozen)
 {
 	struct pmr_stream *stream;
 
-	pmr_for_each_stream(stream, sampler)
-	{
+	pmr_for_each_stream(stream, sampler) {
 		if (stream->attached)
 			pmr_run_on(stream, pmr_run_freeze_stream, &frozen);
 		else
@@ -299,9 +298,9 @@ void pmr_run_rehome_all(void)
 	struct pmr_stream *stream;
 
 	list_for_each_entry(sampler, &pmr_running, link) {
-		pmr_for_each_stream(stream, sampler) pmr_run_evict(stream);
 		pmr_for_each_stream(stream, sampler)
-		{
+			pmr_run_evict(stream);
+		pmr_for_each_stream(stream, sampler) {
 			if (stream->programmed && !stream->attached)
 				pmr_run_on(stream, pmr_run_unprogram, NULL);
 			pmr_run_resume(stream);

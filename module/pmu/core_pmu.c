@@ -111,8 +111,7 @@ int pmr_core_usage(const struct pmr_core_pmu *core, struct pmr_usage *usage, u64
 	u64 value;
 
 	*armed = 0;
-	pmr_for_each_counter(counter, core->unit.offer.counters & PMR_GENERAL_MASK)
-	{
+	pmr_for_each_counter(counter, core->unit.offer.counters & PMR_GENERAL_MASK) {
 		if (pmr_core_note(core->general.select + counter * core->general.stride, &value,
 				  usage))
 			return -EIO;

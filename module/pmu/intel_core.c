@@ -51,8 +51,7 @@ static int intel_core_usage(const struct pmr_unit *unit, const struct pmr_box *b
 	    (fixed && pmr_core_note(INTEL_FIXED_CONTROL, &control, usage)))
 		return -EIO;
 
-	pmr_for_each_counter(counter, fixed)
-	{
+	pmr_for_each_counter(counter, fixed) {
 		u64 field = control >> 4 * counter;
 
 		if (!(field & (INTEL_FIXED_KERNEL | INTEL_FIXED_USER)))

@@ -12,7 +12,6 @@ static struct rig rig, other;
 	do {                                                                \
 		struct pmuring_config good = rig.config;                    \
 		struct pmuring_event event = rig.events[0];                 \
-                                                                            \
 		change;                                                     \
 		EXPECT_EQ(error, rig_configure(&rig));                      \
 		EXPECT_EQ(PMURING_REASON_##why, rig.config.refusal.reason); \

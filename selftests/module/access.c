@@ -88,7 +88,8 @@ TEST(rings_are_charged_to_the_callers_cgroup)
 {
 	static struct rig rig;
 
-	NEEDS_MODEL();
+	if (!pmuvm_present())
+		SKIP(return, "needs the emulated machine");
 	ASSERT_EQ(0, unshare(CLONE_NEWNS) || mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL));
 	ASSERT_EQ(0, mkdir("cgroup", 0700) || mount("test", "cgroup", "cgroup2", 0, NULL));
 	ASSERT_TRUE(write_text("cgroup/cgroup.subtree_control", "+memory"));

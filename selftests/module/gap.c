@@ -21,13 +21,15 @@ static __u16 status_after_stall(__u64 ns)
 
 TEST(a_stall_shorter_than_a_wrap_costs_no_count)
 {
-	NEEDS_MODEL();
+	if (!pmuvm_present())
+		SKIP(return, "needs the emulated machine");
 	EXPECT_EQ(0, status_after_stall(900 * MS));
 }
 
 TEST(a_longer_one_voids_the_record_that_spans_it)
 {
-	NEEDS_MODEL();
+	if (!pmuvm_present())
+		SKIP(return, "needs the emulated machine");
 	EXPECT_EQ(PMURING_STATUS_GAP, status_after_stall(1200 * MS));
 	EXPECT_EQ(1, rig.streams[0].flagged);
 	EXPECT_EQ(1, rig.streams[0].missed);

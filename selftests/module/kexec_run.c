@@ -13,25 +13,26 @@
 #define ENTRY 0x4000000
 #define ENABLED_STATUS 9
 
-extern const char payload[], payload_end[];
-
-static void __attribute__((used)) payload_holder(void)
+static struct kexec_segment payload(void)
 {
-	asm volatile(".pushsection .rodata\n"
-		     "payload: mov $0x38d, %%ecx; rdmsr; mov %%eax, %%esi\n"
-		     ".irp select, 0x186, 0x187, 0x188, 0x189, 0xc30\n"
-		     "mov $\\select, %%ecx; rdmsr; and $1 << 22, %%eax; or %%eax, %%esi\n"
-		     ".endr\n"
-		     "xor %%edx, %%edx; test %%esi, %%esi; jz 1f; mov %0, %%edx\n"
-		     "1: mov %1, %%eax; mov %2, %%ecx; cpuid\n"
-		     "payload_end: .popsection"
-		     :
-		     : "i"(ENABLED_STATUS), "i"(PMUVM_LEAF), "i"(PMUVM_CALL_EXIT));
+	const char *start, *end;
+
+	asm(".pushsection .rodata\n"
+	    "2: mov $0x38d, %%ecx; rdmsr; mov %%eax, %%esi\n"
+	    ".irp select, 0x186, 0x187, 0x188, 0x189, 0xc30\n"
+	    "mov $\\select, %%ecx; rdmsr; and $1 << 22, %%eax; or %%eax, %%esi\n"
+	    ".endr\n"
+	    "xor %%edx, %%edx; test %%esi, %%esi; jz 1f; mov %2, %%edx\n"
+	    "1: mov %3, %%eax; mov %4, %%ecx; cpuid\n"
+	    "3: .popsection; lea 2b(%%rip), %0; lea 3b(%%rip), %1"
+	    : "=r"(start), "=r"(end)
+	    : "i"(ENABLED_STATUS), "i"(PMUVM_LEAF), "i"(PMUVM_CALL_EXIT));
+	return (struct kexec_segment){ start, end - start, (void *)ENTRY, 4096 };
 }
 
 int main(int argc, char **argv)
 {
-	struct kexec_segment segment = { payload, payload_end - payload, (void *)ENTRY, 4096 };
+	struct kexec_segment segment = payload();
 	static struct rig rig;
 
 	if (!pmuvm_present())

@@ -121,7 +121,8 @@ TEST(each_register_write_of_start_fails_in_turn)
 	char *before;
 	int nth = 0, error;
 
-	NEEDS_MODEL();
+	if (!pmuvm_present())
+		SKIP(return, "needs the emulated machine");
 	before = rig_registers();
 	do {
 		open_wide(MS);
@@ -193,7 +194,8 @@ TEST(a_socket_hands_its_uncore_on_and_pauses_with_its_last_cpu)
 	const struct rig_stream *pcu = &rig.streams[5];
 	__s64 excess;
 
-	NEEDS_MODEL();
+	if (!pmuvm_present())
+		SKIP(return, "needs the emulated machine");
 	open_wide(10 * MS);
 	ASSERT_EQ(0, rig_configure(&rig));
 	if (rig.config.nr_streams != 6)

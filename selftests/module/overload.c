@@ -38,4 +38,7 @@ TEST(reads_that_turn_slow_leave_the_cpu_half_its_time)
 	EXPECT_EQ(0, stream->status);
 }
 
-MODEL_TEST_MAIN
+int main(int argc, char **argv)
+{
+	return rig_model_main(argc, argv);
+}

@@ -29,20 +29,6 @@
 #define INSTRUCTIONS 0xc0
 #define BRANCHES 0xc4
 
-#define NEEDS_MODEL()                                               \
-	do {                                                        \
-		if (!pmuvm_present())                               \
-			SKIP(return, "needs the emulated machine"); \
-	} while (0)
-
-#define MODEL_TEST_MAIN                                                 \
-	int main(int argc, char **argv)                                 \
-	{                                                               \
-		if (!pmuvm_present())                                   \
-			ksft_exit_skip("needs the emulated machine\n"); \
-		return test_harness_run(argc, argv);                    \
-	}
-
 struct rig_stream {
 	struct pmuring_stream info;
 	struct pmuring_slot slots[RIG_EVENTS];
@@ -269,6 +255,14 @@ static inline void rig_close(struct rig *rig)
 		munmap(stream->reader, getpagesize());
 	}
 	close(rig->fd);
+}
+
+/* The main() of a test that needs the emulated machine. */
+static inline int rig_model_main(int argc, char **argv)
+{
+	if (!pmuvm_present())
+		ksft_exit_skip("needs the emulated machine\n");
+	return test_harness_run(argc, argv);
 }
 
 /* The share of a CPU, in percent, that a loop gets. */

@@ -32,4 +32,7 @@ TEST(no_tick_is_missed_at_a_switch)
 	EXPECT_GE(NAPS * (NAPS + 1) / 2 * WORKLOAD_PASS + NAPS * 150, stream->total[0]);
 }
 
-MODEL_TEST_MAIN
+int main(int argc, char **argv)
+{
+	return rig_model_main(argc, argv);
+}

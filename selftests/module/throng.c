@@ -21,4 +21,7 @@ TEST(many_samplers_together_leave_the_cpu_half_its_time)
 	pmuvm("calm");
 }
 
-MODEL_TEST_MAIN
+int main(int argc, char **argv)
+{
+	return rig_model_main(argc, argv);
+}

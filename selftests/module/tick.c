@@ -139,4 +139,7 @@ TEST(the_firmwares_counter_is_worked_around_or_named)
 	pmuvm("calm");
 }
 
-MODEL_TEST_MAIN
+int main(int argc, char **argv)
+{
+	return rig_model_main(argc, argv);
+}
