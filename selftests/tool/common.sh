@@ -25,9 +25,9 @@ last() {
 await() {
 	local tries
 
-	for ((tries = 0; tries < 250; tries++)); do
+	for ((tries = 0; tries < 100; tries++)); do
 		"$@" && return
-		sleep 0.02
+		sleep 0.05
 	done
 	return 1
 }
@@ -43,7 +43,7 @@ start() {
 	rm -f "$1.csv"
 	pmuring stat -I 10ms -o "$1.csv" "${@:2}" 2>"$1.err" &
 	run=$!
-	await has_rows "$1.csv" || note "$(cat "$1.err")"
+	await has_rows "$1.csv" || fail "a run starts: ${*:2}" "$(<"$1.err")"
 }
 
 # end PID [SIGNAL]: returns the run's exit status.
@@ -68,18 +68,6 @@ refused() {
 
 as_nobody() {
 	setpriv --reuid 65534 --regid 65534 --clear-groups "$@"
-}
-
-# On Intel the watchdog counts cycles on fixed counter 1, with its interrupt bit set.
-watchdog_runs() {
-	local cpu before
-
-	[ "$(<$WATCHDOG)" = 1 ] || return
-	for ((cpu = 0; cpu < $(nproc); cpu++)); do
-		(($(pmuvm peek "$cpu" 0x38d) & 0x80)) || return
-		before=$(pmuvm peek "$cpu" 0x30a)
-		[ "$(taskset -c "$cpu" pmuvm peek "$cpu" 0x30a)" != "$before" ] || return
-	done
 }
 
 # perf_count EVENT COMMAND...

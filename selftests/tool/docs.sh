@@ -31,6 +31,7 @@ for page in "$TOP/README.md" "$TOP"/docs/*.md; do
 	while read -r line; do
 		# Whatever the page calls the user's program, it is one that sets a marker.
 		[[ $line =~ \ \./([a-z_-]+) ]] && ln -sf "$(command -v marking)" "${BASH_REMATCH[1]}"
+		[[ $line =~ ^pmuring\ record.*\ -o\ ([a-z.]+) ]] && rm -f "${BASH_REMATCH[1]}"
 		if (set -o pipefail && eval "$line" && wait) </dev/null >out 2>err; then
 			pass "${page##*/}: ${line%% #*}"
 		else

@@ -34,9 +34,10 @@ pmuring stat -a -I 100us -o stuck 2>err &
 sleep 1
 kill $!
 sleep 0.1
-writes=$(pmuvm count reads)
+reads=$(pmuvm count reads)
 sleep 1.1
-check_eq "SIGTERM stops the sampling even while a write is stuck" "$(pmuvm count reads)" "$writes"
+check_eq "SIGTERM stops the sampling even while a write is stuck" "$(pmuvm count reads)" "$reads"
 end $! TERM
-check "the watchdog is back after all of these" await test "$(pmuvm snapshot)" = "$before"
+sleep 0.2
+check_eq "the registers and the watchdog are back after all of these" "$(pmuvm snapshot)" "$before"
 finish

@@ -5,6 +5,15 @@
 # shellcheck disable=SC2317
 . "$HERE/common.sh"
 
+# On Intel it counts cycles on fixed counter 1. The snapshots show that every CPU is like this one.
+watchdog_runs() {
+	[ "$(<$WATCHDOG)" = 1 ] && [ "$(pmuvm peek 0 0x30a)" != "$(taskset -c 0 pmuvm peek 0 0x30a)" ]
+}
+
+as_before() {
+	[ "$(pmuvm snapshot)" = "$before" ]
+}
+
 watchdog_runs || skip_all "this kernel has no NMI watchdog on the PMU"
 before=$(pmuvm snapshot)
 
@@ -13,8 +22,8 @@ no_guard() {
 }
 
 restored() {
+	check "$1: the registers are as before" await as_before
 	check "$1: the watchdog runs again" await watchdog_runs
-	check_eq "$1: the registers are as before" "$(pmuvm snapshot)" "$before"
 }
 
 pmuring stat -a -o out.csv -- cat $WATCHDOG >during 2>err
