@@ -11,12 +11,14 @@ int pmr_plan_init(struct pmr_plan *plan, unsigned int nr_reads, unsigned int nr_
 	plan->reads = kvzalloc_node(nr_reads * sizeof(*plan->reads), GFP_KERNEL_ACCOUNT, node);
 	plan->settings = kvzalloc_node(nr_settings * sizeof(*plan->settings), GFP_KERNEL_ACCOUNT,
 				       node);
-	return plan->reads && plan->settings ? 0 : -ENOMEM;
+	plan->spare = kvzalloc_node(2 * nr_reads * sizeof(*plan->spare), GFP_KERNEL_ACCOUNT, node);
+	return plan->reads && plan->settings && plan->spare ? 0 : -ENOMEM;
 }
 
 void pmr_plan_uninit(struct pmr_plan *plan)
 {
 	kvfree(plan->reads);
+	kvfree(plan->spare);
 	kvfree(plan->settings);
 }
 
@@ -142,11 +144,15 @@ const struct pmr_setting *pmr_plan_apply(struct pmr_plan *plan)
 			return setting;
 		}
 	}
+	plan->applied = true;
 	return NULL;
 }
 
 void pmr_plan_restore(struct pmr_plan *plan)
 {
+	if (!plan->applied)
+		return;
+	plan->applied = false;
 	pmr_plan_undo(plan, plan->nr_settings);
 	for (unsigned int i = 0; i < plan->nr_settings; i++)
 		if (plan->settings[i].kind == PMR_SETTING_ON_STOP)
@@ -186,16 +192,14 @@ static bool pmr_read_fetch(const struct pmr_read *read, u64 *raw)
 	       *raw != (read->reg.access == PMR_ACCESS_MMIO32 ? U32_MAX : U64_MAX);
 }
 
-void pmr_plan_skip(struct pmr_plan *plan)
+static __always_inline u64 pmr_read_advance(struct pmr_read *read, u64 raw, u64 *total)
 {
-	struct pmr_read *read = plan->reads;
-	u64 raw;
+	u64 delta = (raw - read->last) & read->mask;
 
-	for (; read < plan->pmc_end; read++)
-		read->last = pmr_rdpmc(read->reg.index);
-	for (; read < plan->end; read++)
-		if (pmr_read_fetch(read, &raw))
-			read->last = raw;
+	read->last = raw;
+	read->total += delta;
+	*total = read->total;
+	return delta;
 }
 
 /* Zeroes a saturating counter from half way on. Returns false if it had already stuck. */
@@ -208,7 +212,7 @@ static bool pmr_read_rewind(struct pmr_read *read)
 	return !stuck;
 }
 
-u64 pmr_plan_walk_slow(struct pmr_plan *plan, u64 *total)
+static noinline u64 pmr_plan_walk_slow(struct pmr_plan *plan, u64 *total)
 {
 	u64 gains = 0, raw;
 
@@ -218,8 +222,35 @@ u64 pmr_plan_walk_slow(struct pmr_plan *plan, u64 *total)
 			gains = U64_MAX;
 		}
 		gains |= pmr_read_advance(read, raw, total++);
-		if (read->saturates && !pmr_read_rewind(read))
+		if (read->saturates && plan->applied && !pmr_read_rewind(read))
 			gains = U64_MAX;
 	}
 	return gains;
+}
+
+noinline u64 pmr_plan_walk(struct pmr_plan *plan, u64 *total)
+{
+	struct pmr_read *read = plan->reads, *pmc_end = plan->pmc_end;
+	u64 gains = 0;
+
+	for (; read < pmc_end; read++)
+		gains |= pmr_read_advance(read, pmr_rdpmc(read->reg.index), total++);
+	if (unlikely(read < plan->end))
+		gains |= pmr_plan_walk_slow(plan, total);
+	return gains;
+}
+
+/*
+ * Counters are read one after another while they count the reading. That cancels out
+ * of a difference only if the very same code made both readings, so this is a walk too.
+ */
+void pmr_plan_skip(struct pmr_plan *plan)
+{
+	unsigned int nr = plan->end - plan->reads;
+
+	for (unsigned int i = 0; i < nr; i++)
+		plan->spare[i] = plan->reads[i].total;
+	pmr_plan_walk(plan, plan->spare + nr);
+	for (unsigned int i = 0; i < nr; i++)
+		plan->reads[i].total = plan->spare[i];
 }

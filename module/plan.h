@@ -66,10 +66,12 @@ struct pmr_plan {
 	struct pmr_read *pmc_end; /* those before this are rdpmc */
 	struct pmr_read *end;
 	unsigned int max_reads;
+	u64 *spare; /* two for each read, for pmr_plan_skip() */
 	struct pmr_setting *settings;
 	unsigned int nr_settings;
 	unsigned int max_settings;
 	bool overflowed;
+	bool applied;
 };
 
 /* For families. */
@@ -94,36 +96,16 @@ void pmr_plan_clear(struct pmr_plan *plan);
 int pmr_plan_add(struct pmr_plan *plan, const struct pmr_request *request);
 /* Returns NULL, or the setting that failed after undoing all. One plan at a time. */
 const struct pmr_setting *pmr_plan_apply(struct pmr_plan *plan);
+/* Does nothing unless it is applied. */
 void pmr_plan_restore(struct pmr_plan *plan);
 bool pmr_plan_intact(const struct pmr_plan *plan);
 /* Reads the counters, and leaves what they gained out of the totals. */
 void pmr_plan_skip(struct pmr_plan *plan);
-u64 pmr_plan_walk_slow(struct pmr_plan *plan, u64 *total);
-
-static __always_inline u64 pmr_read_advance(struct pmr_read *read, u64 raw, u64 *total)
-{
-	u64 delta = (raw - read->last) & read->mask;
-
-	read->last = raw;
-	read->total += delta;
-	*total = read->total;
-	return delta;
-}
 
 /*
  * Reads the counters and stores their totals. Returns their gains or'ed together,
  * which is less than twice the largest, or U64_MAX if a read failed.
  */
-static __always_inline u64 pmr_plan_walk(struct pmr_plan *plan, u64 *total)
-{
-	struct pmr_read *read = plan->reads, *pmc_end = plan->pmc_end;
-	u64 gains = 0;
-
-	for (; read < pmc_end; read++)
-		gains |= pmr_read_advance(read, pmr_rdpmc(read->reg.index), total++);
-	if (read < plan->end)
-		gains |= pmr_plan_walk_slow(plan, total);
-	return gains;
-}
+u64 pmr_plan_walk(struct pmr_plan *plan, u64 *total);
 
 #endif /* PMURING_PLAN_H */

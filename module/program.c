@@ -136,13 +136,5 @@ int pmr_stream_program(struct pmr_stream *stream, struct pmuring_refusal *why)
 		why->cpu = smp_processor_id();
 		return pmr_refuse(why, PMURING_REASON_HARDWARE, -EIO);
 	}
-	stream->programmed = true;
 	return 0;
-}
-
-void pmr_stream_unprogram(struct pmr_stream *stream)
-{
-	if (stream->programmed)
-		pmr_plan_restore(&stream->plan);
-	stream->programmed = false;
 }

@@ -64,7 +64,7 @@ static int pmr_run_program(struct pmr_stream *stream, void *why)
 
 static int pmr_run_unprogram(struct pmr_stream *stream, void *unused)
 {
-	pmr_stream_unprogram(stream);
+	pmr_plan_restore(&stream->plan);
 	return 0;
 }
 
@@ -134,7 +134,7 @@ static int pmr_run_program_all(struct pmr_sampler *sampler, struct pmuring_refus
 static void pmr_run_unprogram_all(struct pmr_sampler *sampler)
 {
 	for (unsigned int i = sampler->nr_streams; i--;)
-		if (sampler->streams[i]->programmed)
+		if (sampler->streams[i]->plan.applied)
 			pmr_run_on(sampler->streams[i], pmr_run_unprogram, NULL);
 }
 
@@ -301,7 +301,7 @@ void pmr_run_rehome_all(void)
 		pmr_for_each_stream(stream, sampler)
 			pmr_run_evict(stream);
 		pmr_for_each_stream(stream, sampler) {
-			if (stream->programmed && !stream->attached)
+			if (stream->plan.applied && !stream->attached)
 				pmr_run_on(stream, pmr_run_unprogram, NULL);
 			pmr_run_resume(stream);
 		}

@@ -15,7 +15,7 @@ static void pmr_stream_judge(struct pmr_stream *stream)
 {
 	u16 verdict = READ_ONCE(stream->sampler->blind) ? PMURING_STATUS_GAP : 0;
 
-	if (stream->programmed && !pmr_plan_intact(&stream->plan))
+	if (stream->plan.applied && !pmr_plan_intact(&stream->plan))
 		verdict |= PMURING_STATUS_DISTURBED;
 	pmr_ring_judge(&stream->ring, verdict | stream->verdict);
 	pmr_ring_judge(&stream->markers, verdict | stream->verdict);
@@ -82,8 +82,7 @@ void pmr_stream_begin(struct pmr_stream *stream)
 	bool first = stream->phase == PMR_PHASE_FRESH;
 
 	stream->read_at_ns = ktime_get_ns();
-	if (stream->programmed)
-		pmr_plan_skip(&stream->plan);
+	pmr_plan_skip(&stream->plan);
 	if (!first)
 		pmr_stream_flag(stream, PMURING_STATUS_PAUSED);
 	pmr_stream_note(stream, PMURING_RECORD_BASELINE,
@@ -137,7 +136,7 @@ static void pmr_stream_drain(struct pmr_stream *stream)
 		pmr_stream_begin(stream);
 	now_ns = ktime_get_ns();
 
-	if (stream->phase == PMR_PHASE_PAUSED || !stream->programmed) {
+	if (stream->phase == PMR_PHASE_PAUSED) {
 		pmr_stream_flag(stream, PMURING_STATUS_PAUSED);
 		stream->read_at_ns = min(now_ns, grid->end_ns);
 	} else if (stream->held) {

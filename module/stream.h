@@ -47,7 +47,6 @@ struct pmr_stream {
 	u64 publish_tick;
 	u16 verdict; /* of the last check */
 	enum pmr_phase phase;
-	bool programmed;
 	bool unreserved; /* perf may take its counters at any time */
 	bool held; /* the followed task is elsewhere, and the totals stand still */
 
@@ -139,6 +138,5 @@ int pmr_stream_compile(struct pmr_stream *stream, bool for_real, struct pmuring_
 /* How long a compiled stream's reads take, and its check. */
 void pmr_stream_time(struct pmr_stream *stream, u64 *read_ns, u64 *check_ns);
 int pmr_stream_program(struct pmr_stream *stream, struct pmuring_refusal *why);
-void pmr_stream_unprogram(struct pmr_stream *stream);
 
 #endif /* PMURING_STREAM_H */

@@ -28,6 +28,21 @@ TEST(a_tick_reads_each_counter_once_and_no_more)
 	EXPECT_GE(7 * stream->samples, reads);
 }
 
+/* The seventh counter is read later than the first, by the same amount at the baseline too. */
+TEST(equal_events_on_different_counters_agree)
+{
+	rig_open_full(&rig, 2, MS);
+	rig.events[1].counters = 1ULL << (PMURING_FIXED + 1);
+	rig.events[6].config = rig.events[1].config;
+	rig.events[6].counters = 0xf;
+	ASSERT_EQ(0, rig_start(&rig));
+	usleep(5000);
+	rig_stop(&rig);
+	ASSERT_NE(stream->slots[1].counter, stream->slots[6].counter);
+	EXPECT_LT(1000, stream->total[1]);
+	EXPECT_EQ(stream->total[1], stream->total[6]);
+}
+
 TEST(a_duration_gives_exactly_its_ticks)
 {
 	rig_open_full(&rig, 6, 20 * US);
