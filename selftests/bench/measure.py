@@ -122,7 +122,7 @@ def part_uncore() -> None:
 
 def part_interval() -> None:
     heading("The shortest interval: 200,000 ticks of record beside a busy loop")
-    for us in (3, 4, 5, 10):
+    for us in (4, 5, 10):
         command = RECORD.replace("100us", f"{us}us")
         Path("data").unlink(missing_ok=True)
         endless = f"workload {1 << 50}"

@@ -17,18 +17,32 @@ def cpu_ms(command: str) -> float:
     return min(meter(command)["cpu_us"] for _ in range(5)) / 1000
 
 
+def make_up(cpus: int, events: int, ticks: int) -> None:
+    with open("made.pmr", "wb") as file:
+        words = ["made_up", "noisy", str(cpus), str(ticks), *(f"e{i}" for i in range(events))]
+        subprocess.check_call(words, stdout=file)
+
+
 def captures() -> None:
     peaks = []
     for samples in (1_000_000, 10_000_000):
         heading(f"A capture of {samples:,} samples of 7 events")
-        with open("made.pmr", "wb") as file:
-            subprocess.check_call(["made_up", "noisy", "1", str(samples), *"abcdefg"], stdout=file)
+        make_up(1, 7, samples)
         report = meter("pmuring report made.pmr --format csv -o /dev/null")
         show("report --format csv", report["cpu_us"] / 1000, "ms", f"{report['kib']:,} KiB")
         plot = meter("pmuring plot made.pmr -o plot.png")
         show("plot, with gnuplot", plot["cpu_us"] / 1000, "ms", f"{plot['kib']:,} KiB")
         peaks.append(report["kib"])
     target("report's memory, 10 million / 1 million", peaks[1] / peaks[0], 1.1)
+
+
+def growth() -> None:
+    heading("Growth of report -A --format csv")
+    for cpus, events, ticks in ((8, 3, 50_000), (80, 3, 50_000), (8, 30, 50_000), (8, 3, 500_000)):
+        make_up(cpus, events, ticks)
+        command = "pmuring report made.pmr -A --format csv -o /dev/null"
+        name = f"{cpus} CPUs, {events} events, {ticks:,} ticks"
+        show(name, cpu_ms(command), "ms", f"{meter(command)['kib']:,} KiB")
 
 
 def names(folder: str) -> None:
@@ -53,6 +67,7 @@ def measure() -> None:
     with tempfile.TemporaryDirectory(dir=BUILD) as scratch:
         os.chdir(scratch)
         captures()
+        growth()
         names(folder)
         os.chdir(BUILD)
     print(flush=True)

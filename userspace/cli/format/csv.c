@@ -81,14 +81,14 @@ static __always_inline char *csv_head(const struct sink *sink, const struct pmr_
 {
 	const struct csv *csv = sink->state;
 	const struct csv_scope *scope = &csv->scopes[row->scope->index];
-	char *pos = put_whole(sink->pos, row->tick) + 1;
+	char *pos = put_field(sink->pos, row->tick);
 
-	pos = put_whole(pos, row->time_ns + sink->clock_ns) + 1;
+	pos = put_field(pos, row->time_ns + sink->clock_ns);
 	memcpy(pos, scope->text, SHORT_SCOPE);
 	if (__builtin_expect(scope->length > SHORT_SCOPE, 0))
 		memcpy(pos, scope->text, sizeof(scope->text));
-	pos = put_whole(pos + scope->length, row->dt_ns) + 1;
-	return put_whole(pos, row->read_ns) + 1;
+	pos = put_field(pos + scope->length, row->dt_ns);
+	return put_field(pos, row->read_ns);
 }
 
 static __attribute__((noinline)) void csv_any_row(struct sink *sink, const struct pmr_row *row)
@@ -120,13 +120,13 @@ static void csv_row(void *context, const struct pmr_row *row)
 	for (long i = -(long)csv->nr_plain; i; i++) {
 		u64 count = counts[i];
 
+		/* In this order, the test for an empty cell costs small counts nothing. */
 		if (__builtin_expect(count < 1000000, 1))
-			pos = put_small(pos, count);
-		else if (count != PMR_EMPTY)
-			pos = put_whole(pos, count);
+			pos = put_field(pos, count);
+		else if (count == PMR_EMPTY)
+			*pos++ = ',';
 		else
-			*pos = ',';
-		pos++;
+			pos = put_field(pos, count);
 	}
 	if (csv->nr_plain < sink->nr_names)
 		csv_values(sink, pos, &row->values, csv->nr_plain);

@@ -31,7 +31,7 @@ void number_init(void)
 
 char *put_u64(char *pos, u64 value)
 {
-	return put_whole(pos, value);
+	return put_field(pos, value) - 1;
 }
 
 char *put_grouped(char *pos, u64 value)

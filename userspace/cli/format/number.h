@@ -54,31 +54,40 @@ static __always_inline char *put_small(char *pos, u64 value)
 {
 	u64 high, top;
 
-	if (value < 1000)
-		return put_bare(pos, value);
-	high = thousands(value);
-	if (__builtin_expect(value < 1000000, 1))
+	if (__builtin_expect(value < 1000000, 1)) {
+		if (value < 1000)
+			return put_bare(pos, value);
+		high = thousands(value);
 		return put_padded(put_bare(pos, high), value - high * 1000);
+	}
+	high = thousands(value);
 	top = thousands(high);
 	return put_padded(put_padded(put_bare(pos, top), high - top * 1000), value - high * 1000);
 }
 
-/* put_u64() without the call, for where every instruction counts. */
-static __always_inline char *put_whole(char *pos, u64 value)
+/*
+ * A number and a comma, without a call, for where every instruction counts. Each branch
+ * steps over the comma itself, which then costs nothing.
+ */
+static __always_inline char *put_field(char *pos, u64 value)
 {
 	u64 high;
 
-	if (__builtin_expect(value < BILLION, 1))
-		return put_small(pos, value);
+	if (value < 1000)
+		return put_bare(pos, value) + 1;
+	if (__builtin_expect(value < 1000000, 1))
+		return put_small(pos, value) + 1;
+	if (value < BILLION)
+		return put_small(pos, value) + 1;
 	high = value / BILLION;
 	if (high < BILLION)
 		pos = put_small(pos, high);
 	else
 		pos = put_nine(put_bare(pos, high / BILLION), high % BILLION);
-	return put_nine(pos, value - high * BILLION);
+	return put_nine(pos, value - high * BILLION) + 1;
 }
 
-/* Leaves a comma at the end that it returns, so a CSV field costs only a step over it. */
+/* Leaves a comma at the end that it returns. */
 char *put_u64(char *pos, u64 value);
 
 /* 1,234,567 */

@@ -238,6 +238,14 @@ static inline void pmr_late_note(struct pmr_rows *rows, u64 late_ns)
 		rows->summary.late_worst_ns = late_ns;
 }
 
+/* Whether @record is a clean sample on the tick after @last, as nearly all are. */
+static inline bool pmr_record_follows(const struct pmuring_record *last,
+				      const struct pmuring_record *record)
+{
+	return record->type == PMURING_RECORD_SAMPLE && !record->status &&
+	       record->tick == last->tick + 1 && record->seq - 1 == last->seq;
+}
+
 static inline u32 pmr_slot_box(const struct pmuring_slot *slot)
 {
 	return slot->box < PMURING_MAX_BOXES ? slot->box : 0;

@@ -204,7 +204,6 @@ static int group_init_members(struct pmr_rows *rows, struct group *group, const 
 
 		if (ret)
 			return ret;
-		group->can_be_lean &= member->nr_taps > 0;
 		member->group = group;
 		member->touched = true;
 		group->awake[group->nr_awake++] = member;

@@ -95,22 +95,35 @@ static void member_account(struct pmr_rows *rows, struct member *member,
 	member->read_ns += record->read_ns;
 }
 
+/* Keeps the record and moves past it. Returns whether some total fell, as none ever should. */
+static bool member_keep(struct member *member, const struct pmuring_record *record)
+{
+	struct pmuring_record *copy = member->copy;
+	u64 signs = 0;
+
+	for (size_t i = member->nr_taps; i--;) {
+		u64 total = record->total[i];
+
+		signs |= total - copy->total[i];
+		copy->total[i] = total;
+	}
+	*copy = *record;
+	member->cursor.next += member->cursor.record_bytes;
+	return (s64)signs < 0;
+}
+
 static void member_take(struct pmr_rows *rows, struct member *member,
 			const struct pmuring_record *record)
 {
 	struct pmuring_record *copy = member->copy;
 	u32 status = record->status & (PMURING_STATUS_VOID | PMURING_STATUS_PAUSED);
-	u64 signs = 0;
+	bool fell;
 
 	if (member->state != MEMBER_FRESH)
 		member_account(rows, member, record);
-	for (size_t i = member->nr_taps; i--;) {
-		signs |= record->total[i] - copy->total[i];
-		copy->total[i] = record->total[i];
-	}
-	*copy = *record;
-	/* A total never falls. A status from a later module cannot be taken for harmless. */
-	if (!(status & PMURING_STATUS_VOID) && ((s64)signs < 0 || status != copy->status))
+	fell = member_keep(member, record);
+	/* A status from a later module cannot be taken for harmless. */
+	if (!(status & PMURING_STATUS_VOID) && (fell || status != copy->status))
 		status |= PMURING_STATUS_FAULT;
 
 	member->first_tick = copy->tick + 1 - record_ticks(copy);
@@ -127,7 +140,6 @@ static void member_take(struct pmr_rows *rows, struct member *member,
 		member->state = copy->type == PMURING_RECORD_PAUSE ? MEMBER_OFFLINE : MEMBER_ONLINE;
 	if (!member->stopped_offline || member->state == MEMBER_ONLINE)
 		member->seen = true;
-	member->cursor.next += member->cursor.record_bytes;
 }
 
 /* What it means that a stream has no further record, as pmr_cursor_fill() said with @ret. */
@@ -148,11 +160,8 @@ static int member_dry(struct pmr_rows *rows, struct member *member, int ret, u64
 	return SEEK_CUT;
 }
 
-/*
- * Reads on to the first tick from *@tick that the member sampled or was offline for, and
- * stores it there. Returns an enum seek or a negative errno.
- */
-int pmr_member_seek(struct pmr_rows *rows, struct member *member, u64 *tick)
+static __attribute__((noinline)) int member_search(struct pmr_rows *rows, struct member *member,
+						   u64 *tick)
 {
 	member->resume_tick = NEVER;
 	for (;;) {
@@ -185,4 +194,31 @@ int pmr_member_seek(struct pmr_rows *rows, struct member *member, u64 *tick)
 		}
 		member_take(rows, member, record);
 	}
+}
+
+/*
+ * Reads on to the first tick from *@tick that the member sampled or was offline for, and
+ * stores it there. Returns an enum seek or a negative errno.
+ */
+int pmr_member_seek(struct pmr_rows *rows, struct member *member, u64 *tick)
+{
+	const struct pmuring_record *record = (const struct pmuring_record *)member->cursor.next;
+	u64 late_ns;
+
+	if (member->cursor.next == member->cursor.end || member->state != MEMBER_ONLINE ||
+	    !pmr_record_follows(member->latest, record) || record->tick != *tick ||
+	    *tick <= rows->from_tick || *tick > min_u64(rows->to_tick, rows->max_tick))
+		return member_search(rows, member, tick);
+	late_ns = record->time_ns - pmr_due_ns(rows, *tick);
+	if ((s64)late_ns < 0 || record->time_ns < member->latest->time_ns)
+		return member_search(rows, member, tick);
+
+	/* The very sample that is wanted, with nothing to book but its cost. */
+	pmr_late_note(rows, late_ns);
+	member->read_ns += record->read_ns;
+	member->first_tick = *tick;
+	member->seen = true;
+	if (member_keep(member, record))
+		member->unstepped_status |= PMURING_STATUS_FAULT;
+	return SEEK_SAMPLED;
 }

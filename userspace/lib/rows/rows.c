@@ -30,23 +30,20 @@ static __always_inline bool lean_row(struct pmr_rows *rows, struct group *group)
 	u64 *counts = group->cells.counts, signs, late_ns;
 	const u32 *cells = member->cells;
 	struct pmr_row *row = group->rows;
-	size_t i = member->nr_taps;
 
 	if (member->cursor.next == member->cursor.end)
 		return false;
 	record = (const struct pmuring_record *)member->cursor.next;
-	if (record->type != PMURING_RECORD_SAMPLE || record->status ||
-	    last->tick >= group->lean_until || record->tick != last->tick + 1 ||
-	    record->seq - 1 != last->seq)
+	if (!pmr_record_follows(last, record) || last->tick >= group->lean_until)
 		return false;
 	late_ns = record->time_ns - pmr_due_ns(rows, record->tick);
 	signs = late_ns | (record->time_ns - last->time_ns);
-	do {
-		u64 count = record->total[i - 1] - last->total[i - 1];
+	for (size_t i = member->nr_taps; i--;) {
+		u64 count = record->total[i] - last->total[i];
 
-		counts[cells[i - 1]] = count;
+		counts[cells[i]] = count;
 		signs |= count;
-	} while (--i);
+	}
 	if ((s64)signs < 0)
 		return false;
 
@@ -190,9 +187,9 @@ int pmr_rows_each(struct pmr_rows *rows, unsigned int limit, pmr_row_taker *take
 		  struct pmr_error *error)
 {
 	struct group *solo = rows->derives ? NULL : rows->solo;
+	const struct pmr_row *row = NULL;
 
 	for (; limit; limit--) {
-		const struct pmr_row *row = NULL;
 		int ret;
 
 		if (solo && lean_row(rows, solo)) {
