@@ -46,7 +46,7 @@ mocked() {
 		mount --bind lib /var/lib && mount --bind efi /sys/firmware && exec pmuring doctor'
 }
 
-cure "missing headers" "headers +missing: run 'sudo apt install linux-headers-$release'" mocked
+cure "missing headers" "headers +missing: run 'sudo apt install linux-headers-${release//+/.}'" mocked
 check "never installed" grep -q "^FAIL build .*not built for $release.*sudo make install" out
 mkdir -p "modules/$release/build" lib/dkms/pmuring/1/source
 touch "modules/$release/build/Makefile"

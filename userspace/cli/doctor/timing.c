@@ -71,10 +71,24 @@ static int trial_run(const char *cpus, u64 interval_ns, struct trial *trial,
 	return ret;
 }
 
+static void cost_say(const struct trial *trial)
+{
+	char cost[PMR_TIME_SIZE], reads[PMR_TIME_SIZE];
+
+	pmr_time_text(trial->read_ns, reads);
+	/* At a long interval, or on a CPU whose speed changed, the cost is lost in the noise. */
+	if (trial->cost_ns <= trial->read_ns)
+		doctor_say(VERDICT_OK, "tick", "takes %s to read %u events", reads, trial->events);
+	else
+		doctor_say(VERDICT_OK, "tick",
+			   "takes %s from a busy CPU, and %s of that to read %u events",
+			   pmr_time_text(trial->cost_ns, cost), reads, trial->events);
+}
+
 void doctor_time(unsigned int cpu)
 {
 	static const u64 intervals_us[] = { 2, 3, 4, 5, 7, 10, 20, 50, 100, 200, 500, 1000, 10000 };
-	char cpus[16], cost[PMR_TIME_SIZE], text[PMR_TIME_SIZE];
+	char cpus[16], text[PMR_TIME_SIZE];
 	struct pmr_error error = {};
 
 	snprintf(cpus, sizeof(cpus), "%u", cpu);
@@ -89,10 +103,7 @@ void doctor_time(unsigned int cpu)
 		}
 		if (ret || trial.missed * 1000 >= trial.ticks)
 			continue;
-		doctor_say(VERDICT_OK, "tick",
-			   "takes %s from a busy CPU, and %s of that to read %u events",
-			   pmr_time_text(trial.cost_ns, cost), pmr_time_text(trial.read_ns, text),
-			   trial.events);
+		cost_say(&trial);
 		doctor_say(VERDICT_OK, "interval",
 			   "%s holds on busy CPU %u: %llu of %llu ticks missed",
 			   pmr_time_text(interval_ns, text), cpu, trial.missed, trial.ticks);
