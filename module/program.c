@@ -36,6 +36,8 @@ static int pmr_part_place(const struct pmr_part *part, const struct pmuring_even
 	if (usage.refuse)
 		return pmr_refuse(why, usage.refuse, -EBUSY);
 
+	if (usage.abandoned)
+		usage.enabled = 0;
 	offer.counters &= ~usage.enabled;
 	err = pmr_assign(&offer, events, part->which, part->nr, placements, why);
 	if (err && usage.enabled) {

@@ -35,6 +35,7 @@ struct pmr_request {
 /* Who is using a box now. */
 struct pmr_usage {
 	u64 enabled; /* these counters are someone's, and the rest may be used beside them */
+	bool abandoned; /* they only run on after their user has gone, and may be taken */
 	u64 digest; /* core PMU: a hash of all its control registers */
 	enum pmuring_reason refuse; /* if set, the whole box is someone's */
 };

@@ -65,10 +65,13 @@ static int intel_core_usage(const struct pmr_unit *unit, const struct pmr_box *b
 	 * perf arms every counter that it uses, which is all that gives it away
 	 * where the reservation does not. Firmware takes a counter or two to watch
 	 * cycles, and can be worked around. A profiler also counts instructions, and
-	 * stops all counters while it reads, too briefly for any check to see.
+	 * stops all counters while it reads, too briefly for any check to see. But PCM
+	 * leaves the fixed counters running, and only those, when it exits.
 	 */
 	if (armed && (unit->flags & PMURING_UNIT_UNRESERVED))
 		usage->refuse = PMURING_REASON_PERF;
+	else if (!armed && !(usage->enabled & PMR_GENERAL_MASK) && (control & 0xfff) == 0x333)
+		usage->abandoned = true;
 	else if (usage->enabled & BIT_ULL(PMURING_FIXED))
 		usage->refuse = PMURING_REASON_BUSY;
 	return 0;

@@ -129,6 +129,22 @@ TEST(what_another_tool_wrote_is_left_to_it)
 	pmuvm("poke 1 0x187 %llu", before);
 }
 
+TEST(what_pcm_leaves_running_is_borrowed_but_a_live_profiler_is_not)
+{
+	__u64 control;
+
+	rig_open_full(&rig, 2, MS);
+	control = pmuvm("peek 1 0x38d");
+	pmuvm("poke 1 0x38d 0x222");
+	EXPECT_EQ(EBUSY, rig_start(&rig));
+	pmuvm("poke 1 0x38d 0x333");
+	EXPECT_EQ(0, rig_start(&rig));
+	rig_stop(&rig);
+	EXPECT_EQ(0, stream->status);
+	EXPECT_EQ(0x333, pmuvm("peek 1 0x38d"));
+	pmuvm("poke 1 0x38d %llu", control);
+}
+
 TEST(the_firmwares_counter_is_worked_around_or_named)
 {
 	struct pmuring_stream info = { .nr_slots = RIG_EVENTS, .slots = (uintptr_t)stream->slots };
