@@ -239,7 +239,6 @@ def part_start() -> None:
     first = text("out").splitlines()[1].split(",")
     show("from exec to the baseline", (int(first[1]) - int(first[4]) - start_ns) / 1e6, "ms")
     show("stat -- true", alone("pmuring stat -- true")["ns"] / 1e6, "ms")
-    show("perf stat -- true", alone("perf stat -e cycles,instructions -- true")["ns"] / 1e6, "ms")
 
 
 def main() -> None:
