@@ -6,9 +6,9 @@
 #include "task.h"
 #include "topology.h"
 
-/* Time to reach every CPU and start its timer, before tick 0 is due. */
-#define PMR_LEAD_NS (50 * NSEC_PER_USEC)
-#define PMR_LEAD_PER_STREAM_NS (10 * NSEC_PER_USEC)
+/* Time for every CPU to come out of its deepest sleep and start its timer, before tick 0. */
+#define PMR_LEAD_NS (400 * NSEC_PER_USEC)
+#define PMR_LEAD_PER_STREAM_NS (2 * NSEC_PER_USEC)
 
 static DEFINE_MUTEX(pmr_mutex);
 static LIST_HEAD(pmr_running);
@@ -68,31 +68,40 @@ static int pmr_run_unprogram(struct pmr_stream *stream, void *unused)
 	return 0;
 }
 
-static int pmr_run_attach(struct pmr_stream *stream, void *unused)
+static struct pmr_ticker *pmr_run_ticker(const struct pmr_stream *stream)
 {
 	struct pmr_site *site = this_cpu_ptr(stream->sampler->sites);
-	struct pmr_ticker *ticker = pmr_run_follows(stream) ? &site->task_ticker : &site->ticker;
 
+	return pmr_run_follows(stream) ? &site->task_ticker : &site->ticker;
+}
+
+static int pmr_run_attach(struct pmr_stream *stream, void *unused)
+{
+	if (stream->scope == PMURING_SCOPE_THREAD)
+		this_cpu_ptr(stream->sampler->sites)->stream = stream;
+	if (pmr_run_follows(stream))
+		pmr_task_arrive(stream);
+	list_add_tail(&stream->link, &pmr_run_ticker(stream)->streams);
+	stream->attached = true;
+	return 0;
+}
+
+/* Attaches it in the middle of the run. */
+static int pmr_run_adopt(struct pmr_stream *stream, void *unused)
+{
 	if (stream->phase == PMR_PHASE_PAUSED)
 		pmr_stream_begin(stream);
 	else
 		pmr_stream_refresh(stream); /* its last CPU's hidden read may be due */
-
-	if (stream->scope == PMURING_SCOPE_THREAD)
-		site->stream = stream;
-	if (pmr_run_follows(stream))
-		pmr_task_arrive(stream);
-	list_add_tail(&stream->link, &ticker->streams);
-	stream->attached = true;
-	if (!hrtimer_is_queued(&ticker->timer))
-		pmr_ticker_start(ticker, ktime_get_ns());
+	pmr_run_attach(stream, NULL);
+	pmr_ticker_start(pmr_run_ticker(stream), ktime_get_ns());
 	return 0;
 }
 
 static int pmr_run_detach(struct pmr_stream *stream, void *unused)
 {
 	struct pmr_site *site = this_cpu_ptr(stream->sampler->sites);
-	struct pmr_ticker *ticker = pmr_run_follows(stream) ? &site->task_ticker : &site->ticker;
+	struct pmr_ticker *ticker = pmr_run_ticker(stream);
 
 	if (site->stream == stream) {
 		site->stream = NULL;
@@ -175,6 +184,21 @@ static void pmr_run_fix_grid(struct pmr_sampler *sampler)
 						     KTIME_MAX;
 }
 
+static bool pmr_run_has_site(int cpu, void *info)
+{
+	struct pmr_site *site = per_cpu_ptr(((struct pmr_sampler *)info)->sites, cpu);
+
+	return !list_empty(&site->ticker.streams) || !list_empty(&site->task_ticker.streams);
+}
+
+static void pmr_run_start_site(void *info)
+{
+	struct pmr_site *site = this_cpu_ptr(((struct pmr_sampler *)info)->sites);
+
+	pmr_ticker_start(&site->task_ticker, ktime_get_ns());
+	pmr_ticker_start(&site->ticker, ktime_get_ns());
+}
+
 int pmr_run_start(struct pmr_sampler *sampler, struct pmuring_refusal *why)
 {
 	struct pmr_stream *stream;
@@ -192,9 +216,10 @@ int pmr_run_start(struct pmr_sampler *sampler, struct pmuring_refusal *why)
 	}
 
 	atomic_set(&sampler->fresh_streams, sampler->nr_streams);
-	pmr_run_fix_grid(sampler);
 	pmr_for_each_stream(stream, sampler)
 		pmr_run_on(stream, pmr_run_attach, NULL);
+	pmr_run_fix_grid(sampler);
+	on_each_cpu_cond(pmr_run_has_site, pmr_run_start_site, sampler, true);
 	list_add(&sampler->link, &pmr_running);
 	return 0;
 }
@@ -215,13 +240,6 @@ static void pmr_run_stop_site(void *info)
 
 	pmr_run_stop_ticker(&site->task_ticker);
 	pmr_run_stop_ticker(&site->ticker);
-}
-
-static bool pmr_run_has_site(int cpu, void *info)
-{
-	struct pmr_site *site = per_cpu_ptr(((struct pmr_sampler *)info)->sites, cpu);
-
-	return !list_empty(&site->ticker.streams) || !list_empty(&site->task_ticker.streams);
 }
 
 /* All CPUs stop at once, and take their last counts before any register is given back. */
@@ -272,7 +290,7 @@ static void pmr_run_evict(struct pmr_stream *stream)
 	/* The box counts on meanwhile, so nothing is lost. */
 	pmr_run_on(stream, pmr_run_detach, NULL);
 	stream->cpu = cpu;
-	pmr_run_on(stream, pmr_run_attach, NULL);
+	pmr_run_on(stream, pmr_run_adopt, NULL);
 }
 
 /* If someone has taken its counters meanwhile, it stays paused. */
@@ -289,7 +307,7 @@ static void pmr_run_resume(struct pmr_stream *stream)
 	stream->cpu = cpu;
 	if (!pmr_run_on(stream, pmr_run_compile, &why) &&
 	    !pmr_run_on(stream, pmr_run_program, &why))
-		pmr_run_on(stream, pmr_run_attach, NULL);
+		pmr_run_on(stream, pmr_run_adopt, NULL);
 }
 
 void pmr_run_rehome_all(void)

@@ -52,8 +52,7 @@ static void pmr_task_enter(struct pmr_site *site, struct pmr_stream *stream)
 	}
 	if (now_ns >= pmr_grid_due(&stream->sampler->grid, stream->next_tick))
 		pmr_stream_idle(stream, now_ns);
-	if (!hrtimer_is_queued(&site->task_ticker.timer))
-		pmr_ticker_start(&site->task_ticker, now_ns);
+	pmr_ticker_start(&site->task_ticker, now_ns);
 	stream->held = false;
 	stream->read_at_ns = now_ns;
 	pmr_plan_skip(&stream->plan);

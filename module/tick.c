@@ -142,6 +142,8 @@ void pmr_ticker_start(struct pmr_ticker *ticker, u64 now_ns)
 	struct pmr_stream *stream;
 	bool fresh = false;
 
+	if (hrtimer_is_queued(&ticker->timer) || list_empty(&ticker->streams))
+		return;
 	list_for_each_entry(stream, &ticker->streams, link)
 		fresh |= stream->phase == PMR_PHASE_FRESH;
 

@@ -21,7 +21,7 @@ void pmr_ticker_init(struct pmr_ticker *ticker, const struct pmr_grid *grid,
 		     enum hrtimer_restart (*function)(struct hrtimer *));
 enum hrtimer_restart pmr_tick(struct hrtimer *timer);
 
-/* These two run on the ticker's CPU, with interrupts off. */
+/* On the ticker's CPU, with interrupts off. Start spares one that runs or has no stream. */
 void pmr_ticker_start(struct pmr_ticker *ticker, u64 now_ns);
 void pmr_ticker_stop(struct pmr_ticker *ticker);
 

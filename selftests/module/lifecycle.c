@@ -140,6 +140,22 @@ TEST(each_register_write_of_start_fails_in_turn)
 	EXPECT_LT(6, nth);
 }
 
+/* Also the streams that share a CPU with another, which is ready sooner. */
+TEST(all_streams_take_their_baselines_at_tick_0)
+{
+	if (!pmuvm_present())
+		SKIP(return, "needs the emulated machine");
+	pin(0);
+	open_wide(1000 * MS);
+	ASSERT_EQ(0, rig_configure(&rig));
+	pmuvm("slow core 40000");
+	ASSERT_EQ(0, rig_start(&rig));
+	pmuvm("calm");
+	rig_drain(&rig);
+	for (__u32 i = 0; i < rig.config.nr_streams; i++)
+		EXPECT_GT(rig.start.t0_ns + 200 * US, rig.streams[i].first_ns);
+}
+
 static void loop_on(int cpu)
 {
 	pin(cpu);
