@@ -164,10 +164,14 @@ bool pmr_plan_intact(const struct pmr_plan *plan)
 {
 	bool intact = true;
 
-	for (unsigned int i = 0; i < plan->nr_settings; i++)
-		if (plan->settings[i].kind == PMR_SETTING_CONTROL &&
-		    !pmr_setting_holds(&plan->settings[i]))
+	for (unsigned int i = 0; i < plan->nr_settings; i++) {
+		const struct pmr_setting *setting = &plan->settings[i];
+
+		if (setting->kind == PMR_SETTING_CONTROL && !pmr_setting_holds(setting))
 			intact = false;
+		if (setting->confirm && plan->applied && !setting->confirm(setting))
+			intact = false;
+	}
 	return intact;
 }
 

@@ -39,6 +39,8 @@ struct pmr_setting {
 	u64 ignore; /* bits that need not read back as written */
 	bool whole; /* leave it alone at the end if any bit has changed, even a kept one */
 	struct pmr_gate *gate;
+	/* Optional: a further test at each check of a run, for a state that does not read back. */
+	bool (*confirm)(const struct pmr_setting *setting);
 
 	/* Not the family's */
 	u64 saved;
