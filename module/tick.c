@@ -38,15 +38,6 @@ static void pmr_ticker_aim(struct pmr_ticker *ticker, u64 tick)
 	ticker->due_ns = pmr_grid_due(ticker->grid, tick);
 }
 
-/* Overload. Keep to multiples of a power of two, on which all CPUs still meet. */
-static noinline void pmr_ticker_thin(struct pmr_ticker *ticker, u64 rest_until_ns)
-{
-	const struct pmr_grid *grid = ticker->grid;
-	u64 earliest = div64_u64(rest_until_ns - 1 - grid->t0_ns, grid->interval_ns) + 1;
-
-	pmr_ticker_aim(ticker, round_up(earliest, roundup_pow_of_two(earliest - ticker->tick + 1)));
-}
-
 static __always_inline u64 pmr_ticker_expiry(const struct pmr_ticker *ticker, u64 now_ns,
 					     u64 earliest_ns)
 {
@@ -58,6 +49,26 @@ static __always_inline u64 pmr_ticker_expiry(const struct pmr_ticker *ticker, u6
 		expiry_ns = max(earliest_ns,
 				now_ns + min(grid->refresh_ns, (expiry_ns - now_ns) / 2));
 	return min(expiry_ns, grid->end_ns);
+}
+
+/*
+ * The next tick is due before the CPU has had its rest. If this one was merely late,
+ * so will that be, by less. Otherwise it is overload: keep to multiples of a power
+ * of two, on which all CPUs still meet.
+ */
+static noinline u64 pmr_ticker_yield(struct pmr_ticker *ticker, u64 now_ns, u64 cost_ns,
+				     u64 rest_until_ns)
+{
+	const struct pmr_grid *grid = ticker->grid;
+	u64 earliest;
+
+	if (PMR_ENTRY_NS + pmr_tick_claim(cost_ns) <= grid->interval_ns &&
+	    rest_until_ns - ticker->due_ns < grid->interval_ns)
+		return min(rest_until_ns, grid->end_ns);
+
+	earliest = div64_u64(rest_until_ns - 1 - grid->t0_ns, grid->interval_ns) + 1;
+	pmr_ticker_aim(ticker, round_up(earliest, roundup_pow_of_two(earliest - ticker->tick + 1)));
+	return pmr_ticker_expiry(ticker, now_ns, rest_until_ns);
 }
 
 static noinline void pmr_ticker_finish(struct pmr_ticker *ticker)
@@ -102,7 +113,7 @@ enum hrtimer_restart pmr_tick(struct hrtimer *timer)
 	struct pmr_ticker *ticker = container_of(timer, struct pmr_ticker, timer);
 	struct pmr_stamp now = pmr_stamp();
 	const struct pmr_grid *grid = ticker->grid;
-	u64 cost_ns, rest_until_ns;
+	u64 cost_ns, rest_until_ns, expiry_ns;
 
 	if (unlikely(now.ns >= grid->end_ns)) {
 		pmr_ticker_finish(ticker);
@@ -122,9 +133,10 @@ enum hrtimer_restart pmr_tick(struct hrtimer *timer)
 	rest_until_ns = max(__this_cpu_read(pmr_rest_until_ns), now.ns) + pmr_tick_claim(cost_ns);
 	__this_cpu_write(pmr_rest_until_ns, rest_until_ns);
 	if (unlikely(ticker->due_ns < rest_until_ns))
-		pmr_ticker_thin(ticker, rest_until_ns);
-
-	hrtimer_set_expires(timer, pmr_ticker_expiry(ticker, now.ns, rest_until_ns));
+		expiry_ns = pmr_ticker_yield(ticker, now.ns, cost_ns, rest_until_ns);
+	else
+		expiry_ns = pmr_ticker_expiry(ticker, now.ns, rest_until_ns);
+	hrtimer_set_expires(timer, expiry_ns);
 	return HRTIMER_RESTART;
 }
 
