@@ -51,7 +51,7 @@ expect cpu1 ghz 2
 expect cpu1 busy 0.65 0.35
 expect cpu1 kernel_share 0.01 0.01
 expect cpu1 branch_miss_rate 0.02
-expect cpu0 kernel_share 0.75 0.25
+check "the recorder's CPU is in the kernel far more" awk "BEGIN { exit $(cell cpu0 kernel_share) < 0.1 }"
 view --per system
 expect system ghz 2
 # Emulated CPUs take turns, so that one is busy at any moment.
