@@ -11,7 +11,7 @@
 static LIST_HEAD(banks);
 
 /* One for each die's global control, indexed by the CPU that found the die's boxes. */
-static struct pmr_gate *gates;
+static struct pmr_die *dies;
 
 static struct pmr_bank_box *bank_box(const struct pmr_bank *bank, unsigned int index)
 {
@@ -46,8 +46,11 @@ static bool box_attach(struct pmr_bank *bank, struct pmr_bank_box *box)
 	const struct pmr_global_control *global = bank->type.global;
 	u64 value;
 
-	if (global && !pmr_msr_read(global->msr, &value))
-		box->gate = &gates[bank->cpu];
+	if (global && !pmr_msr_read(global->msr, &value)) {
+		box->die = &dies[bank->cpu];
+		box->die->witness = global->witness;
+		raw_spin_lock_init(&box->die->lock);
+	}
 	if (bank->type.access != PMR_ACCESS_MSR) {
 		box->map = ioremap(box->base, bank->type.map_bytes);
 		if (!box->map)
@@ -216,9 +219,9 @@ int pmr_banks_add(const struct pmr_box_type *const *types)
 {
 	int err = 0;
 
-	if (!gates)
-		gates = kcalloc(nr_cpu_ids, sizeof(*gates), GFP_KERNEL);
-	if (!gates)
+	if (!dies)
+		dies = kcalloc(nr_cpu_ids, sizeof(*dies), GFP_KERNEL);
+	if (!dies)
 		return -ENOMEM;
 
 	for (; *types && !err; types++) {
@@ -241,6 +244,6 @@ void pmr_banks_free(void)
 		kfree(bank->unit.boxes);
 		kfree(bank);
 	}
-	kfree(gates);
-	gates = NULL;
+	kfree(dies);
+	dies = NULL;
 }

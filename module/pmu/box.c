@@ -90,15 +90,9 @@ static int reg_read_live(const struct pmr_reg *reg, u64 *value)
  * Boxes are not shared, even if counters are left: perf freezes a whole box around
  * each change, and a box's filters serve all its counters.
  */
-static int box_usage(const struct pmr_unit *unit, const struct pmr_box *which,
-		     struct pmr_usage *usage)
+static int selects_read(const struct pmr_bank *bank, const struct pmr_bank_box *box,
+			struct pmr_usage *usage)
 {
-	const struct pmr_bank_box *box = to_bank_box(which);
-	const struct pmr_bank *bank = to_bank(unit);
-
-	if (is_free_running(bank))
-		return 0;
-
 	for (u64 left = bank->unit.offer.counters; left; left &= left - 1) {
 		unsigned int counter = __ffs64(left);
 		struct pmr_reg reg = select_reg(bank, box, counter);
@@ -107,12 +101,30 @@ static int box_usage(const struct pmr_unit *unit, const struct pmr_box *which,
 
 		if (reg_read_live(&reg, &select))
 			return -EIO;
-		if (any_bit ? select : select & unit->offer.rules->enable) {
+		if (any_bit ? select : select & bank->unit.offer.rules->enable) {
 			usage->enabled |= BIT_ULL(counter);
 			usage->refuse = PMURING_REASON_BUSY;
 		}
 	}
 	return 0;
+}
+
+static int box_usage(const struct pmr_unit *unit, const struct pmr_box *which,
+		     struct pmr_usage *usage)
+{
+	const struct pmr_bank_box *box = to_bank_box(which);
+	const struct pmr_bank *bank = to_bank(unit);
+	int err;
+
+	if (is_free_running(bank))
+		return 0;
+	if (!box->die)
+		return selects_read(bank, box, usage);
+
+	raw_spin_lock(&box->die->lock);
+	err = selects_read(bank, box, usage);
+	raw_spin_unlock(&box->die->lock);
+	return err;
 }
 
 /*
@@ -220,6 +232,42 @@ static void plan_select(const struct pmr_bank *bank, const struct pmr_bank_box *
 	pmr_plan_set(plan, &select);
 }
 
+/* Returns false only if the clock was enabled throughout and did not advance. */
+static bool witness_advances(u32 msr)
+{
+	u64 before, after, select;
+
+	if (pmr_msr_read(msr + 1, &before) || pmr_msr_read(msr + 1, &after) || before != after)
+		return true;
+	return pmr_msr_read(msr, &select) || !(select & PMR_UNCORE_ENABLE);
+}
+
+/*
+ * Up to Ice Lake a die's freeze bit is write-only, and frozen counters look like idle
+ * ones. The uncore clock tells them apart, since it runs whenever this CPU does. If
+ * nobody is using it, it is enabled for the length of two reads.
+ */
+static bool die_is_counting(const struct pmr_setting *setting)
+{
+	struct pmr_die *die = container_of(setting->gate, struct pmr_die, gate);
+	struct pmr_reg select = PMR_MSR(die->witness);
+	bool counting = true;
+	u64 saved;
+
+	raw_spin_lock(&die->lock);
+	if (!reg_read_live(&select, &saved)) {
+		bool idle = !(saved & PMR_UNCORE_ENABLE);
+
+		if (idle)
+			pmr_reg_write(&select, PMR_UNCORE_ENABLE);
+		counting = witness_advances(die->witness);
+		if (idle)
+			pmr_reg_write(&select, saved);
+	}
+	raw_spin_unlock(&die->lock);
+	return counting;
+}
+
 /* A tool that was killed can leave a box, or a whole die, frozen with no select enabled. */
 static void plan_thaw(const struct pmr_bank *bank, const struct pmr_bank_box *box,
 		      struct pmr_plan *plan)
@@ -227,13 +275,14 @@ static void plan_thaw(const struct pmr_bank *bank, const struct pmr_bank_box *bo
 	const struct pmr_box_control *control = &bank->type.control;
 	const struct pmr_global_control *global = bank->type.global;
 
-	if (box->gate) {
+	if (box->die) {
 		struct pmr_setting thaw = {
 			.reg = PMR_MSR(global->msr),
 			.value = global->enable | global->unfreeze,
 			.keep = ~(global->enable | global->freeze | global->unfreeze),
 			.ignore = ~(global->enable | global->freeze),
-			.gate = box->gate,
+			.gate = &box->die->gate,
+			.confirm = global->witness ? die_is_counting : NULL,
 		};
 
 		pmr_plan_set(plan, &thaw);

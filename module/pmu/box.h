@@ -7,6 +7,7 @@
 #define PMURING_BOX_H
 
 #include <linux/list.h>
+#include <linux/spinlock.h>
 
 #include "plan.h"
 #include "rules/uncore_models.h"
@@ -29,6 +30,8 @@ struct pmr_global_control {
 	u64 enable; /* must be set */
 	u64 freeze; /* must be clear */
 	u64 unfreeze; /* is written as 1 to end a freeze, and need not read back */
+	/* If @freeze does not read back: the select of the UBox's clock, whose counter is next. */
+	u32 witness;
 };
 
 /* A box's own control register. Its reset bits are never written as 1. */
@@ -99,11 +102,17 @@ int pmr_bank_find_msrs(struct pmr_bank *bank);
 unsigned int pmr_cores_per_package(void);
 
 /* Between bank.c, which finds the boxes, and box.c, which knows their registers. */
+struct pmr_die {
+	struct pmr_gate gate;
+	u32 witness;
+	raw_spinlock_t lock; /* hides a witness that is briefly enabled from our other CPUs */
+};
+
 struct pmr_bank_box {
 	struct pmr_box box;
 	u64 base;
 	void __iomem *map;
-	struct pmr_gate *gate; /* NULL if there is no global control */
+	struct pmr_die *die; /* NULL if there is no global control */
 };
 
 extern const struct pmr_unit_ops pmr_box_ops;

@@ -15,18 +15,21 @@ static const struct pmr_global_control ivbep_global = {
 	.msr = 0xc00,
 	.freeze = BIT_ULL(31),
 	.unfreeze = BIT_ULL(29),
+	.witness = 0xc08,
 };
 
 static const struct pmr_global_control hsx_global = {
 	.msr = 0x700,
 	.freeze = BIT_ULL(31),
 	.unfreeze = BIT_ULL(29),
+	.witness = 0x703,
 };
 
 static const struct pmr_global_control skx_global = {
 	.msr = 0x700,
 	.freeze = BIT_ULL(63),
 	.unfreeze = BIT_ULL(61),
+	.witness = 0x703,
 };
 
 static const struct pmr_ubox snbep_socket = { 0x3ce0, 0x40, 0x54 };
