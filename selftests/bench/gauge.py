@@ -73,7 +73,9 @@ def beside(command: str, count: str, work: str, size: int) -> Reading:
         reading = meter(f"{command} {work} {amount}", any_status="pcm-core" in command)
         reading["bytes"] = os.path.getsize("data") if os.path.exists("data") else 0
         samples = subprocess.getoutput(f"({count}) 2>/dev/null") if count else str(amount)
-        return minus(reading, alone(f"{work or 'workload'} {amount}")) | {"samples": int(samples or 0)}
+        return minus(reading, alone(f"{work or 'workload'} {amount}")) | {
+            "samples": int(samples or 0)
+        }
 
     return slope(run, size)
 
