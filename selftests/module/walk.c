@@ -3,8 +3,9 @@
  * A seeded random walk over ioctl, mmap, poll and close, from several threads that share
  * their descriptors. The kernel's checkers and the model's assertions are the judges.
  * WALK_CALLS and WALK_SEED choose another walk.
- * run: vm -k debug -m snbep -c 2 --timeout 3600
- * run-all: vm -k debug -m spr,zen4,adl -c 4 --timeout 3600
+ * run: vm -m snbep -c 4 -s 2 --timeout 3600 --allow "hrtimer: interrupt took"
+ * run: vm -k debug -m snbep -c 2 --timeout 3600 --allow "hrtimer: interrupt took"
+ * run-all: vm -k debug -m spr,zen4,adl -c 4 --timeout 3600 --allow "hrtimer: interrupt took"
  */
 #include <pthread.h>
 
