@@ -8,6 +8,8 @@
 perf stat -e cycles -o /dev/null -- sh -c 'echo $$ >perf.pid; exec sleep 100' 2>/dev/null &
 perf=$!
 await test -s perf.pid
+# Until its task is asleep, perf still moves its own event on and off the counters.
+sleep 0.2
 watchdog=$(<$WATCHDOG) before=$(pmuvm snapshot)
 refused "perf first: the run is refused, naming it" 1 "held through perf.* \(pid $perf\)" \
 	pmuring stat -a -- true
@@ -41,6 +43,20 @@ check_eq "its rows are flagged and empty" \
 	"$(rows a.csv '$9 ~ /disturbed/ { n++; full += $10 != "" } END { print (n > 0), full }')" "1 0"
 check_eq "and the other tool's select is left to it" "$(($(pmuvm peek 1 0x186)))" $((0x4300c4))
 pmuvm poke 1 0x186 0
+
+# PCM leaves the fixed counters running when it ends.
+echo 0 >$WATCHDOG
+pmuvm poke all 0x38d 0x333
+pmuvm poke all 0x38f 0x700000000
+before=$(pmuvm snapshot)
+pmuring stat -e instructions:u,ref-cycles:u -o out.csv -- workload 1000000 2>err
+check_eq "what PCM leaves behind is no obstacle" \
+	"$? $(sum out.csv instructions:u) $(sum out.csv ref-cycles:u)" "0 1000000 1000000"
+check_eq "and is put back" "$(pmuvm snapshot)" "$before"
+pmuvm poke 1 0x186 0x43412e
+refused "a PCM that still runs is one" 1 "CPU 1 are in use" pmuring stat -a -- true
+pmuvm poke 1 0x186 0
+pmuvm poke all 0x38d 0
 
 pmuvm firmware 1 0
 pmuring stat -C 1 --pin -e r00c4:u,ref-cycles:u -o out.csv -- workload 5000000 2>err
