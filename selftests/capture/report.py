@@ -83,6 +83,13 @@ def test_from_and_to_split_a_run_with_no_row_lost_or_repeated():
     assert report(path, "--to", "1ms") + middle + report(path, "--from", "2.5ms") == report(path)
 
 
+def test_a_window_begins_where_its_description_says():
+    stream = [cap.record(cap.SAMPLE, 0, 0, 0, [0]), *cap.steady(9, [1000])[1:]]
+    run = {**cap.describe(), "flags": "0x1", "from_ns": 60_000}
+    rows = report(cap.save("window.pmr", cap.blocks(run, [stream])))
+    assert [row["tick"] for row in rows] == [7, 8, 9, 10]
+
+
 def test_a_new_formula_reads_the_recorded_events():
     rows = report(plain(), "-A", "-M", "share=loads/cycles")
     assert {(r["scope"], float(r["share"])) for r in rows} == {("cpu0", 0.5), ("cpu1", 0.25)}

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-// run: vm -m snbep -s 2 -c 4
+// run: vm -m snbep -c 4 -s 2
 // run-all: vm -m adl,zen4
 /* One run's records give the same text from the rings as they do by way of a capture. */
 #include <sys/ioctl.h>
