@@ -7,7 +7,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from .cache import CCACHE, JOBS, MAKE, TOP, VM, cached, call, digest, locked
+from .cache import CCACHE, MAKE, TOP, VM, cached, call, digest, locked
 from .debian import Archive
 
 BOOKWORM = ("bookworm", "bookworm-security")
@@ -116,7 +116,15 @@ def build_debug(folder: Path, work: Path) -> None:
     source = folder / "source"
     unpack_source(work, source)
     call("make", "allnoconfig", f"KCONFIG_ALLCONFIG={DEBUG_CONFIG}", cwd=source)
-    call("nice", "make", JOBS, "bzImage", "modules", cwd=source)
+    # Only TCP uses this file, and in some releases it does not link without TCP.
+    call("sed", "-i", r"s/\brequest_sock\.o//", source / "net/core/Makefile")
+    # Through ccache, so that a build that was interrupted is soon back where it was.
+    call("nice", *MAKE, "bzImage", "modules", cwd=source)
+    install_debug(folder, work)
+
+
+def install_debug(folder: Path, work: Path) -> None:
+    source = folder / "source"
     call("make", "modules_install", f"INSTALL_MOD_PATH={work}/built", "DEPMOD=true", cwd=source)
     release = call("make", "-s", "kernelrelease", cwd=source).strip()
     shutil.copy(source / "arch/x86/boot/bzImage", folder / "vmlinuz")
