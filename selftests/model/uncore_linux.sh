@@ -16,21 +16,11 @@ events_load() {
 	done <"$TOP/selftests/model/uncore_events.txt"
 }
 
-# The drivers leave their marks on the boxes, which the next test should not find.
-linux_unload() {
-	local driver
-
-	for driver in "${linux_drivers[@]}"; do
-		[ ! -e "/sys/module/$driver/initstate" ] || rmmod "$driver"
-	done
-	pmuvm uncore reset all
-}
-
 linux_load() {
-	linux_drivers=(intel_uncore rapl)
-	[[ $PMUVM_MACHINE != zen* ]] || linux_drivers=(amd_uncore rapl)
-	modprobe -a "${linux_drivers[@]}"
-	trap linux_unload EXIT
+	case $PMUVM_MACHINE in
+	zen*) modprobe -a amd_uncore rapl ;;
+	*) modprobe -a intel_uncore rapl ;;
+	esac
 }
 
 # Boxes are spelled out, because perf would take uncore_imc to mean uncore_imc_free_running too.

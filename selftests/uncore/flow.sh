@@ -29,8 +29,8 @@ if [ "$PMUVM_MACHINE" = zen2 ]; then
 	expect mem_0_3_GBps "$lines * 64e-9" 1e-3
 else
 	metrics+=,membw
-	expect mem_read_GBps "$(law $unit $read) * 64e-9" 1e-3
-	expect mem_write_GBps "$(law $unit $write) * 64e-9" 1e-3
+	expect mem_read_GBps "$(law "$unit" "$read") * 64e-9" 1e-3
+	expect mem_write_GBps "$(law "$unit" "$write") * 64e-9" 1e-3
 fi
 flow=$wrong
 
@@ -58,18 +58,22 @@ sample -I 60s --duration 120s -M $metrics
 check_rows "bandwidth, power and clocks at 60 s" "full && ($wrong)"
 check_eq "which gives two full rows" "$(rows 'full { print cell("tick") }' | xargs)" "1 2"
 
-# A UMC counter would stick at its top; all others pass through zero.
 pmuvm uncore margin all 20000000
 pmuvm uncore margin power 3000000
 sample -I 10s --duration 300s -M $metrics
 check_rows "the same when every counter starts just below its limit" "full && ($wrong)"
 
-# The 2.4 GHz clock of a UMC needs 33 hours to fill 48 bits, so the test starts near the top.
+# A UMC's clock takes 33 hours to fill 48 bits, and a run starts it from zero. So the counters
+# jump in mid-run, which spoils one row and must spoil no other.
 if [ "$PMUVM_MACHINE" = zen4 ]; then
 	for bit in 47 48; do
-		pmuvm uncore preset umc $((2 ** bit - 2400000000))
-		sample -I 400ms --duration 4s --per socket -e amd_umc/event=0,name=clock/
-		check_rate "a UMC counter that nears bit $bit loses nothing" clock socket0 "$(law umc:0 0)"
+		sample_during "pmuvm uncore preset umc $((2 ** bit - 2400000000)); sleep 3" \
+			-I 200ms --per socket -e amd_umc/event=0,name=clock/
+		check_eq "a UMC counter that nears bit $bit counts on" "$(rows "
+			full && cell(\"tick\") > 1 && cell(\"socket\") == 0 {
+				right += !far(cell(\"clock\") * 1e9 / cell(\"dt_ns\"), $(law umc:0 0), 1e-4)
+			}
+			END { print right }")" 14
 	done
 fi
 finish

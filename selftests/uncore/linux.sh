@@ -7,6 +7,7 @@
 # run-all: vm -m snbep,hsx,skx,icx,adl,zen2
 # run-all: vm -m hsx,skx,icx,spr,zen2,zen4 -c 4 -s 2
 # run-all: vm -m skl,zen2 -c 8
+# shellcheck disable=SC2016 # a program for awk
 # shellcheck source=selftests/uncore/lib.sh
 . "$HERE/lib.sh"
 # shellcheck source=selftests/model/uncore_linux.sh

@@ -3,6 +3,7 @@
 # Boxes that others use, have left frozen, or change under a run.
 # run: vm -c 4 -s 2
 # run-all: vm -m hsx,skx,icx,spr -c 4 -s 2
+# shellcheck disable=SC2016 # programs for awk and sh
 # shellcheck source=selftests/uncore/lib.sh
 . "$HERE/lib.sh"
 
@@ -82,7 +83,7 @@ check_flagged "a box that vanishes is flagged" "pmuvm uncore remove imc:1:1" "${
 pmuvm uncore reset all
 
 modprobe intel_uncore
-before=$(perf stat -a -e uncore_imc_1/cas_count_write/ -o /dev/null \
+said=$(perf stat -a -e uncore_imc_1/event=0x2/ -o /dev/null \
 	pmuring stat --duration 10ms "${memory[@]}" 2>&1)
-check_match "a box that perf is counting on is refused" "$before" "^pmuring: .*socket0.imc1 .*in use"
+check_match "a box that perf is counting on is refused" "$said" "^pmuring: .*socket0.imc1 .*in use"
 finish

@@ -79,9 +79,9 @@ static const struct uncore_unit skl_rapl = {
 const struct uncore_machine uncore_skl = {
 	.name = "skl",
 	.units = UNCORE_UNITS(&skl_cbox, &skl_arb, &skl_clock, &skl_imc, &skl_rapl),
-	.functions = UNCORE_LIST(struct uncore_function, { 0, 0x191f, UNCORE_HOST_BRIDGE }),
+	.functions = UNCORE_LIST(uncore_function, { 0, 0x191f, UNCORE_HOST_BRIDGE }),
 	/* Before Ice Lake, 0x396 reads one more than there are CBos. */
-	.constants = UNCORE_LIST(struct uncore_constant, { 0x606, 0xa0e03 }, { 0xe02 },
+	.constants = UNCORE_LIST(uncore_constant, { 0x606, 0xa0e03 }, { 0xe02 },
 				 { 0x396, 1, .per_core = 1 }),
 	.global = { 0xe01, .run = BIT(29), .other = 0xc000001f },
 	.mmio_base = { 0xfed10000 },
@@ -159,9 +159,8 @@ static const struct uncore_unit adl_rapl = {
 const struct uncore_machine uncore_adl = {
 	.name = "adl",
 	.units = UNCORE_UNITS(&adl_cbox, &adl_arb, &adl_clock, &adl_imc, &adl_imc_free, &adl_rapl),
-	.functions = UNCORE_LIST(struct uncore_function, { 0, 0x4660, UNCORE_HOST_BRIDGE }),
-	.constants = UNCORE_LIST(struct uncore_constant, { 0x606, 0xa0e03 }, { 0x619 },
-				 { 0x396, 6 }),
+	.functions = UNCORE_LIST(uncore_function, { 0, 0x4660, UNCORE_HOST_BRIDGE }),
+	.constants = UNCORE_LIST(uncore_constant, { 0x606, 0xa0e03 }, { 0x619 }, { 0x396, 6 }),
 	.global = { 0x2ff0, .run = BIT(29), .other = 0xc000001f },
 	.mmio_base = { 0xfedc0000 },
 	.mmio_size = 0x20000,

@@ -128,10 +128,10 @@ const struct uncore_machine uncore_snbep = {
 	.name = "snbep",
 	.units = UNCORE_UNITS(&snbep_cbox, &snbep_pcu, &snbep_ubox, &snbep_imc, &snbep_rapl),
 	.functions = UNCORE_LIST(
-		struct uncore_function, { UNCORE_PCI(0x7f, 11, 0), 0x3ce0, UNCORE_NODE_IDS_SNBEP },
+		uncore_function, { UNCORE_PCI(0x7f, 11, 0), 0x3ce0, UNCORE_NODE_IDS_SNBEP },
 		{ UNCORE_PCI(0x7f, 16, 0), 0x3cb0 }, { UNCORE_PCI(0x7f, 16, 1), 0x3cb1 },
 		{ UNCORE_PCI(0x7f, 16, 4), 0x3cb4 }, { UNCORE_PCI(0x7f, 16, 5), 0x3cb5 }),
-	.constants = UNCORE_LIST(struct uncore_constant, { 0x606, 0xa1003 }),
+	.constants = UNCORE_LIST(uncore_constant, { 0x606, 0xa1003 }),
 };
 
 #define HSX_OPCODE (BITS(63, 52))
@@ -216,13 +216,13 @@ const struct uncore_machine uncore_hsx = {
 	.name = "hsx",
 	.units = UNCORE_UNITS(&hsx_cbox, &hsx_sbox, &hsx_pcu, &hsx_ubox, &hsx_imc, &xeon_rapl),
 	.functions = UNCORE_LIST(
-		struct uncore_function, { UNCORE_PCI(0x7f, 16, 5), 0x2f1e, UNCORE_NODE_IDS_SNBEP },
+		uncore_function, { UNCORE_PCI(0x7f, 16, 5), 0x2f1e, UNCORE_NODE_IDS_SNBEP },
 		{ UNCORE_PCI(0x7f, 20, 0), 0x2fb0 }, { UNCORE_PCI(0x7f, 20, 1), 0x2fb1 },
 		{ UNCORE_PCI(0x7f, 21, 0), 0x2fb4 }, { UNCORE_PCI(0x7f, 21, 1), 0x2fb5 },
 		{ UNCORE_PCI(0x7f, 23, 0), 0x2fd0 }, { UNCORE_PCI(0x7f, 23, 1), 0x2fd1 },
 		{ UNCORE_PCI(0x7f, 24, 0), 0x2fd4 }, { UNCORE_PCI(0x7f, 24, 1), 0x2fd5 },
 		{ UNCORE_PCI(0x7f, 30, 3), 0x2fc0, UNCORE_FUSES }),
-	.constants = UNCORE_LIST(struct uncore_constant, { 0x606, 0xa0e03 }, { 0x639 }, { 0x701 },
+	.constants = UNCORE_LIST(uncore_constant, { 0x606, 0xa0e03 }, { 0x639 }, { 0x701 },
 				 { 0x702, .per_core = 1 }),
 	.global = { 0x700, .freeze = BIT(31), .thaw = BIT(29), .other = 0x4003ffff },
 };

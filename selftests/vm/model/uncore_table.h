@@ -18,12 +18,12 @@
 #define UNCORE_PCI(bus, device, function) ((bus) << 20 | (device) << 15 | (function) << 12)
 #define UNCORE_PCI_SOCKET UNCORE_PCI(0x80, 0, 0)
 
-/* The arrays below end with an entry of zeroes, which this supplies. */
-#define UNCORE_LIST(type, ...) ((const type[]){ __VA_ARGS__, { 0 } })
-#define UNCORE_REGS(...) UNCORE_LIST(struct uncore_reg, __VA_ARGS__)
-#define UNCORE_LAWS(...) UNCORE_LIST(struct uncore_law, __VA_ARGS__)
-#define UNCORE_FILTERS(...) UNCORE_LIST(struct uncore_filter, __VA_ARGS__)
-#define UNCORE_LIMITS(...) UNCORE_LIST(struct uncore_limit, __VA_ARGS__)
+/* A list ends with an entry of zeroes. */
+#define UNCORE_LIST(tag, ...) ((const struct tag[]){ __VA_ARGS__, { 0 } })
+#define UNCORE_REGS(...) UNCORE_LIST(uncore_reg, __VA_ARGS__)
+#define UNCORE_LAWS(...) UNCORE_LIST(uncore_law, __VA_ARGS__)
+#define UNCORE_FILTERS(...) UNCORE_LIST(uncore_filter, __VA_ARGS__)
+#define UNCORE_LIMITS(...) UNCORE_LIST(uncore_limit, __VA_ARGS__)
 #define UNCORE_UNITS(...) ((const struct uncore_unit *[]){ __VA_ARGS__, NULL })
 #define UNCORE_BASES(...) ((const uint32_t[]){ __VA_ARGS__ })
 
