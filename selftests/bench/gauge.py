@@ -85,7 +85,7 @@ def heading(title: str) -> None:
 
 
 def show(name: str, value: float, unit: str = "", note: str = "") -> None:
-    figure = f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+    figure = f"{value:,.0f}" if abs(value) >= 100 else f"{value:.4g}"
     print(f"  {name:<48}{figure:>12} {unit:<13}{note}".rstrip(), flush=True)
 
 

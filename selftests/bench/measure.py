@@ -34,7 +34,7 @@ STAT = f"pmuring stat -e {EVENTS} -I 100us"
 RECORD = f"pmuring record -e {EVENTS} -I 100us --force -o data"
 PERF_RECORD = f"perf record -q -N -B -C 0 -o data -e {{cpu-clock/period=100000/,{EVENTS}}}:S --"
 # Instructions of work. The longer fills every sampler's buffer at least once.
-LONG, SHORT = 600_000_000 * SCALE, 180_000_000 * SCALE
+LONG, SHORT = 1_500_000_000 * SCALE, 300_000_000 * SCALE
 # Shell commands that count the samples of the last run.
 LINES = "wc -l <data"
 CAPTURED = "pmuring report data --format csv | wc -l"
@@ -96,7 +96,7 @@ def part_peers() -> None:
         ),
     }
     slow = STAT.replace("100us", "1ms")
-    per_sample("pmuring stat --format csv", f"{slow} -C 0 --format csv -o data --", LINES)
+    per_sample("pmuring stat --format csv", f"{slow} -C 0 --format csv -o data --", LINES, SHORT)
     for name, (command, count) in peers.items():
         ratio(
             f"stat at 100 us / {name}",
