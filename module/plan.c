@@ -216,9 +216,9 @@ static bool pmr_read_rewind(struct pmr_read *read)
 	return !stuck;
 }
 
-static noinline u64 pmr_plan_walk_slow(struct pmr_plan *plan, u64 *total)
+static noinline u64 pmr_plan_walk_slow(struct pmr_plan *plan, u64 *total, u64 gains)
 {
-	u64 gains = 0, raw;
+	u64 raw;
 
 	for (struct pmr_read *read = plan->pmc_end; read < plan->end; read++) {
 		if (!pmr_read_fetch(read, &raw)) {
@@ -239,9 +239,7 @@ noinline u64 pmr_plan_walk(struct pmr_plan *plan, u64 *total)
 
 	for (; read < pmc_end; read++)
 		gains |= pmr_read_advance(read, pmr_rdpmc(read->reg.index), total++);
-	if (unlikely(read < plan->end))
-		gains |= pmr_plan_walk_slow(plan, total);
-	return gains;
+	return likely(read == plan->end) ? gains : pmr_plan_walk_slow(plan, total, gains);
 }
 
 /*

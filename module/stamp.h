@@ -6,11 +6,11 @@
 #ifndef PMURING_STAMP_H
 #define PMURING_STAMP_H
 
-#include <linux/math64.h>
 #include <linux/timekeeping.h>
 #include <linux/timex.h>
 
-#define PMR_CYCLE_SHIFT 24
+/* Good to five digits, and for a stall of hours. */
+#define PMR_CYCLE_SHIFT 20
 
 /* The length of a TSC cycle in nanoseconds, shifted left. */
 extern u32 pmr_cycle_ns;
@@ -30,7 +30,7 @@ static __always_inline struct pmr_stamp pmr_stamp(void)
 /* On the CPU that took it. */
 static __always_inline u64 pmr_stamp_age_ns(struct pmr_stamp stamp)
 {
-	return mul_u64_u32_shr(rdtsc() - stamp.cycles, pmr_cycle_ns, PMR_CYCLE_SHIFT);
+	return (rdtsc() - stamp.cycles) * pmr_cycle_ns >> PMR_CYCLE_SHIFT;
 }
 
 #endif /* PMURING_STAMP_H */

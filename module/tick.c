@@ -38,36 +38,38 @@ static void pmr_ticker_aim(struct pmr_ticker *ticker, u64 tick)
 	ticker->due_ns = pmr_grid_due(ticker->grid, tick);
 }
 
-static __always_inline u64 pmr_ticker_expiry(const struct pmr_ticker *ticker, u64 now_ns,
-					     u64 earliest_ns)
+static u64 pmr_ticker_expiry(const struct pmr_ticker *ticker, u64 now_ns, u64 earliest_ns)
 {
 	const struct pmr_grid *grid = ticker->grid;
 	u64 expiry_ns = ticker->due_ns;
 
 	/* A hidden read; no later than half way, so that it never crowds out the tick. */
-	if (unlikely(expiry_ns - now_ns > grid->refresh_ns))
-		expiry_ns = max(earliest_ns,
-				now_ns + min(grid->refresh_ns, (expiry_ns - now_ns) / 2));
-	return min(expiry_ns, grid->end_ns);
+	if (expiry_ns - now_ns > grid->refresh_ns)
+		expiry_ns = now_ns + min(grid->refresh_ns, (expiry_ns - now_ns) / 2);
+	return min(max(expiry_ns, earliest_ns), grid->end_ns);
 }
 
 /*
- * The next tick is due before the CPU has had its rest. If this one was merely late,
- * so will that be, by less. Otherwise it is overload: keep to multiples of a power
- * of two, on which all CPUs still meet.
+ * If the next tick is due before the CPU has had its rest, and this one was merely
+ * late, so will that be, by less. Otherwise it is overload: keep to multiples of a
+ * power of two, on which all CPUs still meet.
  */
-static noinline u64 pmr_ticker_yield(struct pmr_ticker *ticker, u64 now_ns, u64 cost_ns,
-				     u64 rest_until_ns)
+static noinline u64 pmr_ticker_replan(struct pmr_ticker *ticker, u64 now_ns, u64 cost_ns,
+				      u64 rest_until_ns)
 {
 	const struct pmr_grid *grid = ticker->grid;
-	u64 earliest;
+	u64 ahead_ns;
 
-	if (PMR_ENTRY_NS + pmr_tick_claim(cost_ns) <= grid->interval_ns &&
-	    rest_until_ns - ticker->due_ns < grid->interval_ns)
-		return min(rest_until_ns, grid->end_ns);
+	if (rest_until_ns > ticker->due_ns &&
+	    (PMR_ENTRY_NS + pmr_tick_claim(cost_ns) > grid->interval_ns ||
+	     rest_until_ns - ticker->due_ns >= grid->interval_ns)) {
+		u64 first = div64_u64(rest_until_ns - 1 - grid->t0_ns, grid->interval_ns) + 1;
 
-	earliest = div64_u64(rest_until_ns - 1 - grid->t0_ns, grid->interval_ns) + 1;
-	pmr_ticker_aim(ticker, round_up(earliest, roundup_pow_of_two(earliest - ticker->tick + 1)));
+		pmr_ticker_aim(ticker,
+			       round_up(first, roundup_pow_of_two(first - ticker->tick + 1)));
+	}
+	ahead_ns = max(ticker->due_ns, now_ns + grid->interval_ns) - now_ns;
+	ticker->plain_until_ns = ahead_ns > grid->refresh_ns ? 0 : grid->end_ns;
 	return pmr_ticker_expiry(ticker, now_ns, rest_until_ns);
 }
 
@@ -132,10 +134,9 @@ enum hrtimer_restart pmr_tick(struct hrtimer *timer)
 
 	rest_until_ns = max(__this_cpu_read(pmr_rest_until_ns), now.ns) + pmr_tick_claim(cost_ns);
 	__this_cpu_write(pmr_rest_until_ns, rest_until_ns);
-	if (unlikely(ticker->due_ns < rest_until_ns))
-		expiry_ns = pmr_ticker_yield(ticker, now.ns, cost_ns, rest_until_ns);
-	else
-		expiry_ns = pmr_ticker_expiry(ticker, now.ns, rest_until_ns);
+	expiry_ns = ticker->due_ns;
+	if (unlikely(expiry_ns < rest_until_ns || expiry_ns >= ticker->plain_until_ns))
+		expiry_ns = pmr_ticker_replan(ticker, now.ns, cost_ns, rest_until_ns);
 	hrtimer_set_expires(timer, expiry_ns);
 	return HRTIMER_RESTART;
 }

@@ -14,6 +14,7 @@ struct pmr_ticker {
 	const struct pmr_grid *grid;
 	u64 tick; /* the next to sample */
 	u64 due_ns; /* when that is */
+	u64 plain_until_ns; /* a tick due before this needs no other expiry ahead of it */
 };
 
 /* @function is pmr_tick(), or something that ends in it. */
