@@ -60,4 +60,8 @@ record -I 1ms -e instructions:u --keep-last 1s -o short.pmr -- workload 7000000
 rows short.pmr
 check_eq "a run shorter than the window is kept whole" "$(sum instructions:u)" 7000000
 
+record -I 100us -e instructions:u --keep-last 5ms -o idle.pmr -- sleep 0.25
+rows idle.pmr
+check_near "a window is no longer for a command that slept through its start" "$(sum dt_ns)" 5050000 60000
+
 finish

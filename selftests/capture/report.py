@@ -84,7 +84,7 @@ def test_from_and_to_split_a_run_with_no_row_lost_or_repeated():
 
 
 def test_a_window_begins_where_its_description_says():
-    stream = [cap.record(cap.SAMPLE, 0, 0, 0, [0]), *cap.steady(9, [1000])[1:]]
+    stream = cap.steady(9, [1000])[2:]
     run = {**cap.describe(), "flags": "0x1", "from_ns": 60_000}
     rows = report(cap.save("window.pmr", cap.blocks(run, [stream])))
     assert [row["tick"] for row in rows] == [7, 8, 9, 10]

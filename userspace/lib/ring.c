@@ -97,7 +97,7 @@ static bool is_grid(const struct pmr_ring *ring)
 }
 
 /* By tick, not by each record's own time, so that every CPU's window begins on the same one. */
-void pmr_rings_window(struct pmr_ring *rings, const struct pmr_run *run, u64 keep_ns)
+void pmr_rings_window(struct pmr_ring *rings, struct pmr_run *run, u64 keep_ns)
 {
 	u64 ticks = (keep_ns + run->interval_ns - 1) / run->interval_ns;
 	struct pmr_ring *end = rings + run->nr_streams;
@@ -107,7 +107,8 @@ void pmr_rings_window(struct pmr_ring *rings, const struct pmr_run *run, u64 kee
 		if (is_grid(ring) && pmr_ring_head(ring))
 			last = MAX(last, pmr_ring_record(ring, pmr_ring_head(ring) - 1)->tick);
 	first = last - MIN(last, ticks);
-	first_ns = run->t0_ns + first * run->interval_ns;
+	run->from_ns = first * run->interval_ns;
+	first_ns = run->t0_ns + run->from_ns;
 
 	for (struct pmr_ring *ring = rings; ring < end; ring++) {
 		u64 head = pmr_ring_head(ring);

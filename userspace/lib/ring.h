@@ -51,6 +51,6 @@ void pmr_rings_size(struct pmuring_config *config, const struct pmr_run *run, un
 		    u64 keep_last_ns, u64 latency_ns, u64 budget_bytes);
 
 /* Moves the positions in frozen or stopped rings that overwrite to the last @keep_ns. */
-void pmr_rings_window(struct pmr_ring *rings, const struct pmr_run *run, u64 keep_ns);
+void pmr_rings_window(struct pmr_ring *rings, struct pmr_run *run, u64 keep_ns);
 
 #endif /* PMURING_RING_H */
