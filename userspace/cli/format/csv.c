@@ -83,7 +83,7 @@ static __always_inline char *csv_head(const struct sink *sink, const struct pmr_
 	const struct csv_scope *scope = &csv->scopes[row->scope->index];
 	char *pos = put_field(sink->pos, row->tick);
 
-	pos = put_field(pos, row->time_ns + sink->clock_ns);
+	pos = put_long_field(pos, row->time_ns + sink->clock_ns);
 	memcpy(pos, scope->text, SHORT_SCOPE);
 	if (__builtin_expect(scope->length > SHORT_SCOPE, 0))
 		memcpy(pos, scope->text, sizeof(scope->text));

@@ -17,7 +17,7 @@
 extern struct number_tables {
 	u32 padded[1000]; /* three digits and a comma */
 	u32 bare[1000]; /* without leading zeros, and then commas */
-	u8 length[1000]; /* of the digits in that */
+	size_t length[1000]; /* of the digits in that; wide, to be added straight from memory */
 } number_tables;
 
 void number_init(void);
@@ -66,25 +66,32 @@ static __always_inline char *put_small(char *pos, u64 value)
 }
 
 /*
- * A number and a comma, without a call, for where every instruction counts. Each branch
- * steps over the comma itself, which then costs nothing.
+ * The next two write any number and a comma, without a call, for where every instruction
+ * counts. This one is quickest for large numbers, such as times.
  */
-static __always_inline char *put_field(char *pos, u64 value)
+static __always_inline char *put_long_field(char *pos, u64 value)
 {
 	u64 high;
 
-	if (value < 1000)
-		return put_bare(pos, value) + 1;
-	if (__builtin_expect(value < 1000000, 1))
-		return put_small(pos, value) + 1;
 	if (value < BILLION)
 		return put_small(pos, value) + 1;
 	high = value / BILLION;
-	if (high < BILLION)
+	if (high < 1000)
+		pos = put_bare(pos, high);
+	else if (high < BILLION)
 		pos = put_small(pos, high);
 	else
 		pos = put_nine(put_bare(pos, high / BILLION), high % BILLION);
 	return put_nine(pos, value - high * BILLION) + 1;
+}
+
+static __always_inline char *put_field(char *pos, u64 value)
+{
+	if (value < 1000)
+		return put_bare(pos, value) + 1;
+	if (__builtin_expect(value < 1000000, 1))
+		return put_small(pos, value) + 1;
+	return put_long_field(pos, value);
 }
 
 /* Leaves a comma at the end that it returns. */
