@@ -19,6 +19,14 @@ static long calls_left;
 static long started, marked, mapped;
 static __thread unsigned short seed[3];
 
+/* Counts each call as it is made. */
+#define COUNTED(call) (__atomic_sub_fetch(&calls_left, 1, __ATOMIC_RELAXED), (call))
+#define ioctl(...) COUNTED(ioctl(__VA_ARGS__))
+#define mmap(...) COUNTED(mmap(__VA_ARGS__))
+#define munmap(...) COUNTED(munmap(__VA_ARGS__))
+#define poll(...) COUNTED(poll(__VA_ARGS__))
+#define close(fd) COUNTED(close(fd))
+
 static __u32 pick(__u32 below)
 {
 	return nrand48(seed) % below;
@@ -178,7 +186,7 @@ static void *walk(void *number)
 {
 	seed[0] = (uintptr_t)number;
 	seed[1] = setting("WALK_SEED", 1);
-	while (__atomic_sub_fetch(&calls_left, 1, __ATOMIC_RELAXED) >= 0)
+	while (__atomic_load_n(&calls_left, __ATOMIC_RELAXED) > 0)
 		step();
 	return NULL;
 }
@@ -194,7 +202,7 @@ int main(void)
 	ksft_print_header();
 	ksft_set_plan(2);
 	before = rig_registers();
-	calls_left = setting("WALK_CALLS", 6000);
+	calls_left = setting("WALK_CALLS", 10000);
 	for (int i = 0; i < FILES; i++)
 		files[i] = open(PMURING_DEVICE, O_RDWR | O_CLOEXEC);
 	for (uintptr_t i = 0; i < THREADS; i++)
