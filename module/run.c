@@ -218,6 +218,7 @@ int pmr_run_start(struct pmr_sampler *sampler, struct pmuring_refusal *why)
 	atomic_set(&sampler->fresh_streams, sampler->nr_streams);
 	pmr_for_each_stream(stream, sampler)
 		pmr_run_on(stream, pmr_run_attach, NULL);
+	pmr_task_survey(sampler);
 	pmr_run_fix_grid(sampler);
 	on_each_cpu_cond(pmr_run_has_site, pmr_run_start_site, sampler, true);
 	list_add(&sampler->link, &pmr_running);
@@ -255,22 +256,28 @@ void pmr_run_stop(struct pmr_sampler *sampler)
 	pmr_claim_release(sampler);
 }
 
-static int pmr_run_freeze_stream(struct pmr_stream *stream, void *frozen)
+static void pmr_run_freeze_site(void *info)
 {
-	pmr_stream_freeze(stream, *(bool *)frozen);
-	return 0;
+	struct pmr_sampler *sampler = info;
+	struct pmr_site *site = this_cpu_ptr(sampler->sites);
+	struct pmr_stream *stream;
+
+	list_for_each_entry(stream, &site->task_ticker.streams, link)
+		pmr_stream_freeze(stream, sampler->freezing);
+	list_for_each_entry(stream, &site->ticker.streams, link)
+		pmr_stream_freeze(stream, sampler->freezing);
 }
 
+/* All CPUs at once, or the last would overwrite the moment that the first one kept. */
 void pmr_run_freeze(struct pmr_sampler *sampler, bool frozen)
 {
 	struct pmr_stream *stream;
 
-	pmr_for_each_stream(stream, sampler) {
-		if (stream->attached)
-			pmr_run_on(stream, pmr_run_freeze_stream, &frozen);
-		else
+	sampler->freezing = frozen;
+	on_each_cpu_cond(pmr_run_has_site, pmr_run_freeze_site, sampler, true);
+	pmr_for_each_stream(stream, sampler)
+		if (!stream->attached)
 			pmr_stream_freeze(stream, frozen);
-	}
 }
 
 /* Takes a stream off a CPU that may no longer serve it: to another if there is one. */

@@ -132,7 +132,7 @@ int pmr_sampler_start(struct pmr_sampler *sampler, struct pmuring_start *start)
 	mutex_lock(&sampler->mutex);
 	if (sampler->state == PMURING_STATE_CONFIGURED)
 		err = pmr_sampler_launch(sampler, &start->refusal);
-	else if (sampler->state == PMURING_STATE_RUNNING)
+	else if (sampler->state == PMURING_STATE_RUNNING || READ_ONCE(sampler->start_interrupted))
 		err = 0; /* called again after a signal */
 	mutex_unlock(&sampler->mutex);
 	if (err)
@@ -140,9 +140,9 @@ int pmr_sampler_start(struct pmr_sampler *sampler, struct pmuring_start *start)
 
 	start->t0_ns = sampler->grid.t0_ns;
 	start->t0_realtime_ns = sampler->t0_realtime_ns;
-	if (wait_event_interruptible(sampler->wait, !atomic_read(&sampler->fresh_streams)))
-		return -ERESTARTNOHAND;
-	return 0;
+	err = wait_event_interruptible(sampler->wait, !atomic_read(&sampler->fresh_streams));
+	WRITE_ONCE(sampler->start_interrupted, err);
+	return err ? -ERESTARTNOHAND : 0;
 }
 
 int pmr_sampler_stop(struct pmr_sampler *sampler)

@@ -44,7 +44,9 @@ struct pmr_sampler {
 	struct kref ref; /* marker descriptors keep this structure, but not its run */
 	struct mutex mutex;
 	enum pmuring_state state;
-	bool frozen;
+	bool freezing; /* what the rings are told */
+	bool frozen; /* what userspace is told, once they all have been */
+	bool start_interrupted;
 	struct pid *pid; /* of the process that opened it */
 
 	/* Fixed once it is configured. */

@@ -13,8 +13,10 @@ void pmr_stream_flag(struct pmr_stream *stream, u16 status)
  */
 static void pmr_stream_judge(struct pmr_stream *stream)
 {
-	u16 verdict = READ_ONCE(stream->sampler->blind) ? PMURING_STATUS_GAP : 0;
+	u16 verdict = 0;
 
+	if (stream->scope == PMURING_SCOPE_THREAD && READ_ONCE(stream->sampler->blind))
+		verdict |= PMURING_STATUS_GAP;
 	if (stream->plan.applied && !pmr_plan_intact(&stream->plan))
 		verdict |= PMURING_STATUS_DISTURBED;
 	pmr_ring_judge(&stream->ring, verdict | stream->verdict);
@@ -92,6 +94,9 @@ void pmr_stream_begin(struct pmr_stream *stream)
 	/* No check yet: it would crowd out tick 1, and the next one covers this time too. */
 	pmr_ring_judge(&stream->ring, 0);
 	pmr_ring_publish(&stream->ring);
+	/* Back before an aligned start: the first sample would hold counts from before it. */
+	if (!first && stream->read_at_ns < sampler->grid.t0_ns)
+		pmr_stream_flag(stream, PMURING_STATUS_GAP);
 	stream->publish_tick = stream->next_tick - 1 + sampler->grid.batch;
 	stream->check_tick = stream->unreserved ? 0 : stream->publish_tick;
 	if (!first || atomic_dec_and_test(&sampler->fresh_streams))

@@ -97,6 +97,22 @@ static void pmr_task_turn(struct pmr_task *task, const struct task_struct *threa
 		pmr_task_leave(site, stream);
 }
 
+static void pmr_task_survey_here(void *task)
+{
+	pmr_task_turn(task, current);
+}
+
+static bool pmr_task_is_unsampled(int cpu, void *task)
+{
+	return !cpumask_test_cpu(cpu, ((struct pmr_task *)task)->sampler->cpus);
+}
+
+void pmr_task_survey(struct pmr_sampler *sampler)
+{
+	if (sampler->task)
+		on_each_cpu_cond(pmr_task_is_unsampled, pmr_task_survey_here, sampler->task, true);
+}
+
 enum hrtimer_restart pmr_task_tick(struct hrtimer *timer)
 {
 	struct pmr_site *site = container_of(timer, struct pmr_site, task_ticker.timer);

@@ -14,6 +14,9 @@ void pmr_task_uninit(void);
 int pmr_task_attach(struct pmr_sampler *sampler, struct pmuring_refusal *why);
 void pmr_task_detach(struct pmr_sampler *sampler);
 
+/* Under pmr_lock(), at the start: sees whether the task is on a CPU that is not sampled. */
+void pmr_task_survey(struct pmr_sampler *sampler);
+
 /* On its CPU with interrupts off, when a stream that follows the task is attached. */
 void pmr_task_arrive(struct pmr_stream *stream);
 enum hrtimer_restart pmr_task_tick(struct hrtimer *timer);

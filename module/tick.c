@@ -14,6 +14,7 @@
  * this long, since the interrupt's entry and exit cannot be timed from inside.
  */
 #define PMR_MIN_REST_NS 2000ULL
+#define PMR_MAX_REST_NS (PMURING_MAX_CHECK_NS / 2)
 /* From a tick falling due to its callback, on a CPU that is awake. */
 #define PMR_ENTRY_NS 1000ULL
 
@@ -60,13 +61,18 @@ static noinline u64 pmr_ticker_replan(struct pmr_ticker *ticker, u64 now_ns, u64
 	const struct pmr_grid *grid = ticker->grid;
 	u64 ahead_ns;
 
+	/* One long stall inside the reads must not keep the next ones away for as long again. */
+	rest_until_ns = min(rest_until_ns, ktime_get_ns() + PMR_MAX_REST_NS);
+	__this_cpu_write(pmr_rest_until_ns, rest_until_ns);
+
 	if (rest_until_ns > ticker->due_ns &&
 	    (PMR_ENTRY_NS + pmr_tick_claim(cost_ns) > grid->interval_ns ||
 	     rest_until_ns - ticker->due_ns >= grid->interval_ns)) {
 		u64 first = div64_u64(rest_until_ns - 1 - grid->t0_ns, grid->interval_ns) + 1;
+		u64 stride = roundup_pow_of_two(first - ticker->tick + 1);
+		u64 most = rounddown_pow_of_two(div64_u64(PMR_MAX_REST_NS, grid->interval_ns) + 1);
 
-		pmr_ticker_aim(ticker,
-			       round_up(first, roundup_pow_of_two(first - ticker->tick + 1)));
+		pmr_ticker_aim(ticker, round_up(first, min(stride, most)));
 	}
 	ahead_ns = max(ticker->due_ns, now_ns + grid->interval_ns) - now_ns;
 	ticker->plain_until_ns = ahead_ns > grid->refresh_ns ? 0 : grid->end_ns;

@@ -296,8 +296,9 @@ struct pmuring_refusal {
  * @interval_ns: between ticks
  * @duration_ns: stop this long after t0; 0 to run until told
  * @check_ns: records become visible in batches, each after a check that nobody
- *	has rewritten the registers. This is the longest time between checks;
- *	0 means PMURING_MAX_CHECK_NS.
+ *	has rewritten the registers. This is the longest time that a sample
+ *	waits for one; 0 means PMURING_MAX_CHECK_NS. Between ticks that lie
+ *	further apart, checks come every PMURING_MAX_CHECK_NS.
  * @ring_records: each grid ring's capacity, a power of two
  * @marker_records: the same for marker rings; 0 for none
  * @watermark: poll() reports POLLIN once a ring has this many unread records, or

@@ -237,6 +237,25 @@ TEST(a_socket_hands_its_uncore_on_and_pauses_with_its_last_cpu)
 	EXPECT_EQ(PMURING_STATUS_PAUSED, pcu->status);
 }
 
+TEST(a_task_that_is_on_a_new_cpu_at_the_start_voids_the_run)
+{
+	pin(0);
+	set_online(1, false);
+	rig_open(&rig, 0, MS);
+	rig.config.flags = PMURING_CONFIG_TASK;
+	rig.config.pid = fork();
+	while (!rig.config.pid)
+		workload_loop(PASSES);
+	ASSERT_EQ(0, rig_configure(&rig));
+	set_online(1, true);
+	ASSERT_EQ(0, sched_setaffinity((pid_t)rig.config.pid, 8, (cpu_set_t *)&(__u64){ 2 }));
+	usleep(1000);
+	ASSERT_EQ(0, rig_start(&rig));
+	rig_stop(&rig);
+	kill((pid_t)rig.config.pid, SIGKILL);
+	EXPECT_EQ(PMURING_STATUS_GAP, rig.streams[0].status);
+}
+
 TEST(a_task_that_strays_to_a_new_cpu_voids_the_rest)
 {
 	pin(0);

@@ -79,6 +79,20 @@ TEST(overloaded_cpus_keep_to_multiples_of_a_power_of_two)
 	}
 }
 
+TEST(a_long_stall_inside_the_reads_is_not_followed_by_as_long_a_rest)
+{
+	rig_open_full(&rig, 2, MS);
+	rig.config.nr_events = 1;
+	ASSERT_EQ(0, rig_start(&rig));
+	pmuvm("slow core %llu", 500 * MS);
+	usleep(2000);
+	pmuvm("slow core 0");
+	usleep(700000);
+	rig_stop(&rig);
+	EXPECT_LE(499, stream->missed);
+	EXPECT_GE(600, stream->missed);
+}
+
 TEST(a_counter_that_someone_zeroes_voids_one_record)
 {
 	rig_open_full(&rig, 2, MS);
