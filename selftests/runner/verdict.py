@@ -12,6 +12,7 @@ LOG_WARNING = 4
 SHOWN_LINES = 150
 # Warnings that say nothing about pmuring.
 HARMLESS = (
+    "Automounting of tracing to debugfs is deprecated",  # perf looks there
     r"loading out-of-tree module taints kernel",
     r"^msr: (Write to unrecognized MSR|See https|Please report)",
     r"^kauditd_printk_skb",
