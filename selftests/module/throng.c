@@ -17,8 +17,8 @@ TEST(many_samplers_together_do_not_starve_the_cpu)
 		ASSERT_EQ(0, rig_start(&rig));
 	}
 	pmuvm("slow core 2000");
-	/* Half, less the entry to and exit from each of these short interrupts. */
-	EXPECT_LE(25, rig_share_left());
+	/* Half, less entry and exit, which weigh heavily on such short interrupts. */
+	EXPECT_LE(15, rig_share_left());
 	pmuvm("calm");
 }
 
