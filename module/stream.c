@@ -61,16 +61,16 @@ void pmr_stream_refresh(struct pmr_stream *stream)
 	pmr_stream_deliver(stream);
 }
 
-/* Writes a record of the totals as they stand. */
+/* Writes a record of the totals as they stand. @extent is its read_ns or idle_ticks. */
 static void pmr_stream_note(struct pmr_stream *stream, enum pmuring_record_type type, u64 time_ns,
-			    u32 idle_ticks)
+			    u32 extent)
 {
 	struct pmuring_record *record = pmr_ring_claim(&stream->ring, type);
 	bool first = stream->phase == PMR_PHASE_FRESH;
 
 	for (unsigned int i = 0; i < stream->nr_slots; i++)
 		record->total[i] = stream->plan.reads[i].total;
-	record->idle_ticks = idle_ticks;
+	record->read_ns = extent;
 	record->time_ns = time_ns;
 	record->tick = first ? 0 : pmr_grid_tick(&stream->sampler->grid, time_ns);
 	record->seq = stream->seq;
@@ -140,6 +140,7 @@ static void pmr_stream_drain(struct pmr_stream *stream)
 	if (stream->phase == PMR_PHASE_FRESH)
 		pmr_stream_begin(stream);
 	now_ns = ktime_get_ns();
+	stream->last_read_ns = 0;
 
 	if (stream->phase == PMR_PHASE_PAUSED) {
 		pmr_stream_flag(stream, PMURING_STATUS_PAUSED);
@@ -149,6 +150,7 @@ static void pmr_stream_drain(struct pmr_stream *stream)
 		stream->read_at_ns = max(stream->read_at_ns, min(now_ns, grid->end_ns));
 	} else {
 		pmr_stream_catch_up(stream);
+		stream->last_read_ns = stream->ring.scratch->read_ns;
 	}
 	stream->read_at_ns = max(stream->read_at_ns, grid->t0_ns);
 }
@@ -156,7 +158,7 @@ static void pmr_stream_drain(struct pmr_stream *stream)
 static void pmr_stream_end(struct pmr_stream *stream, enum pmuring_record_type type,
 			   enum pmr_phase phase)
 {
-	pmr_stream_note(stream, type, stream->read_at_ns, 0);
+	pmr_stream_note(stream, type, stream->read_at_ns, stream->last_read_ns);
 	stream->phase = phase;
 	stream->next_tick = U64_MAX;
 	pmr_stream_deliver(stream);

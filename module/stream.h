@@ -45,6 +45,7 @@ struct pmr_stream {
 	struct pmr_ring markers; /* has no data unless asked for */
 	u16 markers_lost;
 	u64 publish_tick;
+	u32 last_read_ns; /* for its PAUSE or STOP */
 	u16 verdict; /* of the last check */
 	enum pmr_phase phase;
 	bool unreserved; /* perf may take its counters at any time */

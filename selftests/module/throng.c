@@ -7,7 +7,7 @@
 
 static struct rig rig;
 
-TEST(many_samplers_together_do_not_starve_the_cpu)
+TEST(many_samplers_together_leave_the_cpu_half_its_time)
 {
 	for (int i = 0; i < 12; i++) {
 		rig_open_full(&rig, 1, 5 * US);
@@ -16,9 +16,8 @@ TEST(many_samplers_together_do_not_starve_the_cpu)
 		rig_add(&rig, "msr", 1);
 		ASSERT_EQ(0, rig_start(&rig));
 	}
-	pmuvm("slow core 2000");
-	/* Half, less entry and exit, which weigh heavily on such short interrupts. */
-	EXPECT_LE(15, rig_share_left());
+	pmuvm("slow core 20000");
+	EXPECT_LE(40, rig_share_left());
 	pmuvm("calm");
 }
 

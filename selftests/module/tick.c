@@ -52,6 +52,7 @@ TEST(a_duration_gives_exactly_its_ticks)
 	for (int i = 0; i < 2; i++) {
 		EXPECT_EQ(500, stream[i].samples);
 		EXPECT_EQ(500, stream[i].tick);
+		EXPECT_LT(0, rig_record(&stream[i], stream[i].tail - 1)->read_ns);
 	}
 	EXPECT_EQ(0, rig_info(rig.fd).reservations);
 }
