@@ -9,9 +9,10 @@ record() {
 }
 
 # Records in the background, as $!, and returns once the run has begun.
+# Returns once the tool sleeps in epoll_wait().
 record_start() {
 	pmuring record "$@" 2>log &
-	until grep -qs 'ep_poll\|epoll' "/proc/$!/wchan" || ! kill -0 $!; do
+	until grep -qsE '^(232|281) ' "/proc/$!/syscall" || ! kill -0 $!; do
 		sleep 0.02
 	done
 }

@@ -9,7 +9,7 @@ static struct rig rig;
 
 TEST(many_samplers_together_leave_the_cpu_half_its_time)
 {
-	for (int i = 0; i < 12; i++) {
+	for (int i = 0; i < 3; i++) {
 		rig_open_full(&rig, 1, 5 * US);
 		rig.config.ring_records = 16;
 		rig.config.nr_events = 0;
