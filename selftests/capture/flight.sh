@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# run: vm -m snbep --never-on debug
-# The flight recorder. A debug kernel is too slow for its 10 us ticks.
+# run: vm -m snbep
+# The flight recorder.
 # shellcheck source=selftests/capture/common.sh
 . "$HERE/common.sh"
 

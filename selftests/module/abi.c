@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * What the calls accept and refuse, and what the mappings allow.
- * run: pmu -m snbep -c 4 -s 2
+ * run: pmu -m snbep -c 4 -s 2 --on-debug
  */
 #include "rig.h"
 

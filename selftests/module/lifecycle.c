@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * However a run ends or is interrupted, the registers come back, and the counts are exact or flagged.
- * run: pmu -m snbep -c 4 -s 2
+ * run: pmu -m snbep -c 4 -s 2 --on-debug
  * run-all: vm -m zen4,lnl -c 4
  */
 #include <signal.h>

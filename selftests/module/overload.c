@@ -2,7 +2,7 @@
 /*
  * The shortest intervals, and reads too slow for them. On one CPU, since emulated ones take
  * turns on the one clock.
- * run: vm -m snbep --never-on debug
+ * run: vm -m snbep
  */
 #include "rig.h"
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Following a task that keeps leaving its CPU.
- * run: vm -m snbep --never-on debug
+ * run: vm -m snbep
  */
 #include "rig.h"
 

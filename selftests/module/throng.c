@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Many samplers on one CPU. When they all turn slow at once, the kernel notes one long interrupt.
- * run: vm -m snbep --never-on debug --allow "hrtimer: interrupt took"
+ * run: vm -m snbep --allow "hrtimer: interrupt took"
  */
 #include "rig.h"
 

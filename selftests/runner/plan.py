@@ -49,6 +49,7 @@ class LineParser(argparse.ArgumentParser):
         self.add_argument("--timeout", type=float, default=Run.timeout)
         self.add_argument("--allow", action="append", default=[])
         self.add_argument("--never-on", default="")
+        self.add_argument("--on-debug", action="store_true")
         self.add_argument("--module", default="")
         boot.add_machine_options(self)
 
@@ -67,7 +68,7 @@ def spread(words: list[str]) -> list[list[str]]:
 
 def parse_line(test: Path, words: list[str]) -> list[Run]:
     args = LineParser().parse_args(words)
-    never_on = tuple(args.never_on.split(","))
+    never_on = (*args.never_on.split(","), *([] if args.on_debug else ["debug"]))
     run = Run(test, args.place, None, args.alone, args.timeout, tuple(args.allow), never_on)
     if args.place != "host":
         return [replace(run, machine=boot.machine_from(args), module=args.module)]

@@ -22,8 +22,8 @@ for bit in $((width - 1)) $width; do
 		test $((($(pmuvm peek 0 0x309) - (1 << bit)) & ((1 << width) - 1))) -lt 50000000
 done
 
-pmuvm width 24
+pmuvm width 26
 rmmod pmuring && insmod "$PMURING_KO"
-exact "through five wraps in one interval" 90000000 10s
+exact "through five wraps in one interval" 340000000 10s
 check_eq "which is one row" "$(wc -l <out.csv)" 2
 finish
