@@ -196,14 +196,17 @@ static bool pmr_read_fetch(const struct pmr_read *read, u64 *raw)
 	       *raw != (read->reg.access == PMR_ACCESS_MMIO32 ? U32_MAX : U64_MAX);
 }
 
-static __always_inline u64 pmr_read_advance(struct pmr_read *read, u64 raw, u64 *total)
+static __always_inline u64 pmr_read_advance(struct pmr_read *read, u64 raw, u64 *total, u64 gains)
 {
 	u64 delta = (raw - read->last) & read->mask;
 
 	read->last = raw;
+	gains |= delta;
+	/* Keeps the sum from being formed first, which takes another register and a move. */
+	OPTIMIZER_HIDE_VAR(gains);
 	read->total += delta;
 	*total = read->total;
-	return delta;
+	return gains;
 }
 
 /* Zeroes a saturating counter from half way on. Returns false if it had already stuck. */
@@ -225,7 +228,7 @@ static noinline u64 pmr_plan_walk_slow(struct pmr_plan *plan, u64 *total, u64 ga
 			raw = read->last;
 			gains = U64_MAX;
 		}
-		gains |= pmr_read_advance(read, raw, total++);
+		gains = pmr_read_advance(read, raw, total++, gains);
 		if (read->saturates && plan->applied && !pmr_read_rewind(read))
 			gains = U64_MAX;
 	}
@@ -238,7 +241,7 @@ noinline u64 pmr_plan_walk(struct pmr_plan *plan, u64 *total)
 	u64 gains = 0;
 
 	for (; read < pmc_end; read++)
-		gains |= pmr_read_advance(read, pmr_rdpmc(read->reg.index), total++);
+		gains = pmr_read_advance(read, pmr_rdpmc(read->reg.index), total++, gains);
 	return likely(read == plan->end) ? gains : pmr_plan_walk_slow(plan, total, gains);
 }
 
