@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# run-all: vm -m snbep,hsx,skl,spr,slm,zen2,zen4
+# The names follow Linux 6.12: 6.1 has an older stall event for Zen 2, and no slots here.
+# run-all: vm -m snbep,hsx,skl,slm,zen4
+# run-all: vm -m spr,zen2 -k 6.12
 # Each of perf's generic names counts what it does under Linux's own driver.
 . ktap.sh
 
