@@ -82,7 +82,8 @@ check_rates() {
 	}
 	END {
 		for (key in got)
-			blame(key, "should not count")
+			if (got[key] > 0)
+				blame(key, "should not count")
 		for (i = 1; i <= count; i++)
 			if (!(i in seen))
 				blame(i - 1, "has nothing to compare with")
