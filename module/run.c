@@ -89,10 +89,10 @@ static int pmr_run_attach(struct pmr_stream *stream, void *unused)
 /* Attaches it in the middle of the run. */
 static int pmr_run_adopt(struct pmr_stream *stream, void *unused)
 {
-	if (stream->phase == PMR_PHASE_PAUSED)
-		pmr_stream_begin(stream);
-	else
+	if (stream->phase != PMR_PHASE_PAUSED)
 		pmr_stream_refresh(stream); /* its last CPU's hidden read may be due */
+	else if (ktime_get_ns() >= stream->sampler->grid.t0_ns)
+		pmr_stream_begin(stream);
 	pmr_run_attach(stream, NULL);
 	pmr_ticker_start(pmr_run_ticker(stream), ktime_get_ns());
 	return 0;
@@ -306,7 +306,7 @@ static void pmr_run_resume(struct pmr_stream *stream)
 	struct pmuring_refusal why;
 	unsigned int cpu;
 
-	if (stream->phase != PMR_PHASE_PAUSED || pmr_suspended)
+	if (stream->phase != PMR_PHASE_PAUSED || stream->attached || pmr_suspended)
 		return;
 	cpu = pmr_layout_pick_cpu(stream);
 	if (cpu >= nr_cpu_ids)

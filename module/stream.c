@@ -40,17 +40,23 @@ static void pmr_stream_deliver(struct pmr_stream *stream)
 		pmr_sampler_wake(stream->sampler);
 }
 
-void pmr_stream_check(struct pmr_stream *stream, u64 tick)
+/* A batch ends at the next multiple of its length, so that all streams publish together. */
+static void pmr_stream_open_batch(struct pmr_stream *stream, u64 tick)
 {
 	u64 batch = stream->sampler->grid.batch;
 
+	stream->publish_tick = (div64_u64(tick, batch) + 1) * batch;
+	stream->check_tick = stream->unreserved ? 0 : stream->publish_tick;
+}
+
+void pmr_stream_check(struct pmr_stream *stream, u64 tick)
+{
 	if (tick < stream->publish_tick) {
 		pmr_stream_judge(stream);
-	} else {
-		pmr_stream_deliver(stream);
-		stream->publish_tick = (div64_u64(tick, batch) + 1) * batch;
+		return;
 	}
-	stream->check_tick = stream->unreserved ? 0 : stream->publish_tick;
+	pmr_stream_deliver(stream);
+	pmr_stream_open_batch(stream, tick);
 }
 
 void pmr_stream_refresh(struct pmr_stream *stream)
@@ -94,11 +100,7 @@ void pmr_stream_begin(struct pmr_stream *stream)
 	/* No check yet: it would crowd out tick 1, and the next one covers this time too. */
 	pmr_ring_judge(&stream->ring, 0);
 	pmr_ring_publish(&stream->ring);
-	/* Back before an aligned start: the first sample would hold counts from before it. */
-	if (!first && stream->read_at_ns < sampler->grid.t0_ns)
-		pmr_stream_flag(stream, PMURING_STATUS_GAP);
-	stream->publish_tick = stream->next_tick - 1 + sampler->grid.batch;
-	stream->check_tick = stream->unreserved ? 0 : stream->publish_tick;
+	pmr_stream_open_batch(stream, stream->next_tick - 1);
 	if (!first || atomic_dec_and_test(&sampler->fresh_streams))
 		pmr_sampler_wake(sampler);
 }

@@ -63,6 +63,12 @@ struct pmr_stream {
 	struct pmr_part parts[];
 };
 
+/* Whether an attached stream has yet to take its baseline, which it does at tick 0. */
+static __always_inline bool pmr_stream_waits(const struct pmr_stream *stream)
+{
+	return stream->phase == PMR_PHASE_FRESH || stream->phase == PMR_PHASE_PAUSED;
+}
+
 /* Writing records: stream.c */
 
 void pmr_stream_flag(struct pmr_stream *stream, u16 status);
@@ -111,7 +117,7 @@ static __always_inline u64 pmr_stream_sample(struct pmr_stream *stream, u64 tick
 
 	/* Waiting for its baseline, or just handed over by a CPU that had this tick. */
 	if (unlikely(tick < stream->next_tick)) {
-		if (stream->phase == PMR_PHASE_FRESH)
+		if (pmr_stream_waits(stream))
 			pmr_stream_begin(stream);
 		return pmr_stamp_age_ns(now);
 	}

@@ -121,7 +121,7 @@ enum hrtimer_restart pmr_task_tick(struct hrtimer *timer)
 	if (!stream->held)
 		return pmr_tick(timer);
 
-	if (stream->phase == PMR_PHASE_FRESH)
+	if (pmr_stream_waits(stream))
 		pmr_stream_begin(stream);
 	/* This may be every few ticks, so leave the waking to the idle work if it can wait. */
 	if (pmr_stream_publish(stream) && pmr_ring_crowded(&stream->ring))

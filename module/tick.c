@@ -159,16 +159,16 @@ void pmr_ticker_start(struct pmr_ticker *ticker, u64 now_ns)
 {
 	const struct pmr_grid *grid = ticker->grid;
 	struct pmr_stream *stream;
-	bool fresh = false;
+	bool early = false;
 
 	if (hrtimer_is_queued(&ticker->timer) || list_empty(&ticker->streams))
 		return;
 	list_for_each_entry(stream, &ticker->streams, link)
-		fresh |= stream->phase == PMR_PHASE_FRESH;
+		early |= pmr_stream_waits(stream);
 
-	pmr_ticker_aim(ticker, fresh ? 0 : pmr_grid_tick(grid, now_ns) + 1);
+	pmr_ticker_aim(ticker, early ? 0 : pmr_grid_tick(grid, now_ns) + 1);
 	hrtimer_start(&ticker->timer,
-		      fresh ? grid->t0_ns : pmr_ticker_expiry(ticker, now_ns, now_ns),
+		      early ? grid->t0_ns : pmr_ticker_expiry(ticker, now_ns, now_ns),
 		      PMR_TIMER_MODE);
 }
 

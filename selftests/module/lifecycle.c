@@ -188,6 +188,60 @@ TEST(a_cpu_that_leaves_and_returns_keeps_its_counts)
 		  stream->samples + stream->missed);
 }
 
+static void ignore(int signal)
+{
+}
+
+/* Begins an aligned run early in an interval, and returns while it waits for tick 0. */
+static int start_early(void)
+{
+	struct sigaction action = { .sa_handler = ignore };
+	__u64 interval_ns = rig.config.interval_ns;
+	struct timespec now;
+
+	rig.config.flags = PMURING_CONFIG_ALIGN;
+	if (rig_configure(&rig))
+		return errno;
+	clock_gettime(CLOCK_REALTIME, &now);
+	usleep((interval_ns - (now.tv_sec * 1000 * MS + now.tv_nsec) % interval_ns) / US);
+	sigaction(SIGALRM, &action, NULL);
+	ualarm(interval_ns / US / 10, 0);
+	return rig_start(&rig);
+}
+
+TEST(a_cpu_that_is_back_before_tick_0_counts_from_there)
+{
+	const struct rig_stream *stream = &rig.streams[0];
+
+	pin(0);
+	rig_open(&rig, 2, 2000 * MS);
+	ASSERT_EQ(EINTR, start_early());
+	set_online(1, false);
+	set_online(1, true);
+	loop_on(1);
+	ASSERT_EQ(0, rig_start(&rig));
+	ASSERT_GT(rig.start.t0_ns, now_ns());
+	usleep((rig.start.t0_ns - now_ns()) / US + 10000);
+	loop_on(1);
+	rig_stop(&rig);
+
+	EXPECT_EQ(PMURING_STATUS_PAUSED, stream->status);
+	EXPECT_LE(PASSES * WORKLOAD_PASS, stream->total[0]);
+	EXPECT_GE(PASSES * WORKLOAD_PASS + SLACK, stream->total[0]);
+}
+
+TEST(an_interrupted_start_may_be_repeated_after_the_runs_end)
+{
+	rig_open(&rig, 2, 200 * MS);
+	rig.config.duration_ns = 200 * MS;
+	ASSERT_EQ(EINTR, start_early());
+	rig_follow(&rig);
+	ASSERT_EQ(0, rig_start(&rig));
+	EXPECT_EQ(0, rig.start.t0_realtime_ns % (200 * MS));
+	EXPECT_EQ(1, rig.streams[0].samples);
+	EXPECT_EQ(EINVAL, rig_start(&rig));
+}
+
 TEST(a_run_may_end_while_a_cpu_is_away)
 {
 	struct pmuring_probe probe = { .cpu = 1 };

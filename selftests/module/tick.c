@@ -94,6 +94,25 @@ TEST(a_long_stall_inside_the_reads_is_not_followed_by_as_long_a_rest)
 	EXPECT_GE(600, stream->missed);
 }
 
+TEST(a_freeze_does_not_wait_for_a_stalled_cpu_to_reach_the_others)
+{
+	__u64 asked_ns;
+
+	rig_open_full(&rig, 14, 100 * US);
+	rig.config.flags = PMURING_CONFIG_OVERWRITE;
+	ASSERT_EQ(0, rig_start(&rig));
+	usleep(5000);
+	pmuvm("stall 1 %llu", 20 * MS);
+	asked_ns = now_ns();
+	ASSERT_EQ(0, rig_call(&rig, PMURING_IOC_FREEZE, NULL));
+	ASSERT_LT(asked_ns + 15 * MS, now_ns());
+	rig_drain(&rig);
+	for (int i = 1; i < 3; i++) {
+		EXPECT_LT(asked_ns - 200 * US, stream[i].time_ns);
+		EXPECT_GT(asked_ns + MS, stream[i].time_ns);
+	}
+}
+
 TEST(a_counter_that_someone_zeroes_voids_one_record)
 {
 	rig_open_full(&rig, 2, MS);
