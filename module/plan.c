@@ -91,17 +91,26 @@ static bool pmr_setting_holds(const struct pmr_setting *setting)
 	       !((value ^ setting->written) & ~setting->ignore);
 }
 
+int pmr_setting_write(const struct pmr_setting *setting, u64 value)
+{
+	if (setting->late && pmr_reg_write(&setting->reg, value & ~setting->late))
+		return -EIO;
+	return pmr_reg_write(&setting->reg, value);
+}
+
 static bool pmr_setting_apply(struct pmr_setting *setting)
 {
 	if (setting->kind == PMR_SETTING_ON_STOP)
 		return true;
 	if (setting->kind == PMR_SETTING_LOAD)
 		return !pmr_reg_write(&setting->reg, setting->value);
+	if (setting->kind == PMR_SETTING_WATCH)
+		return !pmr_reg_read(&setting->reg, &setting->written);
 
 	if (setting->gate && !setting->gate->users++)
 		setting->gate->saved = setting->saved;
 	setting->written = (setting->saved & setting->keep) | setting->value;
-	return !pmr_reg_write(&setting->reg, setting->written) && pmr_setting_holds(setting);
+	return !pmr_setting_write(setting, setting->written) && pmr_setting_holds(setting);
 }
 
 /* What another tool has written since is that tool's to clean up. */
@@ -116,7 +125,7 @@ static void pmr_setting_restore(const struct pmr_setting *setting)
 		saved = setting->gate->saved;
 	}
 	if (pmr_reg_read(&setting->reg, &value) ||
-	    ((value ^ setting->written) & ours & ~setting->ignore))
+	    ((value ^ setting->written) & ours & ~(setting->ignore | setting->late)))
 		return;
 	pmr_reg_write(&setting->reg, (value & setting->keep) | (saved & ~setting->keep));
 }
@@ -167,7 +176,7 @@ bool pmr_plan_intact(const struct pmr_plan *plan)
 	for (unsigned int i = 0; i < plan->nr_settings; i++) {
 		const struct pmr_setting *setting = &plan->settings[i];
 
-		if (setting->kind == PMR_SETTING_CONTROL && !pmr_setting_holds(setting))
+		if (setting->kind <= PMR_SETTING_WATCH && !pmr_setting_holds(setting))
 			intact = false;
 		if (setting->confirm && plan->applied && !setting->confirm(setting))
 			intact = false;

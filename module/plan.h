@@ -25,6 +25,8 @@ struct pmr_gate {
 enum pmr_setting_kind {
 	/* Written, read back, checked during the run, and restored if still ours. */
 	PMR_SETTING_CONTROL,
+	/* Never written, and checked during the run for a change. */
+	PMR_SETTING_WATCH,
 	/* A counter's first value: written and forgotten. */
 	PMR_SETTING_LOAD,
 	/* Written when the run ends, and only then. */
@@ -37,6 +39,7 @@ struct pmr_setting {
 	u64 value;
 	u64 keep; /* bits that keep the value they had */
 	u64 ignore; /* bits that need not read back as written */
+	u64 late; /* bits that only a second write sets */
 	bool whole; /* leave it alone at the end if any bit has changed, even a kept one */
 	struct pmr_gate *gate;
 	/* Optional: a further test at each check of a run, for a state that does not read back. */
@@ -77,6 +80,7 @@ struct pmr_plan {
 };
 
 /* For families. */
+int pmr_setting_write(const struct pmr_setting *setting, u64 value);
 void pmr_plan_set(struct pmr_plan *plan, const struct pmr_setting *setting);
 void pmr_plan_read(struct pmr_plan *plan, const struct pmr_read *read);
 

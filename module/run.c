@@ -300,10 +300,23 @@ static void pmr_run_evict(struct pmr_stream *stream)
 	pmr_run_on(stream, pmr_run_adopt, NULL);
 }
 
-/* If someone has taken its counters meanwhile, it stays paused. */
-static void pmr_run_resume(struct pmr_stream *stream)
+/*
+ * If someone has taken its counters meanwhile, it samples all the same, and its records
+ * are void. Left paused, it would be missing from sums that look good.
+ */
+static int pmr_run_return(struct pmr_stream *stream, void *unused)
 {
 	struct pmuring_refusal why;
+
+	stream->ousted = pmr_stream_compile(stream, true, &why) || pmr_stream_program(stream, &why);
+	if (!stream->ousted || !pmr_stream_compile(stream, false, &why))
+		return pmr_run_adopt(stream, NULL);
+	pmr_stream_flag(stream, PMURING_STATUS_FAULT);
+	return 0;
+}
+
+static void pmr_run_resume(struct pmr_stream *stream)
+{
 	unsigned int cpu;
 
 	if (stream->phase != PMR_PHASE_PAUSED || stream->attached || pmr_suspended)
@@ -312,9 +325,7 @@ static void pmr_run_resume(struct pmr_stream *stream)
 	if (cpu >= nr_cpu_ids)
 		return;
 	stream->cpu = cpu;
-	if (!pmr_run_on(stream, pmr_run_compile, &why) &&
-	    !pmr_run_on(stream, pmr_run_program, &why))
-		pmr_run_on(stream, pmr_run_adopt, NULL);
+	pmr_run_on(stream, pmr_run_return, NULL);
 }
 
 void pmr_run_rehome_all(void)

@@ -17,7 +17,7 @@ static void pmr_stream_judge(struct pmr_stream *stream)
 
 	if (stream->scope == PMURING_SCOPE_THREAD && READ_ONCE(stream->sampler->blind))
 		verdict |= PMURING_STATUS_GAP;
-	if (stream->plan.applied && !pmr_plan_intact(&stream->plan))
+	if (stream->ousted || (stream->plan.applied && !pmr_plan_intact(&stream->plan)))
 		verdict |= PMURING_STATUS_DISTURBED;
 	pmr_ring_judge(&stream->ring, verdict | stream->verdict);
 	pmr_ring_judge(&stream->markers, verdict | stream->verdict);

@@ -49,6 +49,7 @@ struct pmr_stream {
 	u16 verdict; /* of the last check */
 	enum pmr_phase phase;
 	bool unreserved; /* perf may take its counters at any time */
+	bool ousted; /* came back from a pause to find its counters taken */
 	bool held; /* the followed task is elsewhere, and the totals stand still */
 
 	struct pmr_sampler *sampler;

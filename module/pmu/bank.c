@@ -103,11 +103,13 @@ u32 pmr_bank_base(const struct pmr_bank *bank, unsigned int id)
 
 int pmr_bank_find_msrs(struct pmr_bank *bank)
 {
-	unsigned int nr = pmr_bank_count(bank);
+	unsigned int known = pmr_bank_count(bank), nr = bank->type.count ? bank->type.count() : known;
 	int err = 0;
 
+	/* Boxes at no known address, such as a Comet Lake's last two CBos, must be named. */
 	for (unsigned int id = 0; id < nr && !err; id++)
-		err = pmr_bank_add_box(bank, id, pmr_bank_base(bank, id), 0);
+		err = pmr_bank_add_box(bank, id, pmr_bank_base(bank, id),
+				       id < known ? 0 : PMR_BOX_UNREACHABLE);
 	return err;
 }
 

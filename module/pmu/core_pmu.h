@@ -6,8 +6,8 @@
 #include "plan.h"
 #include "rules/core.h"
 
-/* A core PMU's plan may hold this many settings beyond an ordinary box's. */
-#define PMR_SETTINGS_PER_CORE 16
+/* A core PMU's plan may hold this many settings beyond an ordinary box's: one a counter. */
+#define PMR_SETTINGS_PER_CORE (PMURING_FIXED + 8)
 
 #define pmr_for_each_counter(counter, mask) \
 	for (u64 left = (mask); left && ((counter) = __ffs64(left), true); left &= left - 1)

@@ -125,6 +125,24 @@ static void intel_plan_fixed(const struct pmr_request *request, unsigned int i,
 						.width = request->unit->fixed_width });
 }
 
+/*
+ * Even from a counter that we do not use, perf stops ours whenever it schedules its event.
+ * It then puts the control registers back as they were, but not that counter's value.
+ */
+static void intel_plan_spares(const struct pmr_unit *unit, u64 used, struct pmr_plan *plan)
+{
+	struct pmr_usage usage = {};
+	unsigned int counter;
+
+	intel_core_usage(unit, NULL, &usage);
+	pmr_for_each_counter(counter, unit->offer.counters & ~(used | usage.enabled)) {
+		u32 index = counter % PMURING_FIXED + (counter < PMURING_FIXED ? 0 : INTEL_PMC_FIXED);
+
+		pmr_plan_set(plan, &(struct pmr_setting){ .reg = PMR_PMC(index),
+							  .kind = PMR_SETTING_WATCH });
+	}
+}
+
 static void intel_core_plan(const struct pmr_request *request, struct pmr_plan *plan)
 {
 	struct pmr_setting fixed = { .reg = PMR_MSR(INTEL_FIXED_CONTROL), .keep = U64_MAX };
@@ -150,6 +168,8 @@ static void intel_core_plan(const struct pmr_request *request, struct pmr_plan *
 	if (request->unit->offer.counters >> PMURING_FIXED)
 		pmr_plan_set(plan, &fixed);
 	pmr_core_plan_global(pmr_core_of(request->unit), used, plan);
+	if (request->unit->flags & PMURING_UNIT_UNRESERVED)
+		intel_plan_spares(request->unit, used, plan);
 }
 
 static const struct pmr_unit_ops intel_core_ops = { .usage = intel_core_usage,

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * What the calls accept and refuse, and what the mappings allow.
- * run: pmu -m snbep -c 4 -s 2 --on-debug
+ * run: pmu -m snbep -c 4 -s 2
+ * run: vm -k debug -m snbep -c 2
  */
 #include "rig.h"
 
@@ -100,25 +101,36 @@ TEST(only_the_tail_is_writable)
 	EXPECT_EQ(MAP_FAILED, mremap(stream->reader, 4096, 8192, MREMAP_MAYMOVE));
 }
 
+static bool zero_between(const void *start, const void *end)
+{
+	const char *byte = start;
+
+	while (byte != end && !*byte)
+		byte++;
+	return byte == end;
+}
+
+/* Debian's kernels zero all memory that they hand out, so only the debug one can fail this. */
 TEST(a_ring_holds_nothing_but_its_records)
 {
-	const struct rig_stream *stream = rig.streams;
 	const size_t dirt = 16 << 20;
-	const __u8 *byte, *end;
 
 	/* The ring is then likely to be given these pages. */
 	munmap(memset(mmap(NULL, dirt, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 0xa5, dirt),
 	       dirt);
 	rig_open(&rig, 1, 1000 * MS);
+	rig.config.marker_records = 1024;
 	ASSERT_EQ(0, rig_start(&rig));
 	rig_stop(&rig);
-	ASSERT_EQ(2, stream->ring->head);
+	ASSERT_EQ(2, rig.streams[0].ring->head);
+	ASSERT_EQ(0, rig.streams[1].ring->head);
 
-	end = (const __u8 *)stream->ring + stream->info.ring_bytes;
-	for (byte = (const __u8 *)rig_record(stream, 2); byte < end; byte++)
-		ASSERT_EQ(0, *byte);
-	for (int i = 0; i < 7; i++)
-		EXPECT_EQ(0, stream->ring->reserved[i]);
+	for (const struct rig_stream *stream = rig.streams; stream->ring; stream++) {
+		EXPECT_TRUE(zero_between(stream->ring->reserved, stream->ring->data));
+		EXPECT_TRUE(zero_between(rig_record(stream, stream->ring->head),
+					 (const char *)stream->ring + stream->info.ring_bytes));
+		EXPECT_TRUE(zero_between(stream->reader + 1, (char *)stream->reader + getpagesize()));
+	}
 }
 
 TEST(a_garbage_tail_costs_only_its_owner_records)

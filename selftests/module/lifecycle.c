@@ -3,6 +3,7 @@
  * However a run ends or is interrupted, the registers come back, and the counts are exact or flagged.
  * run: pmu -m snbep -c 4 -s 2 --on-debug
  * run-all: vm -m zen4,lnl -c 4
+ * run-all: vm -m skx,spr -c 4 -s 2
  */
 #include <signal.h>
 #include <sys/syscall.h>
@@ -120,6 +121,7 @@ TEST(each_register_write_of_start_fails_in_turn)
 {
 	char *before;
 	int nth = 0, error;
+	bool faulted;
 
 	if (!pmuvm_present())
 		SKIP(return, "needs the emulated machine");
@@ -129,15 +131,31 @@ TEST(each_register_write_of_start_fails_in_turn)
 		ASSERT_EQ(0, rig_configure(&rig));
 		pmuvm("fail-write %d", ++nth);
 		error = rig_start(&rig);
-		pmuvm("calm");
-		if (error) {
-			ASSERT_EQ(EIO, error);
-			ASSERT_EQ(PMURING_REASON_HARDWARE, rig.start.refusal.reason);
-		}
+		faulted = !pmuvm("fail-write 0");
+		ASSERT_EQ(faulted ? EIO : 0, error);
+		ASSERT_EQ(faulted ? PMURING_REASON_HARDWARE : 0, rig.start.refusal.reason);
 		rig_close(&rig);
 		ASSERT_TRUE(rig_left_nothing(before));
 	} while (error);
 	EXPECT_LT(6, nth);
+}
+
+TEST(a_memory_channel_that_drops_its_write_undoes_the_start)
+{
+	char *before;
+
+	open_wide(MS);
+	if (!pmuvm_present() || rig_unit(&rig, "imc") == PMURING_NONE)
+		SKIP(return, "needs the emulated machine, with Xeon memory controllers");
+	before = rig_registers();
+	rig_add(&rig, "imc", 0x0304);
+	ASSERT_EQ(0, rig_configure(&rig));
+	pmuvm("uncore deaf imc:1:1");
+	EXPECT_EQ(EIO, rig_start(&rig));
+	EXPECT_EQ(1, rig.start.refusal.box);
+	rig_close(&rig);
+	EXPECT_TRUE(rig_left_nothing(before));
+	pmuvm("calm");
 }
 
 /* Also the streams that share a CPU with another, which is ready sooner. */
@@ -166,6 +184,7 @@ static void loop_on(int cpu)
 TEST(a_cpu_that_leaves_and_returns_keeps_its_counts)
 {
 	const struct rig_stream *stream = &rig.streams[0];
+	char *before = rig_registers();
 
 	pin(0);
 	rig_open(&rig, 2, 10 * MS);
@@ -186,6 +205,32 @@ TEST(a_cpu_that_leaves_and_returns_keeps_its_counts)
 	EXPECT_GE(2 * PASSES * WORKLOAD_PASS + SLACK, stream->total[0]);
 	EXPECT_EQ((stream->time_ns - rig.start.t0_ns) / (10 * MS),
 		  stream->samples + stream->missed);
+	rig_close(&rig);
+	EXPECT_TRUE(rig_left_nothing(before));
+}
+
+TEST(a_cpu_that_returns_to_taken_counters_has_void_samples)
+{
+	const struct rig_stream *stream = &rig.streams[0];
+	__u64 good;
+
+	pin(0);
+	rig_open(&rig, 2, MS);
+	if (!pmuvm_present() || rig_info(rig.fd).vendor != PMURING_VENDOR_INTEL)
+		SKIP(return, "needs an emulated Intel machine");
+	ASSERT_EQ(0, rig_start(&rig));
+	set_online(1, false);
+	rig_drain(&rig);
+	good = stream->samples;
+	pmuvm("firmware 1 %d", PMURING_FIXED);
+	set_online(1, true);
+	usleep(10000);
+	rig_stop(&rig);
+	pmuvm("calm");
+
+	EXPECT_EQ(PMURING_STATUS_PAUSED | PMURING_STATUS_DISTURBED, stream->status);
+	EXPECT_LE(good + 5, stream->samples);
+	EXPECT_EQ(stream->samples - good + 1, stream->flagged);
 }
 
 static void ignore(int signal)
@@ -244,7 +289,7 @@ TEST(an_interrupted_start_may_be_repeated_after_the_runs_end)
 
 TEST(a_run_may_end_while_a_cpu_is_away)
 {
-	struct pmuring_probe probe = { .cpu = 1 };
+	char *before = rig_registers();
 
 	open_wide(MS);
 	ASSERT_EQ(0, rig_start(&rig));
@@ -255,13 +300,14 @@ TEST(a_run_may_end_while_a_cpu_is_away)
 		EXPECT_EQ(1, rig.streams[i].types[PMURING_RECORD_STOP]);
 		EXPECT_EQ(i == 1 ? PMURING_STATUS_PAUSED : 0, rig.streams[i].status);
 	}
-	ASSERT_EQ(0, rig_call(&rig, PMURING_IOC_PROBE, &probe));
-	EXPECT_EQ(0, probe.enabled);
+	rig_close(&rig);
+	EXPECT_TRUE(rig_left_nothing(before));
 }
 
 TEST(a_socket_hands_its_uncore_on_and_pauses_with_its_last_cpu)
 {
 	const struct rig_stream *pcu = &rig.streams[5];
+	char *before = rig_registers();
 	__s64 excess;
 
 	if (!pmuvm_present())
@@ -289,6 +335,8 @@ TEST(a_socket_hands_its_uncore_on_and_pauses_with_its_last_cpu)
 	rig_stop(&rig);
 	EXPECT_EQ(2, pcu->types[PMURING_RECORD_BASELINE]);
 	EXPECT_EQ(PMURING_STATUS_PAUSED, pcu->status);
+	rig_close(&rig);
+	EXPECT_TRUE(rig_left_nothing(before));
 }
 
 TEST(a_task_that_is_on_a_new_cpu_at_the_start_voids_the_run)

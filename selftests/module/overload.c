@@ -38,6 +38,38 @@ TEST(reads_that_turn_slow_leave_the_cpu_half_its_time)
 	EXPECT_EQ(0, stream->status);
 }
 
+TEST(so_do_all_counters_of_the_machine_at_their_shortest_interval)
+{
+	__u64 ticks;
+
+	rig_open_full(&rig, 1, 1);
+	for (__u64 umask = 0x100; umask <= 0x800; umask <<= 1) {
+		rig_add(&rig, "imc", 0x04 | umask);
+		rig_add(&rig, "cbox", umask << 16);
+		rig_add(&rig, "pcu", __builtin_ctzll(umask) - 7);
+	}
+	ASSERT_EQ(ERANGE, rig_configure(&rig));
+	ASSERT_EQ(PMURING_REASON_INTERVAL, rig.config.refusal.reason);
+	rig.config.interval_ns = rig.config.refusal.value;
+	rig.config.ring_records = 1 << 14;
+	ASSERT_EQ(0, rig_start(&rig));
+	EXPECT_LE(45, rig_share_left());
+	pmuvm("slow core 5000");
+	pmuvm("slow uncore 20000");
+	EXPECT_LE(45, rig_share_left());
+	pmuvm("slow core 0");
+	pmuvm("slow uncore 0");
+	rig_stop(&rig);
+
+	ASSERT_EQ(4, rig.config.nr_streams);
+	for (int i = 0; i < 4; i++) {
+		ticks = (stream[i].time_ns - rig.start.t0_ns) / rig.config.interval_ns;
+		EXPECT_EQ(ticks, stream[i].samples + stream[i].missed + stream[i].lost);
+		EXPECT_LT(100, stream[i].missed);
+		EXPECT_EQ(0, stream[i].status);
+	}
+}
+
 int main(int argc, char **argv)
 {
 	return rig_model_main(argc, argv);

@@ -21,7 +21,7 @@
 
 #define US 1000ULL
 #define MS 1000000ULL
-#define RIG_EVENTS 12
+#define RIG_EVENTS 20
 #define RIG_STREAMS 160
 
 #define USER 0x10000

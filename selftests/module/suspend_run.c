@@ -1,18 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Suspend to RAM in the middle of a run. The guest's file system does not survive that, so
- * power.sh boots a machine for this, and the result is that machine's exit status.
+ * suspend_run STATE: sleeps in the middle of a run. The guest's file system does not survive
+ * that, so power.sh boots a machine for this, and the result is that machine's exit status.
  */
 #include "rig.h"
 
 #define PASSES 50000
 #define INSTRUCTIONS_RUN (2ULL * PASSES * WORKLOAD_PASS)
+#define ENABLE (1 << 22)
+#define TAINT_WARN (1 << 9)
 
 static struct rig rig;
 
-static int suspend_in_run(void)
+static bool kernel_warned(void)
+{
+	char taint[24] = "";
+
+	return read(open("/proc/sys/kernel/tainted", O_RDONLY), taint, sizeof(taint) - 1) < 0 ||
+	       (strtoul(taint, NULL, 10) & TAINT_WARN);
+}
+
+static int suspend_in_run(const char *state)
 {
 	const struct rig_stream *stream = rig.streams;
+	char violations[2048] = "violations";
 
 	pin(0);
 	rig_open(&rig, 0, 100 * MS);
@@ -20,7 +31,8 @@ static int suspend_in_run(void)
 	if (rig_start(&rig) || mlockall(MCL_CURRENT))
 		return 1;
 	workload_loop(PASSES);
-	if (!write_text("/sys/power/state", "mem"))
+	if (!write_text("/sys/class/rtc/rtc0/wakealarm", "+2") ||
+	    !write_text("/sys/power/state", state))
 		return 2;
 	workload_loop(PASSES);
 	rig_stop(&rig);
@@ -31,12 +43,14 @@ static int suspend_in_run(void)
 			return 3;
 	if (stream->total[0] < INSTRUCTIONS_RUN || stream->total[0] > INSTRUCTIONS_RUN + 20000)
 		return 5;
-	return pmuvm("peek 0 0x38d") ? 6 : 0;
+	if (pmuvm("peek 0 0x38d") || (pmuvm("peek 0 0xc30") & ENABLE))
+		return 6;
+	return !pmuvm_exchange(violations, sizeof(violations)) || *violations || kernel_warned() ? 7 : 0;
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
 	if (!pmuvm_present())
 		errx(KSFT_SKIP, "needs the emulated machine");
-	return (int)pmuvm_call(PMUVM_CALL_EXIT, NULL, suspend_in_run()).rax;
+	return (int)pmuvm_call(PMUVM_CALL_EXIT, NULL, suspend_in_run(argv[argc - 1])).rax;
 }

@@ -149,6 +149,27 @@ TEST(a_rewritten_select_condemns_all_since_the_last_check)
 		ASSERT_EQ(i <= 41 ? PMURING_STATUS_DISTURBED : 0, rig_record(stream, i)->status);
 }
 
+TEST(each_kind_of_control_register_is_checked)
+{
+	static const __u32 msrs[] = { 0x38f, 0x38d, 0x1a6 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(msrs); i++) {
+		__u64 ours;
+
+		rig_open(&rig, 2, MS);
+		rig_add(&rig, "cpu", 0x01b7 | USER)->config1 = 0x10001;
+		rig.config.check_ns = MS;
+		ASSERT_EQ(0, rig_start(&rig));
+		ours = pmuvm("peek 1 %u", msrs[i]);
+		pmuvm("poke 1 %u 0", msrs[i]);
+		usleep(3000);
+		pmuvm("poke 1 %u %llu", msrs[i], ours);
+		rig_stop(&rig);
+		EXPECT_EQ(PMURING_STATUS_DISTURBED, stream->status);
+		rig_close(&rig);
+	}
+}
+
 TEST(what_another_tool_wrote_is_left_to_it)
 {
 	__u64 before = pmuvm("peek 1 0x187");
@@ -201,6 +222,23 @@ TEST(the_firmwares_counter_is_worked_around_or_named)
 	EXPECT_EQ(theirs, pmuvm("peek 1 0x186"));
 	rig_stop(&rig);
 	EXPECT_EQ(0, stream->status);
+	pmuvm("calm");
+}
+
+TEST(cycles_move_off_the_firmwares_fixed_counter)
+{
+	struct pmuring_stream info = { .nr_slots = RIG_EVENTS, .slots = (uintptr_t)stream->slots };
+
+	rig_open_full(&rig, 2, MS);
+	rig.config.nr_events = 2;
+	pmuvm("firmware 1 %d", PMURING_FIXED + 1);
+	ASSERT_EQ(0, rig_start(&rig));
+	ASSERT_EQ(0, rig_call(&rig, PMURING_IOC_GET_STREAM, &info));
+	EXPECT_GT(PMURING_FIXED, stream->slots[1].counter);
+	usleep(3000);
+	rig_stop(&rig);
+	EXPECT_EQ(0, stream->status);
+	EXPECT_LT(1000, stream->total[1]);
 	pmuvm("calm");
 }
 

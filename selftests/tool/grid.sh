@@ -23,7 +23,7 @@ check_eq "each row's tick is the sum so far" "$bad" 0
 check "under 0.1% are missed" test "$missed" -lt 100
 check_near "the grid does not drift" "$late" "$early" 200
 
-pmuring stat -C 0 -I 1ms -e cycles -o out.csv \
+pmuring stat -C 0 -I 1ms -e cycles,smi -o out.csv \
 	-- sh -c 'pmuvm stall 0 30000000 5000000; exec workload 20000000' 2>err
 read -r count dt missed status rate < <(rows out.csv '
 	$c["missed"] > 0 { n++; row = $5 " " $7 " " $9 " " int(1000 * $c["cycles"] / $5) }
@@ -32,6 +32,9 @@ check_eq "30 ms with interrupts off give one late row" "$count $status" "1 late"
 check_near "its dt_ns says so" "$dt" 30500000 600000
 check_near "its missed says so" "$missed" $((dt / 1000000 - 1)) 0
 check_near "its cycle rate is ordinary" "$rate" 2000 2
+check_eq "smi shows the cause, in that row alone" \
+	"$(rows out.csv '$c["smi"] { print $c["smi"], $c["status"] }')" "1 late"
+check_match "the summary states what sampling cost" "$(<err)" "sampler: reads took [0-9]"
 
 # The reader stands still for longer than the ring lasts.
 pmuring stat -C 0 -I 1ms -e cycles -o out.csv \

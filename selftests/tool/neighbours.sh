@@ -1,27 +1,11 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# perf and a second pmuring, before and during a run. No wrong number is printed as a good one.
+# A second pmuring, other tools and the firmware. No wrong number is printed as a good one.
 # run: vm -m snbep -c 4 -s 2
 # shellcheck disable=SC2016
 . "$HERE/common.sh"
 
-perf stat -e cycles -o /dev/null -- sh -c 'echo $$ >perf.pid; exec sleep 100' 2>/dev/null &
-perf=$!
-await test -s perf.pid
-# Until its task is asleep, perf still moves its own event on and off the counters.
-sleep 0.2
-watchdog=$(<$WATCHDOG) before=$(pmuvm snapshot)
-refused "perf first: the run is refused, naming it" 1 "held through perf.* \(pid $perf\)" \
-	pmuring stat -a -- true
-check_eq "the watchdog and the registers are as before" "$(<$WATCHDOG) $(pmuvm snapshot)" \
-	"$watchdog $before"
-check "a run with no core event can go on beside it" pmuring stat -a -e tsc -o out.csv -- true 2>err
-kill "$(<perf.pid)"
-wait $perf
-
 start a -C 0,1 -e cycles,ref-cycles,power/energy-pkg/
-check_match "pmuring first: perf is refused" "$(perf stat -e cycles -- true 2>&1)" \
-	"busy|not supported|not counted"
 refused "a second run on the same CPU is refused, naming the first" 1 \
 	"CPU 1 belong to another run, pmuring \(pid $run\)" pmuring stat -C 1,2 -- true
 pmuring stat -C 3 --pin -I 1ms -e instructions:u -o b.csv -- workload 5000000 2>err

@@ -33,6 +33,9 @@ end $run
 pmuvm firmware 0 2
 cure "a counter that the firmware holds" "counters +cpu: general counter 2: .*firmware" pmuring doctor
 pmuvm calm
+pmuvm dead 2
+cure "a counter that is stuck" "counters +cpu: general counter 2 stays at 0 on CPU 0" pmuring doctor
+pmuvm calm
 
 # From here on the machine's files and programs are mocks, in a mount namespace.
 rmmod pmuring

@@ -40,4 +40,13 @@ start a -C 0 -I 1ms -e cycles,ref-cycles,branches
 perf stat -C 0 -e cycles:u,branch-misses -o /dev/null -- sleep 0.02
 end $run
 honest $? "perf during the run"
+
+# It leaves every control register as it found it, but for the select of a counter that is spare.
+start a -C 0 -I 100ms -e cycles,ref-cycles
+perf stat -C 0 -e branch-misses -o /dev/null -- true
+end $run
+check_eq "perf on other counters fails the run too" "$? $(grep -cm1 disturbed a.csv)" "1 1"
+
+perf stat -C 0 -e branch-misses -o /dev/null -- sh -c 'pmuring stat -C 0 -- true; echo $?' >out 2>err
+check_match "a perf that is counting has the run refused" "$(<out) $(<err)" "^1 .*held through perf"
 finish

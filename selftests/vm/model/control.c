@@ -242,6 +242,12 @@ static bool command_firmware(const struct request *request)
 	return true;
 }
 
+static bool command_dead(const struct request *request)
+{
+	knobs.dead |= BIT(request->numbers[0] % CORE_COUNTERS);
+	return true;
+}
+
 static bool command_fail_write(const struct request *request)
 {
 	control_number(knobs.fail_in);
@@ -311,6 +317,7 @@ static const struct command {
 	{ "stall", "cnN", " CPU NS [DELAY_NS]", command_stall },
 	{ "slow", "wn", " core|uncore NS", command_slow },
 	{ "firmware", "cn", " CPU COUNTER", command_firmware },
+	{ "dead", "n", " COUNTER", command_dead },
 	{ "fail-write", "n", " N", command_fail_write },
 	{ "snapshot", "", "", command_snapshot },
 	{ "violations", "", "", command_violations },

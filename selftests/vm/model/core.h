@@ -76,7 +76,8 @@ struct machine {
 	uint16_t residencies;
 	bool amd;
 	bool force_abort;
-	const struct core_type *big; /* NULL: a virtual machine with no PMU */
+	bool guest; /* of a hypervisor */
+	const struct core_type *big; /* NULL if it has no PMU */
 	const struct core_type *small; /* the upper half of a hybrid's cores */
 };
 
@@ -132,6 +133,7 @@ struct core {
 struct knobs {
 	int width;
 	uint64_t slow_core_ns, slow_uncore_ns;
+	uint64_t dead; /* the counters that count nothing */
 	uint64_t fail_in; /* the module's write that faults, counting from 1 */
 };
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The registers of Intel's core PMU, perfmon versions 3 to 6. */
+/* The registers of Intel's core PMU, perfmon versions 2 to 6. */
 #include <inttypes.h>
 
 #include "core.h"
@@ -193,6 +193,8 @@ static enum model_result intel_write(struct core *core, enum reg_kind kind, int 
 	case REG_METRICS:
 		return MODEL_DONE;
 	case REG_FORCE_ABORT:
+		if (model_from_module())
+			model_violation("the module changed how transactions abort");
 		return intel_store(&core->force_abort, value, BITS(2, 0));
 	default:
 		return MODEL_FAULT;

@@ -147,6 +147,12 @@ static const struct core_type skymont = {
 	.hybrid_id = 0x20,
 };
 
+static const struct core_type cloud = {
+	.counters = COUNTERS(4, 0x1),
+	.select_bits = SELECT_V5,
+	.xclk_rate = LAW_SPAN / 10,
+};
+
 static const struct core_type zen = {
 	.counters = COUNTERS(6, 0),
 	.select_bits = SELECT_AMD,
@@ -180,8 +186,9 @@ static const struct machine machines[] = {
 	{ "slm", "Silvermont", 6, 0x4d, 8, 0x0d, 3, 40, SLM_STATES, .big = &silvermont },
 	{ "zen2", "Zen 2", 0x17, 0x31, 0, 0x0d, 0, 48, .amd = true, .big = &zen },
 	{ "zen4", "Zen 4", 0x19, 0x11, 1, 0x0d, 2, 48, .amd = true, .big = &zen },
-	{ "nopmu", "Intel guest", 6, 0x2d, 7, 0x0d },
-	{ "nopmu-amd", "AMD guest", 0x17, 0x31, 0, 0x0d, .amd = true },
+	{ "guest", "Intel guest", 6, 0x2d, 7, 0x0d, 2, 48, .guest = true, .big = &cloud },
+	{ "nopmu", "Intel guest", 6, 0x2d, 7, 0x0d, .guest = true },
+	{ "nopmu-amd", "AMD guest", 0x17, 0x31, 0, 0x0d, .amd = true, .guest = true },
 };
 
 /* clang-format on */

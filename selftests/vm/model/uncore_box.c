@@ -87,6 +87,7 @@ void uncore_box_update(struct uncore_box *box)
 void uncore_box_reset(struct uncore_box *box)
 {
 	box->health = box->unit->unwired & BIT(box->index) ? UNCORE_DEAF : UNCORE_WORKING;
+	box->unlisted = false;
 	box->control = 0;
 	box->filter = 0;
 	box->tear = UNCORE_TEAR_NEVER;

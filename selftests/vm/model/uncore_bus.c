@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Boxes in PCI configuration space and in memory, and the discovery table that lists some. */
+#include <inttypes.h>
 #include <string.h>
 
 #include "uncore_state.h"
@@ -61,6 +62,9 @@ void uncore_bus_write(enum uncore_space space, uint64_t address, unsigned int si
 		if (port)
 			uncore_port_write(port,
 					  (uint32_t)(value >> 8 * at) & uncore_port_mask(port));
+		else if (space == UNCORE_MMIO && model_from_module())
+			model_violation("the module wrote to %#" PRIx64 ", which is no register",
+					address + at);
 	}
 	model_uncore_access(true);
 }
@@ -81,6 +85,9 @@ static uint64_t table_read(void *opaque, uint64_t offset, unsigned int size)
 
 	if (offset + size <= UNCORE_TABLE_SIZE)
 		memcpy(&value, (const char *)opaque + offset, size);
+	for (const struct uncore_box *box = uncore.boxes; box < uncore.end; box++)
+		if (box->unlisted && opaque == tables[box->socket] && value == box->address)
+			return 0;
 	return value;
 }
 

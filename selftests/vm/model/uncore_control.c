@@ -135,6 +135,11 @@ static void do_deaf(struct uncore_box *box, const uint64_t *numbers)
 	box->health = UNCORE_DEAF;
 }
 
+static void do_unlist(struct uncore_box *box, const uint64_t *numbers)
+{
+	box->unlisted = true;
+}
+
 static void do_tear(struct uncore_box *box, const uint64_t *numbers)
 {
 	box->tear = numbers[0] ? UNCORE_TEAR_HIGH : UNCORE_TEAR_LOW;
@@ -169,6 +174,7 @@ static const struct command commands[] = {
 	{ "remove", ": MSRs fault, other registers read all ones", 0, 0, do_remove },
 	{ "ones", ": registers read all ones", 0, 0, do_ones },
 	{ "deaf", ": registers read zero and lose writes", 0, 0, do_deaf },
+	{ "unlist", ": leave it out of the discovery table", 0, 0, do_unlist },
 	{ "tear", " HALF: let carries fall after a read of half 0 or 1", 1, 1, do_tear },
 	{ "tears", ": how many did", 0, 0, do_tears },
 	{ "reset", ": as at power-on", 0, 0, do_reset },

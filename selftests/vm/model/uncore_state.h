@@ -44,6 +44,7 @@ struct uncore_box {
 	unsigned int index; /* within the domain */
 	uint64_t address;
 	enum uncore_health health;
+	bool unlisted; /* the discovery table leaves it out */
 	uint32_t control;
 	uint64_t filter;
 	struct uncore_slot slots[UNCORE_SLOTS];
