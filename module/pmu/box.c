@@ -128,22 +128,39 @@ static int box_usage(const struct pmr_unit *unit, const struct pmr_box *which,
 }
 
 /*
+ * Where a select has an enable bit, that is set by a second write. Intel asks for this on
+ * Haswell-EP and Broadwell-EP, or the event may not take hold.
+ */
+static struct pmr_setting select_setting(const struct pmr_bank *bank,
+					 const struct pmr_bank_box *box, unsigned int counter,
+					 u64 event)
+{
+	u64 enable = bank->unit.offer.rules->enable;
+	struct pmr_setting select = { .reg = select_reg(bank, box, counter), .value = enable };
+
+	if (counter < PMURING_FIXED) {
+		select.late = bank->type.no_enable ? 0 : enable;
+		select.value = (event & ~enable) | select.late;
+	}
+	return select;
+}
+
+/*
  * An absent box may also read as zeros and drop writes. The test uses the last
- * counter, which perf would take last if it started at this very moment. It sets the
- * enable bit as Linux and PCM do, since nothing promises that a select holds without.
+ * counter, which perf would take last if it started at this very moment.
  */
 static bool select_holds_value(const struct pmr_bank *bank, const struct pmr_bank_box *box)
 {
 	u64 general = bank->unit.offer.counters & PMR_GENERAL_MASK;
-	struct pmr_reg reg = select_reg(bank, box, general ? __fls(general) : PMURING_FIXED);
-	u64 enable = bank->unit.offer.rules->enable;
-	u64 probe = enable | (general ? PROBE_EVENT : 0);
+	unsigned int counter = general ? __fls(general) : PMURING_FIXED;
+	struct pmr_setting probe = select_setting(bank, box, counter, PROBE_EVENT);
 	u64 saved, value;
 
-	if (pmr_reg_read(&reg, &saved) || pmr_reg_write(&reg, probe) || pmr_reg_read(&reg, &value))
+	if (pmr_reg_read(&probe.reg, &saved) || pmr_setting_write(&probe, probe.value) ||
+	    pmr_reg_read(&probe.reg, &value))
 		return false;
-	if (value == probe || (bank->type.no_enable && (value | enable) == probe))
-		return !pmr_reg_write(&reg, saved);
+	if (value == probe.value)
+		return !pmr_reg_write(&probe.reg, saved);
 	/* Any other new value came from someone else, and stays. */
 	return value != saved;
 }
@@ -212,16 +229,10 @@ static void plan_filters(const struct pmr_request *request, struct pmr_plan *pla
 static void plan_select(const struct pmr_bank *bank, const struct pmr_bank_box *box,
 			const struct pmr_placement *placement, struct pmr_plan *plan)
 {
-	const struct pmr_rules *rules = bank->unit.offer.rules;
-	bool fixed = placement->counter >= PMURING_FIXED;
-	struct pmr_setting select = {
-		.reg = select_reg(bank, box, placement->counter),
-		.value = fixed ? rules->enable : placement->select,
-		.ignore = bank->type.no_enable && !fixed ? rules->enable : 0,
-	};
+	struct pmr_setting select = select_setting(bank, box, placement->counter, placement->select);
 
 	/* An earlier user may have left it stuck at its top. */
-	if (rules->flags & PMURING_UNIT_SATURATES) {
+	if (bank->unit.offer.rules->flags & PMURING_UNIT_SATURATES) {
 		struct pmr_setting zero = {
 			.reg = counter_reg(bank, box, placement->counter),
 			.kind = PMR_SETTING_LOAD,

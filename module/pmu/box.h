@@ -57,7 +57,7 @@ struct pmr_box_type {
 	u32 fixed_select;
 	u32 fixed_counter;
 	u32 filter[2]; /* for the two halves of config1 */
-	bool no_enable; /* any select but 0 counts, whatever its enable bit */
+	bool no_enable; /* any general select but 0 counts; the enable bit is not written */
 	/* Optional: the rdpmc index of a counter. */
 	u32 (*pmc)(unsigned int counter);
 	/* Free-running units: where a counter lies. It may set a scale in @read. */

@@ -30,6 +30,7 @@ struct entry {
 #define LAYOUT_ACCESS GENMASK_ULL(63, 62)
 #define LAYOUT_USED (GENMASK_ULL(31, 0) | LAYOUT_ACCESS)
 #define IDENTITY_KIND GENMASK_ULL(15, 0)
+#define IDENTITY_ID GENMASK_ULL(31, 16)
 #define IDENTITY_USED GENMASK_ULL(31, 0)
 #define IDENTITY_REPEAT BIT_ULL(32) /* ours: counts the socket's earlier boxes with this ID */
 #define IDENTITY_KEY GENMASK_ULL(47, 16)
@@ -286,6 +287,16 @@ static bool bank_takes_layout(struct pmr_bank *bank, struct kind *kind, const st
 	return true;
 }
 
+/* The free-running counters have no entries. They lie by stack, and a table may skip some. */
+static int bank_add_stacks(struct pmr_bank *bank, unsigned int last)
+{
+	int err = 0;
+
+	for (unsigned int stack = 0; stack <= last && stack < PMURING_MAX_BOXES && !err; stack++)
+		err = pmr_bank_add_box(bank, stack, 0, PMR_BOX_OPTIONAL);
+	return err;
+}
+
 static int bank_add_entry(struct pmr_bank *bank, const struct entry *entry, unsigned int limit)
 {
 	struct kind *kind = bank->type.state;
@@ -297,9 +308,8 @@ static int bank_add_entry(struct pmr_bank *bank, const struct entry *entry, unsi
 	if (number >= limit)
 		return 0;
 
-	/* The free-running counters have no entries, but each I/O stack has a set. */
 	if (bank->type.source)
-		return pmr_bank_add_box(bank, number, 0, PMR_BOX_OPTIONAL);
+		return bank_add_stacks(bank, max_t(u32, number, FIELD_GET(IDENTITY_ID, entry->identity)));
 	return pmr_bank_add_box(bank, number, entry->control,
 				bank_takes_layout(bank, kind, entry) ? 0 : PMR_BOX_UNREACHABLE);
 }

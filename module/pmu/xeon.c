@@ -313,13 +313,29 @@ static const struct pmr_box_type skx_imc = { PCI_IMC(&skx_channels, &skx_global)
 #define ICX_MMIO_BASE 0xd0
 #define ICX_MEM_BAR(mc) (0xd8 + 4 * (mc))
 #define ICX_NR_MCS 4
-#define ICX_MC_CHANNELS 3 /* at most two are active, and the other fails its probe */
+#define ICX_MC_CHANNELS 3
+
+/* Two channels of the three are active, so the first to fail is no news. It is mostly the last. */
+static int icx_mc_find(struct pmr_bank *bank, unsigned int mc, u64 window, unsigned int flags)
+{
+	unsigned int nr = bank->type.max_boxes / ICX_NR_MCS;
+	unsigned int spare = nr == ICX_MC_CHANNELS ? PMR_BOX_OPTIONAL : 0;
+	int err = 0;
+
+	for (unsigned int channel = nr; channel-- && !err;) {
+		unsigned int before = bank->unit.nr_boxes;
+
+		err = pmr_bank_add_box(bank, mc * nr + channel,
+				       window + pmr_bank_base(bank, channel), flags | spare);
+		if (bank->unit.nr_boxes == before)
+			spare = 0;
+	}
+	return err;
+}
 
 static int icx_imc_find(struct pmr_bank *bank)
 {
 	struct pci_dev *dev = pmr_pci_find(ICX_MC_DEVICE, &icx_socket, bank->cpu);
-	const struct pmr_box_type *type = &bank->type;
-	unsigned int per_mc = type->max_boxes / ICX_NR_MCS;
 	int err = 0;
 	u32 base;
 
@@ -327,13 +343,12 @@ static int icx_imc_find(struct pmr_bank *bank)
 		return 0;
 
 	base = pmr_pci_read(dev, ICX_MMIO_BASE);
-	for (unsigned int id = 0; id < type->max_boxes && !err; id++) {
-		u32 bar = pmr_pci_read(dev, ICX_MEM_BAR(id / per_mc));
+	for (unsigned int mc = 0; mc < ICX_NR_MCS && !err; mc++) {
+		u32 bar = pmr_pci_read(dev, ICX_MEM_BAR(mc));
 		u64 window = (base & GENMASK_ULL(28, 0)) << 23 | (bar & GENMASK(10, 0)) << 12;
 		bool valid = base && base != U32_MAX && bar != U32_MAX;
 
-		err = pmr_bank_add_box(bank, id, window + pmr_bank_base(bank, id % per_mc),
-				       valid ? 0 : PMR_BOX_UNREACHABLE);
+		err = icx_mc_find(bank, mc, window, valid ? 0 : PMR_BOX_UNREACHABLE);
 	}
 	pci_dev_put(dev);
 	return err;

@@ -176,7 +176,8 @@ static const struct pmr_rules bdx_cbox = { HSX_CBOX(bdx_cbox_constraints) };
 #define SKX_LINK GENMASK_ULL(12, 9)
 #define SKX_STATE GENMASK_ULL(26, 17)
 #define SKX_TARGET GENMASK_ULL(33, 32) /* remote and local memory */
-#define SKX_REQUEST (SKX_TARGET | GENMASK_ULL(37, 35) | GENMASK_ULL(60, 41) | GENMASK_ULL(63, 62))
+#define SKX_NEAR GENMASK_ULL(37, 36) /* near memory, and all other */
+#define SKX_REQUEST (SKX_TARGET | SKX_NEAR | BIT_ULL(35) | GENMASK_ULL(60, 41) | GENMASK_ULL(63, 62))
 
 static const struct pmr_field skx_cha_fields[] = {
 	FIELDS(EVENT, UMASK, THRESH8),
@@ -201,6 +202,8 @@ static const struct pmr_filter skx_cha_filters[] = {
 	NEEDS(EVENT, 0x34, SKX_STATE),
 	{ EVENT, 0x35, SKX_REQUEST, SKX_TARGET },
 	{ EVENT, 0x36, SKX_REQUEST, SKX_TARGET },
+	NEEDS(EVENT, 0x35, SKX_NEAR),
+	NEEDS(EVENT, 0x36, SKX_NEAR),
 	FILTER(EVENT, 0x38, SKX_TID | SKX_LINK),
 	FILTER(EVENT, 0x3b, SKX_TID | SKX_LINK),
 	{},

@@ -164,7 +164,7 @@ static int fail_needs_filter(const struct pmr_rules *rules, const struct pmr_ent
 
 	while (field[1].name && !(field->config1 && (field->mask & needs)))
 		field++;
-	if (!strcmp(field->name, "filter_rem")) {
+	if (!strcmp(field->name, "filter_rem") || !strcmp(field->name, "filter_nm")) {
 		purpose = "for all requests, ";
 		snprintf(terms, sizeof(terms),
 			 "filter_rem,filter_loc,filter_nm,filter_not_nm,filter_all_op");
