@@ -35,6 +35,9 @@ IN_GUEST = """
     stat -c '%U:%G %a' /dev/pmuring
     setpriv --reuid nobody --regid nogroup --groups pmuring \\
         pmuring stat -a --duration 1ms -M watts --total --format csv
+    nobody="setpriv --reuid nobody --regid nogroup --clear-groups"
+    $nobody pmuring stat -a --duration 1ms -M watts && exit 1
+    $nobody --inh-caps +perfmon --ambient-caps +perfmon pmuring stat -a --duration 1ms -M watts
     pmuring stat --regions --format csv -- /root/shared
 """
 
@@ -89,7 +92,7 @@ def check_use():
     vm = TOP / "selftests/vm/run", "-k", "6.12", "--root", ROOT, "--scratch", Path.cwd() / "scratch"
     said = run(*vm, "--timeout", "600", "--", "bash", "-ec", IN_GUEST)
     assert len(re.findall(r"^\d+,\d+,,system,\d+,.*,ok,", said, re.MULTILINE)) >= 99, said
-    assert "2.000  ghz" in said and "root:pmuring 660" in said, said
+    assert "2.000  ghz" in said and "root:pmuring 666" in said, said
     assert "by rows,system,3," in said, said
 
 
