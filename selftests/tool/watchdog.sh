@@ -91,6 +91,14 @@ sleep 0.1
 end $run
 restored "a run that slips in"
 
+for first in 1 0; do
+	echo $first >$WATCHDOG
+	start a -a
+	echo 1 >$WATCHDOG
+	end $run
+	check "turned on during a run that found it at $first, it runs afterwards" await watchdog_runs
+done
+
 writes=$(pmuvm count writes)
 pmuring stat -a -e tsc,power/energy-pkg/ -o out.csv -- cat $WATCHDOG >during 2>err
 check_eq "a run with no core event leaves it on" "$? $(<during)" "0 1"

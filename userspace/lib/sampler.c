@@ -272,16 +272,18 @@ int pmr_sampler_open(struct pmr_sampler *sampler, const struct pmr_request *requ
 	return ret;
 }
 
-/* From perfmon version 6 on, no refusal tells that the watchdog is in the way. */
-static bool shares_counters(const struct pmr_run *run)
+/* The flags of the core PMUs that it uses, if any. */
+static u32 core_flags(const struct pmr_run *run)
 {
+	u32 all = 0;
+
 	for (unsigned int i = 0; i < run->selection.nr_events; i++) {
 		u32 flags = run->machine.units[run->selection.events[i].unit].flags;
 
-		if ((flags & PMURING_UNIT_CORE_PMU) && (flags & PMURING_UNIT_UNRESERVED))
-			return true;
+		if (flags & PMURING_UNIT_CORE_PMU)
+			all |= flags;
 	}
-	return false;
+	return all;
 }
 
 static bool watchdog_pausable(const struct pmr_sampler *sampler)
@@ -291,7 +293,9 @@ static bool watchdog_pausable(const struct pmr_sampler *sampler)
 
 static int start_try(struct pmr_sampler *sampler, struct pmr_error *error)
 {
-	bool shared = shares_counters(&sampler->run), in_the_way = shared && !sampler->started;
+	/* From perfmon version 6 on, no refusal tells that the watchdog is in the way. */
+	bool shared = core_flags(&sampler->run) & PMURING_UNIT_UNRESERVED;
+	bool in_the_way = shared && !sampler->started;
 	struct pmuring_start start;
 	int errnum;
 
@@ -352,6 +356,9 @@ int pmr_sampler_stop(struct pmr_sampler *sampler, struct pmr_error *error)
 	if (TEMP_FAILURE_RETRY(ioctl(sampler->device, PMURING_IOC_STOP)))
 		return pmr_fail(error, errno, "cannot stop the sampler: %m");
 	sampler->stopped = true;
+	/* It was off at the start. Turned on since, it only seems to run until a guard restarts it. */
+	if (sampler->guard < 0 && core_flags(&sampler->run) && watchdog_pausable(sampler))
+		pmr_watchdog_pause(&sampler->guard, &(struct pmr_error){});
 	if (sampler->keep_last_ns)
 		pmr_rings_window(sampler->rings, &sampler->run, sampler->keep_last_ns);
 	if (sampler->guard >= 0 && !pmr_watchdog_resume(&sampler->guard, sampler->device))

@@ -62,6 +62,8 @@ static void guard_restore(void)
 		before = info_get(GUARD_DEVICE);
 		if (before.reservations)
 			continue;
+		/* Someone may have turned it on too early, and only a change starts it. */
+		sysctl_set(GUARD_SYSCTL, false);
 		sysctl_set(GUARD_SYSCTL, true);
 		if (info_get(GUARD_DEVICE).reservation_epoch == before.reservation_epoch)
 			return;
