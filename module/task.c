@@ -19,7 +19,6 @@
 struct pmr_task {
 	struct pmr_sampler *sampler;
 	struct pid *process;
-	bool awaits_exec;
 	/* By global thread ID. A new thread overwrites its bit, so exits need no hook. */
 	unsigned long *followed;
 	struct delayed_work idle_work;
@@ -170,13 +169,19 @@ static void pmr_task_on_switch(void *data, bool preempt, struct task_struct *pre
 	pmr_task_turn(data, next);
 }
 
-/* The test by process covers a thread that is born while its siblings are being listed. */
+/*
+ * Cleared first, for a thread that is born during pmr_task_list(). That sets the parent's bit
+ * before the child's, so if this undoes the one it sees the other.
+ */
 static void pmr_task_on_new(void *data, struct task_struct *child, unsigned long flags)
 {
 	struct pmr_task *task = data;
-	bool sibling = !READ_ONCE(task->awaits_exec) && task_tgid(child) == task->process;
 
-	assign_bit(child->pid, task->followed, sibling || pmr_task_follows(task, current));
+	clear_bit(child->pid, task->followed);
+	/* Orders the two steps above. */
+	smp_mb__after_atomic();
+	if (pmr_task_follows(task, current))
+		set_bit(child->pid, task->followed);
 }
 
 static void pmr_task_on_exec(void *data, struct task_struct *thread, pid_t old_pid,
@@ -187,7 +192,6 @@ static void pmr_task_on_exec(void *data, struct task_struct *thread, pid_t old_p
 
 	if (task_tgid(thread) != task->process)
 		return;
-	WRITE_ONCE(task->awaits_exec, false);
 	local_irq_save(flags);
 	set_bit(thread->pid, task->followed);
 	pmr_task_turn(task, thread);
@@ -263,15 +267,24 @@ static struct pid *pmr_task_find_process(pid_t pid)
 	return process;
 }
 
-static void pmr_task_list_threads(struct pmr_task *task)
+/* The caller is left out of its ancestor's counts, as whoever reads the rings would add to them. */
+static bool pmr_task_belongs(const struct pmr_task *task, struct task_struct *process)
 {
-	struct task_struct *leader, *thread;
+	return task_tgid(process) == task->process ||
+	       (!same_thread_group(process, current) &&
+		pmr_task_follows(task, rcu_dereference(process->real_parent)));
+}
+
+/* The kernel lists processes and threads by age, so each comes after its parent. */
+static void pmr_task_list(struct pmr_task *task)
+{
+	struct task_struct *process, *thread;
 
 	rcu_read_lock();
-	leader = pid_task(task->process, PIDTYPE_TGID);
-	if (leader)
-		for_each_thread(leader, thread)
-			set_bit(thread->pid, task->followed);
+	for_each_process(process)
+		if (pmr_task_belongs(task, process))
+			for_each_thread(process, thread)
+				set_bit(thread->pid, task->followed);
 	rcu_read_unlock();
 }
 
@@ -288,7 +301,6 @@ int pmr_task_attach(struct pmr_sampler *sampler, struct pmuring_refusal *why)
 	sampler->task = task;
 	task->sampler = sampler;
 	kref_get(&sampler->ref);
-	task->awaits_exec = sampler->config.flags & PMURING_CONFIG_ON_EXEC;
 	INIT_DELAYED_WORK(&task->idle_work, pmr_task_idle_work);
 	INIT_WORK(&task->free_work, pmr_task_free_work);
 	task->process = pmr_task_find_process(sampler->config.pid);
@@ -302,8 +314,8 @@ int pmr_task_attach(struct pmr_sampler *sampler, struct pmuring_refusal *why)
 		pmr_task_detach(sampler);
 		return err;
 	}
-	if (!task->awaits_exec)
-		pmr_task_list_threads(task);
+	if (!(sampler->config.flags & PMURING_CONFIG_ON_EXEC))
+		pmr_task_list(task);
 	pmr_task_schedule(task);
 	return 0;
 }
