@@ -4,6 +4,7 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "destination.h"
 #include "metrics/text.h"
 #include "options.h"
 #include "quote.h"
@@ -167,7 +168,7 @@ static int path_expand(const char *pattern, char **path, struct pmr_error *error
 	*path = NULL;
 	if (!*pattern)
 		return pmr_fail(error, EINVAL, "the name is empty");
-	if (!strcmp(pattern, "-"))
+	if (!strcmp(pattern, "-") || destination_descriptor(pattern) == STDOUT_FILENO)
 		return 0;
 	stream = open_memstream(path, &size);
 	if (!stream)
@@ -221,6 +222,7 @@ static int flag_apply(struct options *options, const struct flag *flag, char *va
 		options->per = "cpu";
 		return 0;
 	case PATH:
+		options->output_given = true;
 		return path_expand(value, &options->output, error);
 	default:
 		return time_parse(flag, value, field, error);

@@ -48,6 +48,7 @@ struct options {
 
 	/* Output. Each word is one of those that --help lists, in lower case. */
 	char *output; /* with %h expanded; NULL for standard output, as is "-o -" */
+	bool output_given;
 	const char *format; /* as given, else as the extension of -o says, else "table" */
 	const char *per; /* "cpu" for -A */
 	const char *clock;

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: MIT
-#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "capture/capture.h"
+#include "destination.h"
 #include "format/format.h"
 #include "output.h"
 #include "summary.h"
@@ -17,7 +16,7 @@ struct output {
 	const struct format *format;
 	struct pmr_rows *rows;
 	bool only_regions;
-	bool created;
+	enum destination_kind kind;
 	bool begun;
 };
 
@@ -121,10 +120,7 @@ static int output_open_file(struct output *output, struct pmr_error *error)
 
 		if (ret)
 			return ret;
-		fd = open(path, O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, 0666);
-		output->created = fd >= 0;
-		if (fd < 0 && errno == EEXIST)
-			fd = open(path, O_WRONLY | O_CLOEXEC | O_CREAT, 0666);
+		fd = destination_open(path, &output->kind, error);
 		if (fd < 0)
 			return pmr_fail(error, errno, "cannot write %s: %m; choose another -o",
 					path);
@@ -141,6 +137,7 @@ int output_open(struct output **result, const struct options *options, struct pm
 	*result = output;
 	if (!output)
 		return pmr_no_memory(error);
+	output->kind = DESTINATION_INHERITED;
 	output->sink.fd = -1;
 	output->sink.options = options;
 	for (unsigned int i = 0; i < ARRAY_SIZE(formats); i++)
@@ -176,14 +173,12 @@ static int output_begin(struct output *output, struct pmr_error *error)
 	struct sink *sink = &output->sink;
 	const struct pmr_run *run = sink->layout->run;
 	const char *clock = sink->options->clock;
-	struct stat file;
 
 	output->begun = true;
 	signal(SIGPIPE, SIG_IGN);
 	if (clock)
 		sink->clock_ns = !strcmp(clock, "realtime") ? run->t0_realtime_ns : run->t0_ns;
-	if (sink->options->output && !fstat(sink->fd, &file) && S_ISREG(file.st_mode) &&
-	    file.st_size && ftruncate(sink->fd, 0))
+	if (destination_empty(sink->fd, output->kind))
 		sink->errnum = errno;
 	if (output->format->begin && output->format->begin(sink))
 		return pmr_no_memory(error);
@@ -253,7 +248,7 @@ void output_close(struct output *output)
 	if (!output)
 		return;
 	sink = &output->sink;
-	if (output->created && !output->begun)
+	if (output->kind == DESTINATION_NEW && !output->begun)
 		unlink(sink->options->output);
 	if (sink->options->output && sink->fd >= 0)
 		close(sink->fd);

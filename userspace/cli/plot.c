@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* pmuring plot: a capture in, a picture out, drawn by gnuplot. */
-#include <fcntl.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
@@ -9,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "destination.h"
 #include "input.h"
 #include "plot/figure.h"
 
@@ -136,9 +136,14 @@ static int gnuplot_run(int script, int picture, struct pmr_error *error)
 /* Only now, so that a failure leaves an older picture as it was. */
 static int picture_save(int picture, const char *path, struct pmr_error *error)
 {
-	int fd = path ? open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666) : STDOUT_FILENO;
-	int err = fd < 0 || lseek(picture, 0, SEEK_SET) ? -errno : fd_copy(picture, fd);
+	enum destination_kind kind = DESTINATION_INHERITED;
+	int fd = path ? destination_open(path, &kind, error) : STDOUT_FILENO;
+	int err;
 
+	if (fd < 0 || destination_empty(fd, kind) || lseek(picture, 0, SEEK_SET))
+		err = -errno;
+	else
+		err = fd_copy(picture, fd);
 	if (path && fd >= 0 && close(fd) && !err)
 		err = -errno;
 	if (err)

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* pmuring record: rings in, a capture out; or with --keep-last, one for each window. */
 #include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "capture/capture.h"
 #include "record_file.h"
@@ -47,6 +45,11 @@ static void summary_print(struct recorder *recorder, const struct pmuring_status
 			"the file was written too slowly for the rings: totals are exact, but some rows are longer; use a faster disk or a longer -I");
 	if (status->markers_lost)
 		pmr_notice(error, "%llu markers found no room in their ring", status->markers_lost);
+	if (run->markers_from_ns)
+		pmr_notice(
+			error,
+			"the window holds all markers only from %.6f s on, since newer ones overwrote the rest; keep less, or mark less often",
+			(double)run->markers_from_ns / NSEC_PER_SEC);
 	if (status->markers_outside)
 		pmr_notice(error, "%llu markers were set on CPUs outside -C; add --pin",
 			   status->markers_outside);
@@ -138,27 +141,19 @@ static int record_windows(struct recorder *recorder, struct pmr_error *error)
 	return err;
 }
 
-static bool is_stdout(const char *path)
-{
-	struct stat named, out;
-
-	return !stat(path, &named) && S_ISFIFO(named.st_mode) && !fstat(STDOUT_FILENO, &out) &&
-	       named.st_dev == out.st_dev && named.st_ino == out.st_ino;
-}
-
 static int record_run(struct recorder *recorder, struct pmr_error *error)
 {
 	const struct options *options = recorder->options;
-	unsigned int flags = SESSION_MARKERS |
-			     (is_stdout(options->output) ? SESSION_OWNS_STDOUT : 0);
+	unsigned int flags = SESSION_MARKERS | (options->output ? 0 : SESSION_OWNS_STDOUT);
+	const char *path = options->output ?: "/dev/stdout";
 	int err = session_open(&recorder->session, options, flags, error);
 
-	err = err ?: record_file_open(&recorder->file, options->output, options->force, error);
+	err = err ?: record_file_open(&recorder->file, path, options->force, error);
 	if (!err && options->keep_last_ns && recorder->file.stream)
 		err = pmr_fail(
 			error, EINVAL,
 			"--keep-last writes a file for each window, and %s is none; give -o a file's name",
-			options->output);
+			path);
 	err = err ?: session_start(recorder->session, error);
 	err = err ?: record_file_begin(&recorder->file, error);
 	if (err)
@@ -176,9 +171,8 @@ int cmd_record(const struct options *options)
 	struct pmr_error error = CLI_ERROR;
 	int status = 0;
 
-	if (!options->output) {
-		pmr_fail(&error, EINVAL,
-			 "record needs -o FILE; for a pipe, that is -o /dev/stdout");
+	if (!options->output_given) {
+		pmr_fail(&error, EINVAL, "record needs -o FILE; for a pipe, that is -o -");
 		cli_fail(&error);
 		return EXIT_USAGE;
 	}

@@ -5,32 +5,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "destination.h"
 #include "record_file.h"
-
-/* Returns -1, which fchown() takes for "as it is", if sudo did not set @name. */
-static id_t sudo_id(const char *name)
-{
-	const char *text = getenv(name);
-	unsigned long id;
-	char *end;
-
-	if (!text || geteuid())
-		return -1;
-	id = strtoul(text, &end, 10);
-	return end == text || *end ? (id_t)-1 : id;
-}
 
 static int file_create(struct record_file *file, struct pmr_error *error)
 {
-	uid_t uid = sudo_id("SUDO_UID");
-
-	file->fd = open(file->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	file->fd = destination_create(file->path, error);
 	if (file->fd < 0)
 		return pmr_fail(error, errno, "cannot create %s: %m; give -o another place",
 				file->path);
 	file->created = true;
-	if (uid != (uid_t)-1 && fchown(file->fd, uid, sudo_id("SUDO_GID")))
-		pmr_notice(error, "cannot give %s to the user who called sudo: %m", file->path);
 	return 0;
 }
 
@@ -39,16 +23,17 @@ static bool is_stream(const struct stat *status)
 	return S_ISFIFO(status->st_mode) || S_ISCHR(status->st_mode);
 }
 
-/* A pipe or a device such as /dev/null holds nothing that could be lost. */
-static int stream_open(struct record_file *file, struct pmr_error *error)
+/* Nothing can be lost through a pipe, a device such as /dev/null, or the shell's @descriptor. */
+static int stream_open(struct record_file *file, int descriptor, struct pmr_error *error)
 {
 	struct stat status;
 
 	file->stream = true;
-	file->fd = open(file->path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
+	file->fd = descriptor >= 0 ? fcntl(descriptor, F_DUPFD_CLOEXEC, 0) :
+				     open(file->path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
 	if (file->fd < 0 || fstat(file->fd, &status))
 		return pmr_fail(error, errno, "cannot open %s: %m", file->path);
-	if (!is_stream(&status) || isatty(file->fd))
+	if ((descriptor < 0 && !is_stream(&status)) || isatty(file->fd))
 		return pmr_fail(error, EINVAL, "%s cannot take a capture; give -o a file or a pipe",
 				file->path);
 	return 0;
@@ -57,17 +42,19 @@ static int stream_open(struct record_file *file, struct pmr_error *error)
 int record_file_open(struct record_file *file, const char *path, bool force,
 		     struct pmr_error *error)
 {
+	int descriptor = destination_descriptor(path), err;
 	struct stat status;
-	int err;
 
 	*file = (struct record_file){ strdup(path), -1 };
 	if (!file->path)
 		return pmr_no_memory(error);
+	if (descriptor >= 0)
+		return stream_open(file, descriptor, error);
 	err = file_create(file, error);
 	if (err != -EEXIST)
 		return err;
 	if (!stat(path, &status) && is_stream(&status))
-		return stream_open(file, error);
+		return stream_open(file, -1, error);
 	if (lstat(path, &status) || !S_ISREG(status.st_mode))
 		return pmr_fail(error, EEXIST, "%s exists and is %s; give -o the name of a file",
 				path,

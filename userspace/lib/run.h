@@ -62,6 +62,7 @@ struct pmr_run {
 	u64 t0_ns;
 	u64 t0_realtime_ns;
 	u64 from_ns; /* where a window begins, from t0; an idle record may reach back further */
+	u64 markers_from_ns; /* if not 0, the window's markers before this were overwritten */
 	struct pmr_stream *streams;
 	unsigned int nr_streams;
 };
@@ -83,6 +84,11 @@ struct pmr_source {
 	long (*peek)(struct pmr_source *source, unsigned int stream, const void **records,
 		     struct pmr_error *error);
 	void (*consume)(struct pmr_source *source, unsigned int stream, size_t count);
+	/*
+	 * Whether a stream that has ended is known to have had no further record by the time
+	 * of the others' last, as a CPU that stayed offline has not.
+	 */
+	bool (*fell_silent)(struct pmr_source *source, unsigned int stream);
 	/* How many unread records a ring holds. NULL where nothing can overflow. */
 	size_t (*backlog)(struct pmr_source *source, unsigned int stream);
 	/* The name of a region that a peeked marker names, or NULL. */

@@ -146,6 +146,7 @@ static const struct field run_fields[] = {
 	FIELD(NUMBER, "t0_ns", t0_ns),
 	FIELD(NUMBER, "t0_realtime_ns", t0_realtime_ns),
 	FIELD(NUMBER, "from_ns", from_ns),
+	FIELD(NUMBER, "markers_from_ns", markers_from_ns),
 	FIELD(NUMBER, "vendor", machine.model.vendor),
 	FIELD(NUMBER, "family", machine.model.family),
 	FIELD(NUMBER, "model", machine.model.model),

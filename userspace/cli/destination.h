@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: MIT */
+/* What -o names. Counts tell what others on the machine were doing, so a new file is private. */
+#ifndef PMURING_DESTINATION_H
+#define PMURING_DESTINATION_H
+
+#include "error.h"
+
+/* The descriptor that a name such as /dev/stdout stands for, or -1. */
+int destination_descriptor(const char *path);
+
+/* As open() with O_EXCL. The file's mode is 0600, and under sudo it is the caller's. */
+int destination_create(const char *path, struct pmr_error *error);
+
+enum destination_kind {
+	DESTINATION_NEW,
+	DESTINATION_OLD, /* it still has its contents */
+	DESTINATION_INHERITED, /* a descriptor; the shell has chosen where in its file to write */
+};
+
+/* As open(), for any of the three. */
+int destination_open(const char *path, enum destination_kind *kind, struct pmr_error *error);
+
+/* Empties an old file, if it is a plain one. Returns as ftruncate() does. */
+int destination_empty(int fd, enum destination_kind kind);
+
+#endif /* PMURING_DESTINATION_H */
