@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # run: vm -m snbep
+# run: vm -m snbep --sanitizers
 # The flight recorder.
 # shellcheck source=selftests/capture/common.sh
 . "$HERE/common.sh"
@@ -63,5 +64,10 @@ check_eq "a run shorter than the window is kept whole" "$(sum instructions:u)" 7
 record -I 100us -e instructions:u --keep-last 5ms -o idle.pmr -- sleep 0.25
 rows idle.pmr
 check_near "a window is no longer for a command that slept through its start" "$(sum dt_ns)" 5050000 60000
+
+record -I 1ms -e instructions:u --keep-last 10s -o many.pmr -- subject many 10000
+check_match "record says that markers were overwritten" "$(<log)" "all markers only from"
+rows many.pmr --regions
+check_match "and so does report" "$(cells calls) $(cells status) $(<log)" '^8192 lost.*add --from'
 
 finish

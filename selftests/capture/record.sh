@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # run: vm -m snbep
+# run-all: vm -m snbep --sanitizers
 # What record does with its file, and what it says at the end.
 # shellcheck source=selftests/capture/common.sh
 . "$HERE/common.sh"
@@ -28,6 +29,10 @@ check_eq "--force makes a new private file" "$? $(stat -c %a old.pmr)" "0 600"
 record -C 0 -I 1ms -e instructions:u -o /dev/stdout -- sh -c 'echo noise; exit 7' | cat >piped.pmr
 check_eq "the command's status is passed on" "${PIPESTATUS[0]}" 7
 check "a capture through a pipe holds none of the command's output" rows piped.pmr
+record -C 0 -I 1ms -e instructions:u -o - -- echo noise >redirected.pmr
+check "nor does one on standard output" rows redirected.pmr
+record -C 0 -I 100us -e cycles -o - -- sleep 60 | head -c 1 >/dev/null
+check_match "a closed pipe ends the run, and is named" "${PIPESTATUS[0]} $(<log)" '^1 .*Broken pipe'
 
 record -C 0 -I 100us --duration 1s -o seven.pmr \
 	-e cycles,instructions,ref-cycles,cycles:k,r02d4,branches,branch-misses

@@ -8,6 +8,7 @@ import pty
 import shutil
 import struct
 import subprocess
+import time
 
 import capfile as cap
 import ktap
@@ -125,6 +126,33 @@ def test_a_cut_capture_gives_its_whole_blocks_and_says_so():
         assert cap.table(done.stdout) == rows[:399] and "cut short" in done.stderr
 
 
+def test_a_cut_capture_goes_on_after_a_cpu_has_gone_offline():
+    gone = [*cap.steady(50, [7])[:-1], cap.record(cap.PAUSE, 505_000, 50, 50, [353])]
+    back = [cap.record(cap.BASELINE, 515_000, 51, 50, [353])]
+    # In the second, the CPU's return is in the first block that is missing.
+    for stream, kept, last in (gone, 4, 155), (gone + back, 2, 50):
+        parts = list(cap.blocks(cap.describe(2), [cap.steady(1000, [1000]), stream], 52))
+        rows = report(cap.save("cut.pmr", parts[:kept]))
+        assert rows[-1]["tick"] == last, rows[-1]
+        assert all((r["cycles"], r["status"]) == (1000, "paused") for r in rows[51:])
+
+
+def test_a_new_output_is_private_and_an_inherited_one_is_not_emptied():
+    for words in ("report", "-o", "new.csv"), ("plot", "-o", "new.svg"):
+        tool(*words, plain(), umask=0)
+        assert os.stat(words[-1]).st_mode & 0o777 == 0o600
+    os.chmod("new.csv", 0o664)
+    tool("report", "plain.pmr", "--total", "-o", "new.csv")
+    assert os.stat("new.csv").st_mode & 0o777 == 0o664
+    with open("new.csv", "a+") as file:
+        for name in "/dev/stdout", f"/dev/fd/{file.fileno()}":
+            words = "report", "plain.pmr", "--total", "--format", "csv", "-o", name
+            tool(*words, stdout=file, pass_fds=[file.fileno()])
+        file.seek(0)
+        lines = file.readlines()
+    assert lines == lines[:2] * 3
+
+
 def test_a_lost_repeated_or_moved_block_is_damage():
     pieces, rows = list(cap.pack(cap.load(plain()))), report("plain.pmr")
     for order in [4, 5, 6, 7, 8], [2, 3, 4, 5, 6, 7, 8], [4, 3, 5, 6, 7, 8]:
@@ -157,10 +185,18 @@ def test_a_description_past_the_limits_or_at_odds_with_itself_gets_one_line():
         ({"event_columns": [{"column": 1}]}, "event 0"),
         ({"streams": [{"record_bytes": 40}]}, "stream 0"),
         ({"cpus": [{}] * 8193}, "8192"),
+        ({"streams": [{}] * 32769}, "32768"),
+        ({"padding": " " * (16 << 20)}, "at its start"),
         ({"deep": json.loads("[" * 20 + "]" * 20)}, "JSON"),
     ):
         parts = cap.blocks({**cap.describe(), **change}, [cap.steady(3, [1])])
         refused(cap.save("odd.pmr", parts), "damaged", phrase)
+
+
+def test_a_chunk_past_its_limit_is_damage():
+    for batch, status in ((64 << 10) // 40, 0), ((64 << 10) // 40 + 1, 1):
+        parts = cap.blocks(cap.describe(), [cap.steady(2000, [1])], batch)
+        assert len(report(cap.save("big.pmr", parts), status=status)) == (0 if status else 2001)
 
 
 def test_ticks_that_run_backwards_are_damage():
@@ -209,11 +245,16 @@ def test_memory_is_the_same_for_ten_times_the_samples_of_300_streams():
 
 
 def test_a_long_read_shows_progress_on_a_terminal_only():
-    path = long_capture("long.pmr", 300, 10_000)
-    words = ["report", path, "-A", "--rate", "--format", "jsonl", "-o", "/dev/null"]
+    def age():
+        """A read is long by the CPU time of its process, which exec() keeps."""
+        while time.process_time() < 0.25:
+            pass
+
+    words = ["report", long_capture("long.pmr", 300, 1000), "-o", "/dev/null"]
     ours, theirs = pty.openpty()
-    tool(*words, stderr=theirs)
-    assert b"%\r" in os.read(ours, 4096) and "reading" not in tool(*words).stderr
+    tool(*words, stderr=theirs, preexec_fn=age)
+    assert b"%\r" in os.read(ours, 4096)
+    assert "reading" not in tool(*words, preexec_fn=age).stderr
 
 
 def test_the_documented_join_of_two_hosts():

@@ -39,6 +39,15 @@ on_model() {
 	[ -n "${PMUVM_MACHINE-}" ]
 }
 
+# timed CHECK NAME ...: for a check that judges how long the kernel or the tool takes.
+timed() {
+	if [[ ${PMUVM_KERNEL-} = debug || ${SANITIZE-} ]]; then
+		skip "$2" "it judges times, in a build that checks itself"
+	else
+		"$@"
+	fi
+}
+
 # check NAME COMMAND...
 check() {
 	if "${@:2}"; then pass "$1"; else fail "$1" "failed: ${*:2}"; fi

@@ -297,6 +297,29 @@ TEST(a_window_begins_where_it_says_though_an_idle_record_reaches_further)
 	synth_free(synth);
 }
 
+TEST(a_void_idle_record_is_void_on_each_of_its_ticks_and_no_other)
+{
+	for (u64 every = 1; every <= 2; every++) {
+		struct synth *synth = synth_new(1);
+
+		synth_event(synth, "a", UNIT_CPU);
+		synth_put(synth, synth_stream(synth, UNIT_CPU, 0, 1), BASELINE, 0, 0, 0);
+		synth_idle(synth, 0, 2, 2, 0);
+		synth_idle(synth, 0, 8, 6, 0);
+		synth_at(synth, 0, 2)->status = PMURING_STATUS_GAP;
+		synth_idle(synth, 0, 12, 4, 0);
+		OPEN(synth, .every_ns = every * SYNTH_INTERVAL);
+		for (u64 tick = every; tick <= 12; tick += every) {
+			const struct pmr_row *row = next(synth);
+			bool blind = tick > 2 && tick <= 8;
+
+			EXPECT_EQ(blind ? PMURING_STATUS_GAP : 0, row->status);
+			EXPECT_EQ(blind ? PMR_EMPTY : 0, row->values.counts[0]);
+		}
+		synth_free(synth);
+	}
+}
+
 TEST(every_must_be_a_multiple_of_the_interval)
 {
 	struct synth *synth = two_sockets();

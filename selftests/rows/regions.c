@@ -180,7 +180,7 @@ TEST_F(regions, nothing_is_paired_across_lost_markers)
 {
 	BEGIN(0, 100, 7, OUTER);
 	END(0, 900, 7, OUTER, .lost = 2);
-	EXPECT_STREQ("outer 0 0 0 -1 unpaired", region(self->synth, 0));
+	EXPECT_STREQ("outer 0 0 0 -1 lost|unpaired", region(self->synth, 0));
 	EXPECT_EQ(2, pmr_rows_summary(self->synth->rows)->markers_lost);
 }
 
@@ -193,6 +193,8 @@ TEST_F(regions, disturbed_counters_empty_the_calls_that_span_them)
 	END(0, 400, 7, OUTER);
 	EXPECT_STREQ("outer 1 300 0 -1 disturbed", region(self->synth, 0));
 	EXPECT_STREQ("inner 1 100 1 1000 ok", region(self->synth, 1));
+	EXPECT_EQ(PMURING_STATUS_DISTURBED,
+		  pmr_rows_summary(self->synth->rows)->status & PMURING_STATUS_VOID);
 }
 
 TEST_F(regions, beginnings_past_the_limit_are_unpaired)

@@ -76,6 +76,11 @@ static inline void synth_consume(struct pmr_source *source, unsigned int index, 
 	synth->streams[index].consumed += count;
 }
 
+static inline bool synth_fell_silent(struct pmr_source *source, unsigned int index)
+{
+	return source->run->flags & PMURING_CONFIG_OVERWRITE;
+}
+
 static inline size_t synth_backlog(struct pmr_source *source, unsigned int index)
 {
 	struct synth *synth = (struct synth *)source;
@@ -108,6 +113,7 @@ static inline struct synth *synth_new(unsigned int nr_cpus)
 	synth->source = (struct pmr_source){ .run = run,
 					     .peek = synth_peek,
 					     .consume = synth_consume,
+					     .fell_silent = synth_fell_silent,
 					     .backlog = synth_backlog,
 					     .region = synth_region };
 	run->host = strdup("synthetic");

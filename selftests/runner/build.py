@@ -67,6 +67,8 @@ def command(run: Run) -> list[str]:
         "BUILD": folder,
         "LINUX": kernel_tools(),
         "SANITIZE": 1 if run.place == "sanitizers" else "",
+        # Their usual status is 1, which a test of a refusal would accept.
+        **dict.fromkeys(["ASAN_OPTIONS", "UBSAN_OPTIONS"], "exitcode=99"),
         "TEST_ALL": os.environ.get("TEST_ALL", ""),
     }
     if run.machine and run.module:

@@ -19,6 +19,8 @@ from .plan import SELFTESTS, Run
 from .verdict import SKIP_STATUS, Score, kernel_warnings
 
 RESULTS = TOP / "build/results"
+# A notice that timers fell due faster than they ran. The debug kernel's checks see to that.
+SLOW_INTERRUPT = "hrtimer: interrupt took"
 LEAK_SCAN = SELFTESTS / "lib/kmemleak.sh"
 
 
@@ -71,7 +73,9 @@ class Batch:
 
     def report(self, status: int | None, faults: list[str]) -> None:
         run, now = self.runs[self.ended], time.monotonic()
-        faults += self.part("faults").splitlines() + kernel_warnings(self.part("log"), run.allow)
+        slow = (SLOW_INTERRUPT,) if run.machine and run.machine.kernel == "debug" else ()
+        faults += self.part("faults").splitlines()
+        faults += kernel_warnings(self.part("log"), run.allow + slow)
         self.score.add(run, self.part("out"), status, faults, now - (self.since or now))
         self.ended += 1
         self.since = now

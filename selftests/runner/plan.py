@@ -37,7 +37,8 @@ class Run:
         return str(self.test.relative_to(SELFTESTS).with_suffix(""))
 
     def __str__(self) -> str:
-        return f"{self.name} [{self.machine or self.place}]"
+        sanitized = " --sanitizers" if self.machine and self.place == "sanitizers" else ""
+        return f"{self.name} [{self.machine or self.place}{sanitized}]"
 
 
 class LineParser(argparse.ArgumentParser):
@@ -46,10 +47,10 @@ class LineParser(argparse.ArgumentParser):
         self.add_argument("place", choices=["host", "pmu", "vm"])
         self.add_argument("--alone", action="store_true")
         self.add_argument("--no-sanitizers", action="store_true")
+        self.add_argument("--sanitizers", action="store_true")
         self.add_argument("--timeout", type=float, default=Run.timeout)
         self.add_argument("--allow", action="append", default=[])
         self.add_argument("--never-on", default="")
-        self.add_argument("--on-debug", action="store_true")
         self.add_argument("--module", default="")
         boot.add_machine_options(self)
 
@@ -68,10 +69,11 @@ def spread(words: list[str]) -> list[list[str]]:
 
 def parse_line(test: Path, words: list[str]) -> list[Run]:
     args = LineParser().parse_args(words)
-    never_on = (*args.never_on.split(","), *([] if args.on_debug else ["debug"]))
+    never_on = tuple(args.never_on.split(","))
     run = Run(test, args.place, None, args.alone, args.timeout, tuple(args.allow), never_on)
     if args.place != "host":
-        return [replace(run, machine=boot.machine_from(args), module=args.module)]
+        place = "sanitizers" if args.sanitizers else args.place
+        return [replace(run, place=place, machine=boot.machine_from(args), module=args.module)]
     return [run] if args.no_sanitizers else [run, replace(run, place="sanitizers")]
 
 

@@ -10,6 +10,7 @@ from .plan import Run
 SKIP_STATUS = 4
 LOG_WARNING = 4
 SHOWN_LINES = 150
+SHOWN_WIDTH = 1000
 # Warnings that say nothing about pmuring.
 HARMLESS = (
     "Automounting of tracing to debugfs is deprecated",  # perf looks there
@@ -78,7 +79,7 @@ class Score:
             if counts["failed"]:
                 self.failures.append(run)
             for line in lines + faults[:SHOWN_LINES]:
-                print(f"# {line}")
+                print(f"# {line[:SHOWN_WIDTH]}")
             verdict = "not ok" if counts["failed"] else "ok"
             print(f"{verdict} {self.ended} {run} # {detail}, {seconds:.0f} s", flush=True)
 

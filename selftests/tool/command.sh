@@ -43,6 +43,10 @@ rm a.csv
 	"bash -c 'pmuring stat -I 10ms -o a.csv -- sleep 100; touch next'" /dev/null >out
 check_eq "Ctrl-C gives the last row and the summary, and ends the caller's script" \
 	"$(last a.csv status) $(grep -c missed out) $(echo next*)" "partial 1 next*"
+rm a.csv
+{ await has_rows a.csv && printf '\3' && sleep 0.2; } | timeout 20 script -qec \
+	"pmuring stat -I 10ms -o a.csv -- setsid sleep 100" /dev/null >out
+check_eq "it also reaches a command that has left the terminal's process group" $? 130
 start a -- sh -c 'trap "" TERM; sleep 3'
 kill $run
 sleep 1.1
@@ -65,6 +69,14 @@ echo >go
 wait $run
 check_eq "-p ends with the process" "$? $(last a.csv status)" "0 partial"
 check_near "and counts what it did since" "$(sum a.csv instructions:u)" 5020000 20000
+
+sh -c 'sh -c "echo >born; read -r _; exec workload 5000000"; true' <>go &
+target=$!
+await test -e born
+start a -p $target -e instructions:u
+echo >go
+wait $run
+check_near "-p counts the children that it already has" "$(sum a.csv instructions:u)" 5020000 20000
 
 pmuring stat -C 0 -I 2s -o slow.csv 2>err &
 sleep 2.3

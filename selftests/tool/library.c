@@ -2,6 +2,7 @@
 /*
  * The public library, on a live sampler.
  * run: vm
+ * run: vm --sanitizers
  */
 #include <dirent.h>
 #include <poll.h>
@@ -163,6 +164,35 @@ TEST_F(library, a_process_counts_itself)
 	ASSERT_EQ(pmuring_stop(self->run), 0);
 	ASSERT_EQ(pmuring_next(self->run, &self->row, -1), 1);
 	EXPECT_EQ(self->row->counts[0] / 50000, WORKLOAD_PASS);
+}
+
+TEST_F(library, a_sleeping_process_has_its_rows_in_time)
+{
+	pid_t child = fork();
+
+	if (!child)
+		_exit(pause());
+	START(.events = "instructions:u", .pid = child, .interval_ns = MS);
+	for (int i = 0; i < 500; i++) {
+		ASSERT_EQ(pmuring_next(self->run, &self->row, -1), 1);
+		ASSERT_LT(pmr_now_ns() - pmuring_t0_ns(self->run) - self->row->time_ns, 120 * MS);
+	}
+	kill(child, SIGKILL);
+	waitpid(child, NULL, 0);
+}
+
+TEST_F(library, a_process_ends_the_run_for_a_reader_that_is_behind)
+{
+	pid_t child = fork();
+	int rows = 0;
+
+	if (!child)
+		_exit(usleep(300000));
+	START(.events = "instructions:u", .pid = child, .interval_ns = 10 * MS);
+	for (; rows < 100 && pmuring_next(self->run, &self->row, -1) > 0; rows++)
+		usleep(50000);
+	EXPECT_LT(rows, 50);
+	waitpid(child, NULL, 0);
 }
 
 static void notice_keep(void *context, const char *text)

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # A closed pipe, a full disk or a slow reader ends or degrades a run cleanly, and says so.
 # run: vm
+# run-all: vm --sanitizers
 # shellcheck disable=SC2016
 . "$HERE/common.sh"
 
@@ -28,15 +29,21 @@ check_eq "every tick is accounted for" \
 	"5000 1"
 check_near "and no count is lost" "$(sum out.csv tsc)" 5000000000 20000
 
+sleep 0.2 &
+timeout 30 pmuring stat -p $! -I 100us -e instructions:u --format csv 2>err |
+	while read -rN 4000; do sleep 0.02; done
+check_eq "-p ends with the process, though the reader is never done" "${PIPESTATUS[0]}" 0
+
 mkfifo stuck
 exec 3<>stuck
-pmuring stat -a -I 100us -o stuck 2>err &
+pmuring stat -a -I 100us -o stuck -- bash -c 'trap "touch told; exit" TERM; sleep 9 & wait' 2>err &
 sleep 1
 kill $!
 sleep 0.1
 reads=$(pmuvm count reads)
 sleep 1.1
 check_eq "SIGTERM stops the sampling even while a write is stuck" "$(pmuvm count reads)" "$reads"
+check "and reaches the command" test -e told
 end $! TERM
 sleep 0.2
 check_eq "the registers and the watchdog are back after all of these" "$(pmuvm snapshot)" "$before"

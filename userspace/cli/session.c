@@ -27,7 +27,8 @@ struct session {
 	/* Shared with the signal handlers. */
 	volatile sig_atomic_t running;
 	volatile sig_atomic_t signal; /* that asked for the end */
-	volatile sig_atomic_t from_terminal; /* so the command got it too */
+	volatile sig_atomic_t from_terminal; /* which sends it to our whole process group */
+	volatile sig_atomic_t passed_on;
 	u64 signal_ns;
 };
 
@@ -47,8 +48,24 @@ static void handler_ioctl(unsigned long request)
 	errno = saved;
 }
 
+/* Gives a command that runs the signal that ended the run, or SIGTERM if none did. */
+static void signal_pass_on(struct session *session)
+{
+	pid_t pid = session->command.pid;
+
+	if (!pid || session->command.socket >= 0 || session->passed_on)
+		return;
+	session->passed_on = session->signal;
+	if (session->signal == SIGINT && session->interrupt_ignored)
+		kill(pid, SIGTERM);
+	else if (!session->from_terminal || getpgid(pid) != getpgrp())
+		kill(pid, session->signal ?: SIGTERM);
+}
+
 static void end_handler(int number, siginfo_t *info, void *context)
 {
+	int saved = errno;
+
 	if (!signalled)
 		return;
 	if (!signalled->signal) {
@@ -56,11 +73,13 @@ static void end_handler(int number, siginfo_t *info, void *context)
 		signalled->from_terminal = info->si_code == SI_KERNEL && number == SIGINT;
 		signalled->signal_ns = pmr_now_ns();
 		handler_ioctl(PMURING_IOC_STOP);
+		signal_pass_on(signalled);
 	} else if (pmr_now_ns() - signalled->signal_ns > NSEC_PER_SEC) {
 		/* The user insists. Signals close together are one: timeout(1) sends two. */
 		signal(number, SIG_DFL);
 		raise(number);
 	}
+	errno = saved;
 }
 
 static void child_handler(int number, siginfo_t *info, void *context)
@@ -275,6 +294,11 @@ int session_wait(struct session *session, struct pmr_error *error)
 	return wake == PMR_WAKE_WINDOW ? SESSION_WINDOW : SESSION_DATA;
 }
 
+void session_heed(struct session *session)
+{
+	pmr_sampler_heed(&session->sampler);
+}
+
 void session_status(struct session *session, struct pmuring_status *status)
 {
 	*status = (struct pmuring_status){};
@@ -288,10 +312,8 @@ static int command_end(struct session *session)
 	bool cut = !held && !command_has_ended(command);
 	int status;
 
-	if (cut && session->signal == SIGINT && session->interrupt_ignored)
-		kill(command->pid, SIGTERM);
-	else if (cut && !session->from_terminal)
-		kill(command->pid, session->signal ?: SIGTERM);
+	if (cut)
+		signal_pass_on(session);
 	status = command_reap(command);
 	/* A shell breaks off its loop only if its child dies of the Ctrl-C, as the command did. */
 	if (session->from_terminal && status == 128 + SIGINT) {

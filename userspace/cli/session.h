@@ -43,6 +43,9 @@ int session_start(struct session *session, struct pmr_error *error);
 /* Returns an enum session_event or a negative errno. */
 int session_wait(struct session *session, struct pmr_error *error);
 
+/* Call it now and then while there is too much to do for a wait, so that -p can end the run. */
+void session_heed(struct session *session);
+
 void session_status(struct session *session, struct pmuring_status *status);
 
 /*

@@ -9,6 +9,8 @@ static int rows_print(struct session *session, struct output *output, struct pmr
 
 		if (ret == -EAGAIN)
 			ret = session_wait(session, error);
+		else if (ret > 0)
+			session_heed(session);
 		else if (!ret)
 			return 0;
 		if (ret < 0)

@@ -107,8 +107,8 @@ static void print_clocks(FILE *stream, const struct pmr_machine *machine)
 	fputc('\n', stream);
 }
 
-static void print_markers(FILE *stream, const struct pmr_summary *summary,
-			  const struct pmuring_status *status)
+static void print_markers(FILE *stream, const struct pmr_run *run,
+			  const struct pmr_summary *summary, const struct pmuring_status *status)
 {
 	u64 lost = summary->markers_lost, outside = status ? status->markers_outside : 0;
 
@@ -126,6 +126,10 @@ static void print_markers(FILE *stream, const struct pmr_summary *summary,
 			duration(summary->marker_gap_ns).text);
 	if (lost)
 		fprintf(stream, "  %llu were lost, and their calls are not counted\n", lost);
+	if (run->markers_from_ns)
+		fprintf(stream,
+			"  those before %llu ns were overwritten: for whole sums, add --from %lluns\n",
+			run->markers_from_ns, run->markers_from_ns);
 	if (outside)
 		fprintf(stream, "  %llu were set on CPUs that were not sampled: try --pin\n",
 			outside);
@@ -172,6 +176,6 @@ void summary_print(FILE *stream, const struct options *options, const struct pmr
 	print_grid(stream, layout, summary);
 	print_clocks(stream, &layout->run->machine);
 	if (options->regions)
-		print_markers(stream, summary, status);
+		print_markers(stream, layout->run, summary, status);
 	print_trouble(stream, layout->run, summary);
 }

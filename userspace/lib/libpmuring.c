@@ -181,6 +181,7 @@ int pmuring_next(struct pmuring *pmuring, const struct pmuring_row **out, int ti
 
 	if (ret)
 		return ret;
+	pmr_sampler_heed(&pmuring->sampler);
 	ret = pmr_rows_next(pmuring->rows, &row, &pmuring->error);
 	if (ret == -EAGAIN)
 		ret = row_await(pmuring, &row, timeout_ms);
@@ -278,6 +279,7 @@ int pmuring_consume(struct pmuring *pmuring, unsigned int stream, size_t count)
 		return pmr_fail(&pmuring->error, EINVAL,
 				"consume no more records than were peeked");
 	pmr_ring_consume(&pmuring->sampler.rings[stream], count);
+	pmr_sampler_heed(&pmuring->sampler);
 	return 0;
 }
 

@@ -88,6 +88,9 @@ void pmr_rings_size(struct pmuring_config *config, const struct pmr_run *run, un
 		config->check_ns = MIN(config->check_ns, MAX(latency_ns, interval));
 		/* Below one batch, so that each batch wakes the reader. */
 		config->watermark = MIN(config->watermark, latency_ns / interval / 2);
+		/* A whole batch of a task's idle ticks is one record. */
+		if (config->flags & PMURING_CONFIG_TASK)
+			config->watermark = 1;
 	}
 }
 
@@ -96,30 +99,79 @@ static bool is_grid(const struct pmr_ring *ring)
 	return ring->info->kind != PMURING_STREAM_MARKER;
 }
 
+static u64 ring_oldest(const struct pmr_ring *ring)
+{
+	u64 head = pmr_ring_head(ring);
+
+	return head - MIN(head, ring->info->nr_records);
+}
+
+/*
+ * Moves back to the last record that is no later than @tick. Returns @tick, or if the ring
+ * skipped that one, the last before it that it has.
+ */
+static u64 ring_rewind(struct pmr_ring *ring, u64 tick)
+{
+	const struct pmuring_record *record, *next;
+
+	while (ring->position > ring_oldest(ring) &&
+	       (!tick || pmr_ring_record(ring, ring->position)->tick > tick))
+		ring->position--;
+	if (ring->position + 1 >= pmr_ring_head(ring))
+		return tick;
+	record = pmr_ring_record(ring, ring->position);
+	next = pmr_ring_record(ring, ring->position + 1);
+	if (record->type == PMURING_RECORD_PAUSE ||
+	    (next->type == PMURING_RECORD_IDLE && next->tick - next->idle_ticks < tick))
+		return tick;
+	return MIN(record->tick, tick);
+}
+
+/* A row starts from a tick that every ring has, which a stall puts further back than @tick. */
+static void grid_rewind(struct pmr_ring *rings, const struct pmr_ring *end, u64 tick)
+{
+	u64 asked;
+
+	do {
+		asked = tick;
+		for (struct pmr_ring *ring = rings; ring < end; ring++)
+			if (is_grid(ring))
+				tick = ring_rewind(ring, tick);
+	} while (tick != asked);
+}
+
+static void markers_rewind(struct pmr_ring *ring, struct pmr_run *run)
+{
+	u64 first_ns = run->t0_ns + run->from_ns;
+
+	ring->position = ring_oldest(ring);
+	if (ring->position && pmr_ring_record(ring, ring->position)->time_ns > first_ns)
+		run->markers_from_ns =
+			MAX(run->markers_from_ns,
+			    pmr_ring_record(ring, ring->position)->time_ns - run->t0_ns);
+	while (ring->position < pmr_ring_head(ring) &&
+	       pmr_ring_record(ring, ring->position)->time_ns < first_ns)
+		ring->position++;
+}
+
 /* By tick, not by each record's own time, so that every CPU's window begins on the same one. */
 void pmr_rings_window(struct pmr_ring *rings, struct pmr_run *run, u64 keep_ns)
 {
 	u64 ticks = (keep_ns + run->interval_ns - 1) / run->interval_ns;
 	struct pmr_ring *end = rings + run->nr_streams;
-	u64 last = 0, first, first_ns;
-
-	for (const struct pmr_ring *ring = rings; ring < end; ring++)
-		if (is_grid(ring) && pmr_ring_head(ring))
-			last = MAX(last, pmr_ring_record(ring, pmr_ring_head(ring) - 1)->tick);
-	first = last - MIN(last, ticks);
-	run->from_ns = first * run->interval_ns;
-	first_ns = run->t0_ns + run->from_ns;
+	u64 last = 0, first;
 
 	for (struct pmr_ring *ring = rings; ring < end; ring++) {
-		u64 head = pmr_ring_head(ring);
-		u64 n = head - MIN(head, ring->info->nr_records);
-
-		if (is_grid(ring))
-			while (first && n + 1 < head && pmr_ring_record(ring, n + 1)->tick <= first)
-				n++;
-		else
-			while (n < head && pmr_ring_record(ring, n)->time_ns < first_ns)
-				n++;
-		ring->position = n;
+		if (!is_grid(ring) || !pmr_ring_head(ring))
+			continue;
+		ring->position = pmr_ring_head(ring) - 1;
+		last = MAX(last, pmr_ring_record(ring, ring->position)->tick);
 	}
+	first = last - MIN(last, ticks);
+	run->from_ns = first * run->interval_ns;
+	run->markers_from_ns = 0;
+	grid_rewind(rings, end, first);
+	for (struct pmr_ring *ring = rings; ring < end; ring++)
+		if (!is_grid(ring))
+			markers_rewind(ring, run);
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <limits.h>
+#include <poll.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/epoll.h>
@@ -47,6 +48,12 @@ static void source_consume(struct pmr_source *source, unsigned int stream, size_
 	pmr_ring_consume(&sampler_of(source)->rings[stream], count);
 }
 
+/* Rings freeze or stop together. */
+static bool source_fell_silent(struct pmr_source *source, unsigned int stream)
+{
+	return true;
+}
+
 static size_t source_backlog(struct pmr_source *source, unsigned int stream)
 {
 	const struct pmr_ring *ring = &sampler_of(source)->rings[stream];
@@ -72,6 +79,7 @@ int pmr_sampler_init(struct pmr_sampler *sampler, bool load_module, struct pmr_e
 		.source = { .run = &sampler->run,
 			    .peek = source_peek,
 			    .consume = source_consume,
+			    .fell_silent = source_fell_silent,
 			    .backlog = source_backlog,
 			    .region = source_region },
 		.device = pmr_device_open(load_module, error),
@@ -399,6 +407,22 @@ int pmr_sampler_wait(struct pmr_sampler *sampler, int timeout_ms, struct pmr_err
 	if (!sampler->hung_up && !sampler->stopped)
 		return count < 0 ? PMR_WAKE_SIGNAL : PMR_WAKE_DATA;
 	return pmr_sampler_stop(sampler, error) ?: PMR_WAKE_END;
+}
+
+void pmr_sampler_heed(struct pmr_sampler *sampler)
+{
+	struct pollfd process = { sampler->process, POLLIN };
+	u64 now_ns;
+
+	if (sampler->process < 0)
+		return;
+	now_ns = pmr_now_ns();
+	if (now_ns - sampler->heeded_ns < PMURING_MAX_CHECK_NS)
+		return;
+	sampler->heeded_ns = now_ns;
+	/* The rest follows at the wait that comes once the rings are empty. */
+	if (poll(&process, 1, 0) > 0)
+		ioctl(sampler->device, PMURING_IOC_STOP);
 }
 
 void pmr_sampler_close(struct pmr_sampler *sampler)

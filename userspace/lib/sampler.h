@@ -46,6 +46,7 @@ struct pmr_sampler {
 	struct pmr_ring *rings;
 	struct pmuring_region region;
 	u64 keep_last_ns;
+	u64 heeded_ns;
 	int process;
 	int guard;
 	bool pause_watchdog;
@@ -76,6 +77,9 @@ int pmr_sampler_start(struct pmr_sampler *sampler, struct pmr_error *error);
  * returns an enum pmr_wake. A run that follows a running process ends with that process.
  */
 int pmr_sampler_wait(struct pmr_sampler *sampler, int timeout_ms, struct pmr_error *error);
+
+/* Sees to that end for a reader that is behind, and so never waits. Cheap enough for each row. */
+void pmr_sampler_heed(struct pmr_sampler *sampler);
 
 /* Restores the registers and then the watchdog. The rings stay readable. */
 int pmr_sampler_stop(struct pmr_sampler *sampler, struct pmr_error *error);

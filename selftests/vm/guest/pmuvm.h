@@ -40,6 +40,12 @@ static inline bool pmuvm_present(void)
 	return pmuvm_call(PMUVM_CALL_CLOCK, NULL, 0).rbx == PMUVM_MAGIC;
 }
 
+/* Whether times can be judged: not with a kernel or a library that checks itself. */
+static inline bool pmuvm_timed(void)
+{
+	return strcmp(getenv("PMUVM_KERNEL") ?: "", "debug") != 0 && !*(getenv("SANITIZE") ?: "");
+}
+
 /* The emulator's own nanoseconds, which owe nothing to the guest's kernel. */
 static inline uint64_t pmuvm_clock(void)
 {

@@ -31,6 +31,7 @@ struct pmr_reader {
 	const char *name;
 	struct cursor *cursors;
 	char *regions[PMURING_MAX_REGIONS];
+	u64 last_block; /* of any stream */
 	u64 end; /* blocks are good up to here */
 	int failure; /* why they end there: 0, or a negative errno */
 	u32 crc; /* of the last block walked */
@@ -158,6 +159,16 @@ static void reader_consume(struct pmr_source *source, unsigned int stream, size_
 	((struct pmr_reader *)source)->cursors[stream].next += count;
 }
 
+/* The writer looks at every ring for each block, so an empty chunk says that it held nothing. */
+static bool reader_fell_silent(struct pmr_source *source, unsigned int stream)
+{
+	const struct pmr_reader *reader = (struct pmr_reader *)source;
+	const struct cursor *cursor = &reader->cursors[stream];
+
+	return cursor->block > cursor->last_block &&
+	       (reader->whole || cursor->last_block < reader->last_block);
+}
+
 static const char *reader_region(struct pmr_source *source, unsigned int region)
 {
 	return region < PMURING_MAX_REGIONS ? ((struct pmr_reader *)source)->regions[region] : NULL;
@@ -219,6 +230,7 @@ static int chunks_note(struct pmr_reader *reader, const struct pmr_block *block,
 		cursor->last_block = reader->end;
 		begin = chunks[i].end;
 	}
+	reader->last_block = reader->end;
 	reader->data_bytes += begin;
 	return begin == block->data_bytes ? 0 : -EBADMSG;
 }
@@ -356,6 +368,7 @@ int pmr_reader_open(struct pmr_reader **result, int fd, const char *name, struct
 		.run = &reader->run,
 		.peek = reader_peek,
 		.consume = reader_consume,
+		.fell_silent = reader_fell_silent,
 		.region = reader_region,
 	};
 	reader->name = name;

@@ -121,6 +121,14 @@ static void cells_clear(const struct pmr_rows *rows, const struct group *group)
 	}
 }
 
+/* A void record that stands for many ticks is void for all of them. */
+static u32 member_status_ahead(const struct member *member, u64 tick)
+{
+	if (!member->asleep || member->latest->tick == tick)
+		return 0;
+	return member->latest->status & PMURING_STATUS_VOID;
+}
+
 /* Fills the group's cells with all up to its last step; unless @shown, only forgets that. */
 void pmr_cells_fill(struct pmr_rows *rows, struct group *group, bool shown)
 {
@@ -145,7 +153,7 @@ void pmr_cells_fill(struct pmr_rows *rows, struct group *group, bool shown)
 		if (member->touched)
 			group->touched[kept++] = member;
 		member->closed_ns = member->stepped_ns;
-		member->unclosed_status = 0;
+		member->unclosed_status = member_status_ahead(member, group->tick);
 		member->absent = !member->seen;
 		member->seen = member->state == MEMBER_ONLINE;
 	}

@@ -151,8 +151,7 @@ static int member_dry(struct pmr_rows *rows, struct member *member, int ret, u64
 		return SEEK_OFFLINE;
 	if (ret)
 		return ret;
-	/* A flight recorder's rings end together, so this one was still offline then. */
-	if (offline && (rows->run->flags & PMURING_CONFIG_OVERWRITE)) {
+	if (offline && rows->source->fell_silent(rows->source, member->cursor.stream)) {
 		member->state = MEMBER_STOPPED;
 		member->stopped_offline = true;
 		return SEEK_OFFLINE;

@@ -51,11 +51,16 @@ static size_t nr_sums(const struct pmr_rows *rows)
 	return SUM_CELLS + rows->nr_columns;
 }
 
+static u64 range_begin_ns(const struct pmr_rows *rows)
+{
+	return max_u64(rows->config.from_ns, rows->run->from_ns);
+}
+
 static bool in_range(const struct pmr_rows *rows, u64 time_ns)
 {
 	u64 since_ns = pmr_since_t0(rows, time_ns);
 
-	return since_ns >= max_u64(rows->config.from_ns, rows->run->from_ns) &&
+	return since_ns >= range_begin_ns(rows) &&
 	       (!rows->config.to_ns || since_ns < rows->config.to_ns);
 }
 
@@ -306,6 +311,7 @@ static void region_end(struct pmr_rows *rows, struct thread *thread, struct tall
 	};
 	if (in_range(rows, record->time_ns)) {
 		call_add(rows, &call, frame, outer < 0 ? NULL : thread->frames[outer]);
+		rows->summary.status |= call.status & PMURING_STATUS_VOID;
 		if (rows->config.call)
 			rows->config.call(rows->config.context, &call);
 	}
@@ -334,6 +340,8 @@ int pmr_regions_mark(struct pmr_rows *rows, struct lane *lane, const struct pmur
 void pmr_regions_finish(struct pmr_rows *rows)
 {
 	struct pmr_markers *markers = rows->markers;
+	/* There is no telling whose markers they were. */
+	bool lost = markers->losses || rows->run->markers_from_ns > range_begin_ns(rows);
 
 	for (unsigned int i = 0; i < THREAD_BUCKETS; i++)
 		for (struct thread *thread = markers->threads[i]; thread; thread = thread->next)
@@ -342,8 +350,10 @@ void pmr_regions_finish(struct pmr_rows *rows)
 	for (unsigned int i = 0; i < PMURING_MAX_REGIONS * markers->nr_types; i++) {
 		struct tally *tally = markers->tallies[i];
 
-		if (tally && (tally->sums[SUM_CALLS] || tally->unpaired))
-			markers->shown[markers->nr_shown++] = tally;
+		if (!tally || (!tally->sums[SUM_CALLS] && !tally->unpaired))
+			continue;
+		tally->status |= lost ? PMR_STATUS_LOST : 0;
+		markers->shown[markers->nr_shown++] = tally;
 	}
 }
 
