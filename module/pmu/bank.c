@@ -103,7 +103,8 @@ u32 pmr_bank_base(const struct pmr_bank *bank, unsigned int id)
 
 int pmr_bank_find_msrs(struct pmr_bank *bank)
 {
-	unsigned int known = pmr_bank_count(bank), nr = bank->type.count ? bank->type.count() : known;
+	unsigned int known = pmr_bank_count(bank),
+		     nr = bank->type.count ? bank->type.count() : known;
 	int err = 0;
 
 	/* Boxes at no known address, such as a Comet Lake's last two CBos, must be named. */

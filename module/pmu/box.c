@@ -229,7 +229,8 @@ static void plan_filters(const struct pmr_request *request, struct pmr_plan *pla
 static void plan_select(const struct pmr_bank *bank, const struct pmr_bank_box *box,
 			const struct pmr_placement *placement, struct pmr_plan *plan)
 {
-	struct pmr_setting select = select_setting(bank, box, placement->counter, placement->select);
+	struct pmr_setting select = select_setting(bank, box, placement->counter,
+						   placement->select);
 
 	/* An earlier user may have left it stuck at its top. */
 	if (bank->unit.offer.rules->flags & PMURING_UNIT_SATURATES) {

@@ -309,7 +309,8 @@ static int bank_add_entry(struct pmr_bank *bank, const struct entry *entry, unsi
 		return 0;
 
 	if (bank->type.source)
-		return bank_add_stacks(bank, max_t(u32, number, FIELD_GET(IDENTITY_ID, entry->identity)));
+		return bank_add_stacks(bank,
+				       max_t(u32, number, FIELD_GET(IDENTITY_ID, entry->identity)));
 	return pmr_bank_add_box(bank, number, entry->control,
 				bank_takes_layout(bank, kind, entry) ? 0 : PMR_BOX_UNREACHABLE);
 }

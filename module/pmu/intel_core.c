@@ -136,7 +136,8 @@ static void intel_plan_spares(const struct pmr_unit *unit, u64 used, struct pmr_
 
 	intel_core_usage(unit, NULL, &usage);
 	pmr_for_each_counter(counter, unit->offer.counters & ~(used | usage.enabled)) {
-		u32 index = counter % PMURING_FIXED + (counter < PMURING_FIXED ? 0 : INTEL_PMC_FIXED);
+		u32 index = counter % PMURING_FIXED +
+			    (counter < PMURING_FIXED ? 0 : INTEL_PMC_FIXED);
 
 		pmr_plan_set(plan, &(struct pmr_setting){ .reg = PMR_PMC(index),
 							  .kind = PMR_SETTING_WATCH });

@@ -177,7 +177,8 @@ static const struct pmr_rules bdx_cbox = { HSX_CBOX(bdx_cbox_constraints) };
 #define SKX_STATE GENMASK_ULL(26, 17)
 #define SKX_TARGET GENMASK_ULL(33, 32) /* remote and local memory */
 #define SKX_NEAR GENMASK_ULL(37, 36) /* near memory, and all other */
-#define SKX_REQUEST (SKX_TARGET | SKX_NEAR | BIT_ULL(35) | GENMASK_ULL(60, 41) | GENMASK_ULL(63, 62))
+#define SKX_REQUEST \
+	(SKX_TARGET | SKX_NEAR | BIT_ULL(35) | GENMASK_ULL(60, 41) | GENMASK_ULL(63, 62))
 
 static const struct pmr_field skx_cha_fields[] = {
 	FIELDS(EVENT, UMASK, THRESH8),

@@ -140,6 +140,15 @@ def test_a_mapfile_in_another_layout_is_named():
     assert "mapfile.csv lacks the columns" in refusal(SKX, folder, "WHICH.LIST")
 
 
+def test_a_mapfile_past_its_limits_is_named():
+    folder = broken((INTEL / "odd.json").read_bytes())
+    head = (INTEL / "mapfile.csv").read_text().splitlines(keepends=True)[0]
+    files = "".join(f"GenuineIntel-6-55,V1,/{i}.json,core,,,\n" for i in range(65))
+    for rows, want in (files, "limit of 64 files"), ("\n" * (1 << 20), "limit of 1 MiB"):
+        Path("copy/mapfile.csv").write_text(head + rows)
+        assert want in refusal(SKX, folder, "WHICH.LIST")
+
+
 def test_a_standard_place_is_searched_or_else_a_command_is_given():
     def explain(model, event):
         env = {**os.environ, "XDG_DATA_HOME": os.path.abspath("data"), "PMURING_EVENTS_DIR": ""}

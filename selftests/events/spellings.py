@@ -143,6 +143,7 @@ REFUSED = [
     (ZEN2, "ref-cycles", "mperf"),
     (ICL, "cpu/event=0x3c,any/", "no field 'any'"),
     (SKL, "r" + "0" * 1024, "limit of 1024 bytes"),
+    (SKL, "cpu/" + ",".join(f"t{i}" for i in range(33)) + "/", "limit of 32 terms"),
     (SKL, "cyc\x1b[2Jles", "cyc?[2Jles: it holds the control character"),
 ]
 

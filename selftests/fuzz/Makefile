@@ -8,6 +8,7 @@
 top := $(abspath ../..)
 OUT ?= $(top)/build/fuzz
 SECONDS ?= 600
+LIMITS ?= -max_total_time=$(SECONDS)
 CLANG ?= clang
 
 flags := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -28,7 +29,7 @@ run: $(addprefix run-,$(targets))
 
 run-%: $(OUT)/%
 	mkdir -p $<.corpus
-	$< -max_total_time=$(SECONDS) -timeout=10 -artifact_prefix=$<- \
+	$< $(LIMITS) -timeout=10 -artifact_prefix=$<- \
 		$(addprefix -dict=,$(wildcard $*.dict)) $<.corpus $(wildcard $*.seeds)
 
 .PHONY: all run FORCE

@@ -129,7 +129,8 @@ TEST(a_ring_holds_nothing_but_its_records)
 		EXPECT_TRUE(zero_between(stream->ring->reserved, stream->ring->data));
 		EXPECT_TRUE(zero_between(rig_record(stream, stream->ring->head),
 					 (const char *)stream->ring + stream->info.ring_bytes));
-		EXPECT_TRUE(zero_between(stream->reader + 1, (char *)stream->reader + getpagesize()));
+		EXPECT_TRUE(
+			zero_between(stream->reader + 1, (char *)stream->reader + getpagesize()));
 	}
 }
 

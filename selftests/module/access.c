@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Who may open the device, and who pays for the rings.
- * run: pmu -m snbep -c 4 -s 2 --on-debug
+ * run: pmu -m snbep -c 4 -s 2
  */
 #include <grp.h>
 #include <linux/capability.h>

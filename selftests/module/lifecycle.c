@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * However a run ends or is interrupted, the registers come back, and the counts are exact or flagged.
- * run: pmu -m snbep -c 4 -s 2 --on-debug
+ * run: pmu -m snbep -c 4 -s 2
  * run-all: vm -m zen4,lnl -c 4
  * run-all: vm -m skx,spr -c 4 -s 2
  */
@@ -13,6 +13,8 @@
 /* What the test itself may add to a loop's user instructions. */
 #define SLACK (pmuvm_present() ? 20000 : 2000000)
 #define PASSES 50000
+/* Its PCU counts its clock with event 1, not 0. */
+#define SAPPHIRE_RAPIDS 0x8f
 
 static struct rig rig;
 
@@ -22,7 +24,7 @@ static void open_wide(__u64 interval_ns)
 	rig_open(&rig, 0, interval_ns);
 	rig_add(&rig, "", BRANCHES | USER | KERNEL)->unit = rig.events[0].unit;
 	if (rig_unit(&rig, "pcu") != PMURING_NONE)
-		rig_add(&rig, "pcu", 0);
+		rig_add(&rig, "pcu", rig_info(rig.fd).model == SAPPHIRE_RAPIDS);
 }
 
 /* The delays sweep over open, configure, start, the run and its stop. */
@@ -181,10 +183,19 @@ static void loop_on(int cpu)
 	pin(0);
 }
 
+/* Linux itself rewrites some registers of a CPU that comes online. */
+static char *registers_after_hotplug(void)
+{
+	free(rig_registers());
+	set_online(1, false);
+	set_online(1, true);
+	return rig_registers();
+}
+
 TEST(a_cpu_that_leaves_and_returns_keeps_its_counts)
 {
 	const struct rig_stream *stream = &rig.streams[0];
-	char *before = rig_registers();
+	char *before = registers_after_hotplug();
 
 	pin(0);
 	rig_open(&rig, 2, 10 * MS);
@@ -289,7 +300,7 @@ TEST(an_interrupted_start_may_be_repeated_after_the_runs_end)
 
 TEST(a_run_may_end_while_a_cpu_is_away)
 {
-	char *before = rig_registers();
+	char *before = registers_after_hotplug();
 
 	open_wide(MS);
 	ASSERT_EQ(0, rig_start(&rig));

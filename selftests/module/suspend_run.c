@@ -45,7 +45,9 @@ static int suspend_in_run(const char *state)
 		return 5;
 	if (pmuvm("peek 0 0x38d") || (pmuvm("peek 0 0xc30") & ENABLE))
 		return 6;
-	return !pmuvm_exchange(violations, sizeof(violations)) || *violations || kernel_warned() ? 7 : 0;
+	return !pmuvm_exchange(violations, sizeof(violations)) || *violations || kernel_warned() ?
+		       7 :
+		       0;
 }
 
 int main(int argc, char **argv)

@@ -1,7 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # Runs each pmuring command in the code blocks of the README and the manual, page by page.
-# run: vm -m snbep -c 4 -s 2
+# Its busy CPUs take turns on one clock, which has no room for the examples at 10 us.
+# run: vm -m snbep -c 4 -s 2 --allow "hrtimer: interrupt took"
 # shellcheck disable=SC2016,SC2317
 . "$HERE/common.sh"
 

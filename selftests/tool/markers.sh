@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # The marker calls, in programs that do not make it easy.
-# run: vm -m snbep -c 4 -s 2 --on-debug
+# run: vm -m snbep -c 4 -s 2
 # shellcheck disable=SC2016
 . "$HERE/common.sh"
 

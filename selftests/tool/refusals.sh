@@ -18,6 +18,8 @@ stat_refused() {
 
 stat_refused "a field too wide" "umask.*(wide|bits)" -e cpu/event=0x3c,umask=0x100/
 stat_refused "an unknown event" "cycels.*cycles" -e cycels
+yes tsc | head -1025 >long
+stat_refused "too long a list" "limit of 1024 events" -e @long
 stat_refused "an offline CPU" "CPU 3 is offline.*chcpu -e 3" -C 2-3
 stat_refused "an offline reader" "CPU 3 is offline" -a --uncore-cpus 3 -e power/energy-pkg/
 stat_refused "a CPU that does not exist" "no CPU 99: choose from 0-3" -C 99

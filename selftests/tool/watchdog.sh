@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # However a run ends, the registers are as before, the watchdog runs again and perf works.
-# run: vm -m snbep -c 4 -s 2 --on-debug
+# run: vm -m snbep -c 4 -s 2
 # shellcheck disable=SC2317
 . "$HERE/common.sh"
 

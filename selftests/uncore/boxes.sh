@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # Boxes that fail their probe, and events that must share a box's counters and filters.
-# run: vm -c 4 -s 2 --on-debug
+# run: vm -c 4 -s 2
 # run-all: vm -m hsx,skx,icx,spr -c 4 -s 2
 # shellcheck source=selftests/uncore/lib.sh
 . "$HERE/lib.sh"

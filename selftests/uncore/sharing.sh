@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # Boxes that others use, have left frozen, or change under a run.
-# run: vm -c 4 -s 2 --on-debug
+# run: vm -c 4 -s 2
 # run-all: vm -m hsx,skx,icx,spr -c 4 -s 2
 # shellcheck disable=SC2016 # programs for awk and sh
 # shellcheck source=selftests/uncore/lib.sh

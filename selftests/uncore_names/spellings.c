@@ -189,6 +189,8 @@ TEST(refusals_name_their_cause)
 		{ HSX, "uncore_cbox/event=0x34,umask=3/", "filter_state=0x7f", "" },
 		{ SNBEP, "uncore_cbox/event=0x35,umask=1/", "filter_opc", "" },
 		{ SKX, "uncore_cha/event=0x35,umask=0x21/", "filter_all_op", "" },
+		{ SKX, "uncore_cha/event=0x36,umask=0x21,filter_loc,filter_all_op/", "filter_nm",
+		  "" },
 		{ HSX, "UNC_M_CAS_COUNT.RD_WMM", "libpfm4", "--events-dir" },
 		{ SPR, "cha/config=0x136,name=first/,cha/config=0x236,name=second/", "first",
 		  "second" },

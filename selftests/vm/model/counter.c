@@ -95,7 +95,8 @@ void counters_resume(struct core *core)
 	for_each_counter(i, core) {
 		struct counter *counter = &core->counters[i];
 
-		counter->does = knobs.dead & BIT(i) ? (struct behavior){} : vendor->behavior(core, i);
+		counter->does = knobs.dead & BIT(i) ? (struct behavior){} :
+						      vendor->behavior(core, i);
 		counter->settled = counter_clock(core, &counter->does);
 		counter->value &= LOW_BITS(counter_width());
 	}

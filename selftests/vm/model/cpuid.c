@@ -135,7 +135,8 @@ void cpuid_amend(int cpu, uint32_t leaf, uint32_t subleaf, struct model_cpuid *r
 		break;
 	case 0x1:
 		regs->eax = cpuid_signature();
-		regs->ecx |= BIT(24) | (machine->guest ? BIT(31) : 0); /* TSC deadline; hypervisor */
+		regs->ecx |= BIT(24) |
+			     (machine->guest ? BIT(31) : 0); /* TSC deadline; hypervisor */
 		break;
 	case 0x6:
 		regs->ecx |= !!machine->big; /* APERF and MPERF */

@@ -188,6 +188,16 @@ static void box_write_select(struct uncore_box *box, unsigned int slot, uint64_t
 	box->slots[slot].select = value & ~reset;
 }
 
+/* Some boxes miss an event that comes in one write with its enable bit. */
+static void select_check_order(const struct uncore_port *port, uint64_t value)
+{
+	const struct uncore_unit *unit = port->box->unit;
+	uint64_t changed = value ^ port->box->slots[port->slot].select;
+
+	if (value & changed & unit->enable && changed & unit->event_bits && model_from_module())
+		model_violation("event and enable bit in one write on uncore unit %s", unit->name);
+}
+
 /* @value holds no bit outside the port's mask. */
 void uncore_port_write(const struct uncore_port *port, uint64_t value)
 {
@@ -201,6 +211,7 @@ void uncore_port_write(const struct uncore_port *port, uint64_t value)
 		box_write_control(box, (uint32_t)value);
 		break;
 	case UNCORE_SELECT:
+		select_check_order(port, value);
 		box_write_select(box, port->slot, value, box->unit->reset);
 		break;
 	case UNCORE_CLOCK_SELECT:

@@ -36,12 +36,10 @@ static const struct uncore_unit skx_cha = {
 	.event_bits = XEON_EVENT | XEON_TID,
 	.filter_bits = 0x7fe1fff | SKX_OPCODE | BIT(61),
 	/* A request is local or remote, and near or not: a filter for neither matches none. */
-	.filters = UNCORE_FILTERS({ XEON_TID, XEON_TID, 0x1ff },
-				  { 0xff, 0x34, 0x7fe0000, 0x7fe0000 },
-				  { 0xff, 0x35, SKX_OPCODE, BITS(33, 32) },
-				  { 0xff, 0x36, SKX_OPCODE, BITS(33, 32) },
-				  { 0xff, 0x35, SKX_OPCODE, BITS(37, 36) },
-				  { 0xff, 0x36, SKX_OPCODE, BITS(37, 36) }),
+	.filters = UNCORE_FILTERS(
+		{ XEON_TID, XEON_TID, 0x1ff }, { 0xff, 0x34, 0x7fe0000, 0x7fe0000 },
+		{ 0xff, 0x35, SKX_OPCODE, BITS(33, 32) }, { 0xff, 0x36, SKX_OPCODE, BITS(33, 32) },
+		{ 0xff, 0x35, SKX_OPCODE, BITS(37, 36) }, { 0xff, 0x36, SKX_OPCODE, BITS(37, 36) }),
 	.limits = mesh_cha_limits,
 	.laws = xeon_ring_laws,
 };
