@@ -9,18 +9,18 @@
 # The ring goes round several times before the stall.
 stalled=$(record -C 0 -I 10us -e cycles --keep-last 50ms -o stall.pmr -- subject stalling 400)
 rows stall.pmr --clock monotonic
-check_near "the program's trigger writes a window of the length asked for" "$(sum dt_ns)" 50000000 20000
-check_near "that ends at the trigger" $(($(cells time_ns | tail -1) - stalled)) 20200000 300000
+timed check_near "the program's trigger writes a window of the length asked for" "$(sum dt_ns)" 50000000 20000
+timed check_near "that ends at the trigger" $(($(cells time_ns | tail -1) - stalled)) 20200000 300000
 read -r length missed time < <(paste <(cells dt_ns) <(cells missed) <(cells time_ns) | sort -n | tail -1)
-check_near "its longest row is the stall" "$length" 205000 15000
-check_near "with the ticks that it missed" "$missed" 19 1
-check_near "when it was planted" $((time - stalled)) 300000 100000
+timed check_near "its longest row is the stall" "$length" 205000 15000
+timed check_near "with the ticks that it missed" "$missed" 19 1
+timed check_near "when it was planted" $((time - stalled)) 300000 100000
 
 pmuring plot stall.pmr -o stall.svg
 # The stall is 30 ms into the 50 that 1096 pixels show, from pixel 76.
-check_eq "the plot shades it in both panels" "$(grep -o "rgb(253, 210, 143)' points = '[0-9]*" stall.svg |
+timed check_eq "the plot shades it in both panels" "$(grep -o "rgb(253, 210, 143)' points = '[0-9]*" stall.svg |
 	awk -F"'" '$3 > 720 && $3 < 740' | wc -l)" 2
-check "and shows a row of 200 µs" grep -q '200 µs' stall.svg
+timed check "and shows a row of 200 µs" grep -q '200 µs' stall.svg
 rows stall.2.pmr
 check_eq "the window at exit has a file of its own" "$? $(cells status | tail -1)" "0 partial"
 
@@ -63,7 +63,7 @@ check_eq "a run shorter than the window is kept whole" "$(sum instructions:u)" 7
 
 record -I 100us -e instructions:u --keep-last 5ms -o idle.pmr -- sleep 0.25
 rows idle.pmr
-check_near "a window is no longer for a command that slept through its start" "$(sum dt_ns)" 5050000 60000
+timed check_near "a window is no longer for a command that slept through its start" "$(sum dt_ns)" 5050000 60000
 
 record -I 1ms -e instructions:u --keep-last 10s -o many.pmr -- subject many 10000
 check_match "record says that markers were overwritten" "$(<log)" "all markers only from"

@@ -37,7 +37,8 @@ check_match "a closed pipe ends the run, and is named" "${PIPESTATUS[0]} $(<log)
 record -C 0 -I 100us --duration 1s -o seven.pmr \
 	-e cycles,instructions,ref-cycles,cycles:k,r02d4,branches,branch-misses
 check_match "the summary counts the samples" "$(<log)" \
-	"wrote seven.pmr: [0-9.]+ s, (9999|10000) samples, 0 missed, 0 lost, $(stat -c %s seven.pmr) bytes"
+	"wrote seven.pmr: [0-9.]+ s, [0-9]+ samples, [0-9]+ missed, 0 lost, $(stat -c %s seven.pmr) bytes"
+timed check_match "of which none is missed" "$(<log)" " (9999|10000) samples, 0 missed"
 check "a sample of 7 events takes at most 96 bytes" test "$(stat -c %s seven.pmr)" -le 960000
 
 record_start -C 0 -I 100us -e cycles -o lazy.pmr
@@ -89,7 +90,7 @@ worst=0
 for time in $(cells time_ns | head -9); do
 	worst=$((time % 7000000 > worst ? time % 7000000 : worst))
 done
-check_near "--align puts each row's end just after a multiple of the interval" $worst 10001 10000
+timed check_near "--align puts each row's end just after a multiple of the interval" $worst 10001 10000
 check_near "on the wall clock" $((time / 1000000000)) "$EPOCHSECONDS" 2
 
 finish

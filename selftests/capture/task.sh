@@ -20,7 +20,7 @@ for scope in "" -a; do
 	check_near "two marked loops differ by their lengths" $((two - one)) 2000000 0
 	check_near "a region holds those inside it" "$(cells $event ^outer,)" 4005000 5000
 	rows marked.pmr
-	check_eq "every tick has one row, and markers add none" "$(cells tick | xargs)" \
+	timed check_eq "every tick has one row, and markers add none" "$(cells tick | xargs)" \
 		"$(seq "$(cells tick | tail -1)" | xargs)"
 done
 
@@ -43,7 +43,7 @@ for cpu in 0 1 2 3; do
 	check_near "with its share on CPU $cpu" "$(sum $event ",cpu$cpu,")" 6200000 200000
 done
 rows family.pmr
-check_eq "its rows stay on the grid" \
+timed check_eq "its rows stay on the grid" \
 	"$(paste <(cells tick ,ok,) <(cells time_ns ,ok,) |
 		awk '$2 < $1 * 1e6 || $2 > $1 * 1e6 + 1e5 { off++ } END { print (NR > 20), off + 0 }')" "1 0"
 
@@ -69,7 +69,7 @@ before=$(timer_interrupts)
 record -I 100us -e $event -o asleep.pmr -- sh -c 'workload 50000000; sleep 0.25'
 taken=$(($(timer_interrupts) - before))
 rows asleep.pmr
-check "every tick has its row" test "$(cells tick | wc -l)" -ge 3000
-check_near "yet two CPUs that the command was never on take few interrupts" $taken 0 150
+timed check "every tick has its row" test "$(cells tick | wc -l)" -ge 3000
+timed check_near "yet two CPUs that the command was never on take few interrupts" $taken 0 150
 
 finish

@@ -116,6 +116,17 @@ TEST_F(names, only_the_events_that_leak_between_siblings_get_the_notice)
 	EXPECT_NE(NULL, strstr(self->notices, "Hyper-Threading on, r81d0 leaks"));
 }
 
+TEST_F(names, sandy_bridge_eps_loads_from_beyond_the_core_get_a_notice)
+{
+	ASSERT_EQ(0, start(self, "GenuineIntel-6-2D", NULL));
+	ASSERT_EQ(0, add(self, "r01d1,r02d1"));
+	pmr_selection_notices(&self->machine, &self->selection, &self->error);
+	EXPECT_STREQ("", self->notices);
+	ASSERT_EQ(0, add(self, "r04d1"));
+	pmr_selection_notices(&self->machine, &self->selection, &self->error);
+	EXPECT_NE(NULL, strstr(self->notices, "r04d1 may count too few"));
+}
+
 TEST_F(names, a_failed_list_leaves_the_selection_as_it_was)
 {
 	ASSERT_EQ(0, start(self, "GenuineIntel-6-5E", NULL));

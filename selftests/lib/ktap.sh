@@ -4,6 +4,8 @@
 
 ktap_count=0
 ktap_failed=0
+# How many times as long things may take, with a kernel or a tool that checks itself.
+[[ ${PMUVM_KERNEL-} = debug || ${SANITIZE-} ]] && slowness=10 || slowness=1
 echo "KTAP version 1"
 
 note() {
@@ -41,7 +43,7 @@ on_model() {
 
 # timed CHECK NAME ...: for a check that judges how long the kernel or the tool takes.
 timed() {
-	if [[ ${PMUVM_KERNEL-} = debug || ${SANITIZE-} ]]; then
+	if ((slowness > 1)); then
 		skip "$2" "it judges times, in a build that checks itself"
 	else
 		"$@"

@@ -49,7 +49,7 @@ measure ipc,ghz,busy,kernel,branch -A
 expect cpu1 ipc 0.5
 expect cpu1 ghz 2
 expect cpu1 busy 0.65 0.35
-expect cpu1 kernel_share 0.01 0.01
+expect cpu1 kernel_share "0.01 * $slowness" "0.01 * $slowness"
 expect cpu1 branch_miss_rate 0.02
 check "the recorder's CPU is in the kernel far more" awk "BEGIN { exit $(cell cpu0 kernel_share) < 0.1 }"
 view --per system

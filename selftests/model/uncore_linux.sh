@@ -61,7 +61,7 @@ check_rates() {
 
 	while read -r unit why; do
 		check_eq "$1: $unit" "$why" ""
-	done < <(awk -v units="${units[*]}" -v terms="${terms[*]}" '
+	done < <(awk -v units="${units[*]}" -v terms="${terms[*]}" -v slowness="$slowness" '
 	function blame(key, text,    part) {
 		split(key, part, " ")
 		if (++faults[unit[part[1] + 1]] <= 4)
@@ -73,7 +73,7 @@ check_rates() {
 	{
 		key = $1 " " $2 " " $3
 		seen[$1 + 1] = 1
-		slack = $4 * (unit[$1 + 1] == "power" ? 1e-3 : 1e-4) + ($4 > 200) * 0.6
+		slack = $4 * slowness * (unit[$1 + 1] == "power" ? 1e-3 : 1e-4) + ($4 > 200) * 0.6
 		if (!(key in got))
 			blame(key, "is missing")
 		else if (got[key] - $4 > slack || $4 - got[key] > slack)

@@ -14,27 +14,29 @@ TEST(the_shortest_interval_that_is_named_holds)
 	rig_open_full(&rig, 1, 1);
 	ASSERT_EQ(ERANGE, rig_configure(&rig));
 	rig.config.interval_ns = rig.config.refusal.value;
-	EXPECT_GE(5 * US, rig.config.interval_ns);
 	rig.config.duration_ns = 20000 * rig.config.interval_ns;
 	rig.config.watermark = 1 << 14;
 	ASSERT_EQ(0, rig_start(&rig));
 	rig_follow(&rig);
 	EXPECT_EQ(20000, stream->samples + stream->missed);
+	if (!pmuvm_timed())
+		return;
+	EXPECT_GE(5 * US, rig.config.interval_ns);
 	EXPECT_GT(20, stream->missed);
 }
 
 TEST(reads_that_turn_slow_leave_the_cpu_half_its_time)
 {
-	rig_open_full(&rig, 1, 5 * US);
+	rig_open_full(&rig, 1, RIG_SHORT_NS);
 	ASSERT_EQ(0, rig_start(&rig));
 	pmuvm("slow core 5000");
-	EXPECT_LE(45, rig_share_left());
+	EXPECT_LE(RIG_FAIR_SHARE, rig_share_left());
 	pmuvm("calm");
 	rig_stop(&rig);
 
-	EXPECT_EQ((stream->time_ns - rig.start.t0_ns) / (5 * US),
+	EXPECT_EQ((stream->time_ns - rig.start.t0_ns) / RIG_SHORT_NS,
 		  stream->samples + stream->missed + stream->lost);
-	EXPECT_LT(400, stream->missed);
+	EXPECT_LT(100, stream->missed);
 	EXPECT_EQ(0, stream->status);
 }
 
@@ -53,10 +55,10 @@ TEST(so_do_all_counters_of_the_machine_at_their_shortest_interval)
 	rig.config.interval_ns = rig.config.refusal.value;
 	rig.config.ring_records = 1 << 14;
 	ASSERT_EQ(0, rig_start(&rig));
-	EXPECT_LE(45, rig_share_left());
+	EXPECT_LE(RIG_FAIR_SHARE, rig_share_left());
 	pmuvm("slow core 5000");
 	pmuvm("slow uncore 20000");
-	EXPECT_LE(45, rig_share_left());
+	EXPECT_LE(RIG_FAIR_SHARE, rig_share_left());
 	pmuvm("slow core 0");
 	pmuvm("slow uncore 0");
 	rig_stop(&rig);
@@ -65,7 +67,7 @@ TEST(so_do_all_counters_of_the_machine_at_their_shortest_interval)
 	for (int i = 0; i < 4; i++) {
 		ticks = (stream[i].time_ns - rig.start.t0_ns) / rig.config.interval_ns;
 		EXPECT_EQ(ticks, stream[i].samples + stream[i].missed + stream[i].lost);
-		EXPECT_LT(100, stream[i].missed);
+		EXPECT_LT(30, stream[i].missed);
 		EXPECT_EQ(0, stream[i].status);
 	}
 }

@@ -265,6 +265,10 @@ static inline int rig_model_main(int argc, char **argv)
 	return test_harness_run(argc, argv);
 }
 
+/* An interval near the shortest, and the share that is left at worst. See pmuvm_timed(). */
+#define RIG_SHORT_NS (pmuvm_timed() ? 5 * US : 20 * US)
+#define RIG_FAIR_SHARE (pmuvm_timed() ? 45 : 10)
+
 /* The share of a CPU, in percent, that a loop gets. */
 static inline __u64 rig_share_left(void)
 {

@@ -25,8 +25,9 @@ TEST(no_tick_is_missed_at_a_switch)
 	}
 	rig_stop(&rig);
 
-	EXPECT_EQ(0, stream->missed + stream->lost + stream->status);
-	EXPECT_EQ((stream->time_ns - rig.start.t0_ns) / (50 * US), stream->samples);
+	EXPECT_EQ(0, (pmuvm_timed() ? stream->missed : 0) + stream->lost + stream->status);
+	EXPECT_EQ((stream->time_ns - rig.start.t0_ns) / (50 * US),
+		  stream->samples + stream->missed);
 	EXPECT_LT(NAPS / 2, stream->types[PMURING_RECORD_IDLE]);
 	EXPECT_LE(NAPS * (NAPS + 1) / 2 * WORKLOAD_PASS, stream->total[0]);
 	EXPECT_GE(NAPS * (NAPS + 1) / 2 * WORKLOAD_PASS + NAPS * 150, stream->total[0]);

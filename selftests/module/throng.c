@@ -10,14 +10,14 @@ static struct rig rig;
 TEST(many_samplers_together_leave_the_cpu_half_its_time)
 {
 	for (int i = 0; i < 3; i++) {
-		rig_open_full(&rig, 1, 5 * US);
+		rig_open_full(&rig, 1, RIG_SHORT_NS);
 		rig.config.ring_records = 16;
 		rig.config.nr_events = 0;
 		rig_add(&rig, "msr", 1);
 		ASSERT_EQ(0, rig_start(&rig));
 	}
 	pmuvm("slow core 20000");
-	EXPECT_LE(40, rig_share_left());
+	EXPECT_LE(RIG_FAIR_SHARE - 5, rig_share_left());
 	pmuvm("calm");
 }
 

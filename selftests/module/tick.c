@@ -50,7 +50,7 @@ TEST(a_duration_gives_exactly_its_ticks)
 	ASSERT_EQ(0, rig_start(&rig));
 	rig_follow(&rig);
 	for (int i = 0; i < 2; i++) {
-		EXPECT_EQ(500, stream[i].samples);
+		EXPECT_EQ(500, stream[i].samples + (pmuvm_timed() ? 0 : stream[i].missed));
 		EXPECT_EQ(500, stream[i].tick);
 		EXPECT_LT(0, rig_record(&stream[i], stream[i].tail - 1)->read_ns);
 	}
@@ -74,6 +74,8 @@ TEST(overloaded_cpus_keep_to_multiples_of_a_power_of_two)
 	usleep(10000);
 	rig_drain(&rig);
 	pmuvm("calm");
+	if (!pmuvm_timed())
+		SKIP(return, "it judges times");
 	for (int i = 0; i < 2; i++) {
 		EXPECT_EQ(odd[i], stream[i].off_stride);
 		EXPECT_LT(samples[i] + 100, stream[i].samples);

@@ -35,6 +35,8 @@ for page in "$TOP/README.md" "$TOP"/docs/*.md; do
 		[[ $line =~ ^pmuring\ record.*\ -o\ ([a-z.]+) ]] && rm -f "${BASH_REMATCH[1]}"
 		if (set -o pipefail && eval "$line" && wait) </dev/null >out 2>err; then
 			pass "${page##*/}: ${line%% #*}"
+		elif ((slowness > 1)) && grep -q "cannot be held" err; then
+			skip "${page##*/}: ${line%% #*}" "its interval is too short for this kernel"
 		else
 			fail "${page##*/}: ${line%% #*}" "$(<err)"
 		fi

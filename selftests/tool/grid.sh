@@ -20,8 +20,8 @@ check_near "rows + missed + lost are the ticks of an independent clock" "$ticks"
 	$((outside / 10000)) 2
 check "there are 100,000 of them" test "$ticks" -ge 100000
 check_eq "each row's tick is the sum so far" "$bad" 0
-check "under 0.1% are missed" test "$missed" -lt 100
-check_near "the grid does not drift" "$late" "$early" 200
+timed check "under 0.1% are missed" test "$missed" -lt 100
+timed check_near "the grid does not drift" "$late" "$early" 200
 
 pmuring stat -C 0 -I 1ms -e cycles,smi -o out.csv \
 	-- sh -c 'pmuvm stall 0 30000000 5000000; exec workload 20000000' 2>err
@@ -56,6 +56,6 @@ kill -STOP $run
 sleep 0.85
 kill -CONT $run
 wait $run
-check "the ring overflows while a loop of known length runs" test "$(sum out.csv lost)" -gt 0
+timed check "the ring overflows while a loop of known length runs" test "$(sum out.csv lost)" -gt 0
 check_eq "its total is exact" "$(sum out.csv instructions:u)" 700000000
 finish

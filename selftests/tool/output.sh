@@ -27,7 +27,7 @@ check_match "its loss is reported" "$(<err)" " $(sum out.csv lost) lost"
 check_eq "every tick is accounted for" \
 	"$(rows out.csv '$9 !~ /partial/ { n++ } { n += $7 + $8; l += $8 } END { print n, (l > 0) }')" \
 	"5000 1"
-check_near "and no count is lost" "$(sum out.csv tsc)" 5000000000 20000
+check_near "and no count is lost" "$(sum out.csv tsc)" 5000000000 $((20000 * slowness))
 
 sleep 0.2 &
 timeout 30 pmuring stat -p $! -I 100us -e instructions:u --format csv 2>err |

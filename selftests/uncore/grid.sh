@@ -6,12 +6,12 @@
 . "$HERE/lib.sh"
 
 pmuvm slow uncore 1000
-sample -a -I 100us --per socket -e UNC_P_FREQ_TRANS_CYCLES,UNC_P_CLOCKTICKS -M ghz,membw,watts \
-	-M 'trans=UNC_P_FREQ_TRANS_CYCLES/UNC_P_CLOCKTICKS' -- workload 30000000
+sample -a -I $((100 * slowness))us --per socket -e UNC_P_FREQ_TRANS_CYCLES,UNC_P_CLOCKTICKS -M ghz,membw,watts \
+	-M 'trans=UNC_P_FREQ_TRANS_CYCLES/UNC_P_CLOCKTICKS' -- workload $((30000000 * slowness))
 
-check_rows "100 us holds with accesses of 1 us" \
+timed check_rows "100 us holds with accesses of 1 us" \
 	'full && (cell("status") != "ok" || cell("missed") + cell("lost") || far(cell("dt_ns"), 1e5, 0.5))'
-check_eq "both sockets have a row on every tick" "$(rows '
+timed check_eq "both sockets have a row on every tick" "$(rows '
 	full && cell("tick") <= 300 { rows[cell("scope")]++ }
 	END { print rows["socket0"], rows["socket1"] }')" "300 300"
 check_rows "rows say how long their reads took" 'full && cell("read_ns") < 1000'
@@ -23,11 +23,11 @@ for socket in 0 1; do
 	check_rate "socket $socket: transitions, by select bit 21" UNC_P_FREQ_TRANS_CYCLES \
 		socket$socket "$(law pcu:$socket 0x200000)" 0.02
 	# Busy CPUs take turns on one clock, which can delay a read by some microseconds.
-	check_rows "socket $socket: bandwidth in every row" "full && $scope &&
+	timed check_rows "socket $socket: bandwidth in every row" "full && $scope &&
 		(far(cell(\"mem_read_GBps\"), $(law imc:$socket 0x304) * 64e-9, 0.2) ||
 		 far(cell(\"mem_write_GBps\"), $(law imc:$socket 0xc04) * 64e-9, 0.2))"
 	# Power is unknown until RAPL has refreshed twice.
-	check_rows "socket $socket: watts without zeros and spikes" "$scope &&
+	timed check_rows "socket $socket: watts without zeros and spikes" "$scope &&
 		(cell(\"tick\") > 25 || cell(\"pkg_watts\") != \"\") &&
 		(far(cell(\"pkg_watts\"), $(law power:$socket 2), 0.15) ||
 		 far(cell(\"dram_watts\"), $(law power:$socket 3), 0.15))"
@@ -35,12 +35,13 @@ done
 check_rows "a tiny ratio is printed in full" 'cell("UNC_P_FREQ_TRANS_CYCLES") > 0 &&
 	far(cell("trans"), cell("UNC_P_FREQ_TRANS_CYCLES") / cell("UNC_P_CLOCKTICKS"), 1e-4)'
 check_match "and so is its total" "$notes" ' [45]\.[0-9]{3}e-06  trans'
-check_match "the run says that it changes power and turbo" "$notes" "power and turbo"
+timed check_match "the run says that it changes power and turbo" "$notes" "power and turbo"
 
 check_refused "an interval that the reads do not fit is refused" "[0-9.]+ ?us" -I 5us -M membw
 shortest=$(grep -oE '[0-9.]+ ?us' <<<"$notes" | tail -n 1)
-sample -I "${shortest// /}" --duration 2ms --per socket -M membw
-check_rows "the interval that it names holds" 'full && cell("missed") + cell("lost")'
+sample -I "${shortest// /}" --duration 20ms --per socket -M membw
+timed check_near "the interval that it names holds for 99% of the ticks" \
+	"$(rows '{ skipped += cell("missed") + cell("lost") } END { print int(100 * skipped / NR) }')" 0 0
 pmuvm slow uncore 0
 
 sample -I 1s --duration 1s -M watts

@@ -44,7 +44,7 @@ check_rate() {
 	cell(\"scope\") == \"$3\" { count += cell(\"$2\"); ns += cell(\"dt_ns\") }
 	END {
 		rate = ns ? count * 1e9 / ns : 0
-		if (far(rate, $4, ${5:-1e-4}))
+		if (far(rate, $4, ${5:-1e-4} * $slowness))
 			printf \" %.1f a second, not $4\", rate
 	}")" 0
 }

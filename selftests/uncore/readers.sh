@@ -62,8 +62,8 @@ taskset -c 0 pmuring stat -I 100us --duration 30ms --uncore-cpus 0,2 --total "${
 	>/dev/null 2>notes
 check_eq "an uncore-only run leaves the core PMU and the watchdog alone" \
 	"$? $(tallies) $(grep -c watchdog notes)" "0 $before 0"
-check_near "it wakes a reader on every tick" $(($(pmuvm count timer-irqs 2) - irqs[1])) 330 30
-check_near "and lets the other CPUs sleep" $(($(pmuvm count timer-irqs 1) - irqs[0])) 0 50
+timed check_near "it wakes a reader on every tick" $(($(pmuvm count timer-irqs 2) - irqs[1])) 330 30
+timed check_near "and lets the other CPUs sleep" $(($(pmuvm count timer-irqs 1) - irqs[0])) 0 50
 sample_during "cat /proc/sys/kernel/nmi_watchdog >during; perf stat -e cycles true 2>>during" \
 	"${shared[@]}"
 check_match "meanwhile the watchdog runs and perf counts cycles" "$(<during)" "^1.*[0-9] +cycles"

@@ -28,10 +28,11 @@ check_flagged() {
 	END { print flagged }')" "1 1"
 }
 
-before=$(pmuvm snapshot)
+before=$(pmuvm snapshot) hasty=$(pmuvm count hasty-selects)
 sample -I 1ms --duration 10ms -M membw,uncore_ghz,freq_trans \
 	-e "uncore_$cache/event=0x1,tid_en=1,filter_tid=3/"
 check_eq "a run restores every register" "$status $(pmuvm snapshot)" "0 $before"
+check_eq "and chooses each event before it enables it" "$(pmuvm count hasty-selects)" "$hasty"
 sample_during 'kill -KILL $PPID' "${memory[@]}" 2>/dev/null
 sleep 0.1
 check_eq "so does one that is killed" "$status $(pmuvm snapshot)" "137 $before"

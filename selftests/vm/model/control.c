@@ -88,7 +88,7 @@ static bool control_tally(const char *name, int cpu, uint64_t *value)
 	static const char *const names[TALLIES] = {
 		"reads",	 "control-reads", "writes", "uncore-reads",
 		"uncore-writes", "module-writes", "ipis",   "self-ipis",
-		"timer-irqs",	 "pmis",	  "smis",
+		"timer-irqs",	 "pmis",	  "smis",   "hasty-selects",
 	};
 	uint64_t kernel = host->instructions(cpu, false);
 	uint64_t user = host->instructions(cpu, true);

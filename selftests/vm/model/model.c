@@ -77,6 +77,11 @@ void model_uncore_access(bool write)
 	model_stall(cpu, knobs.slow_uncore_ns);
 }
 
+void model_hasty_select(void)
+{
+	cores[host->current_cpu()].tallies[TALLY_HASTY_SELECTS]++;
+}
+
 static void model_core_read(int cpu, bool is_counter)
 {
 	cores[cpu].tallies[is_counter ? TALLY_READS : TALLY_CONTROL_READS]++;

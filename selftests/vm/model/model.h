@@ -39,6 +39,8 @@ bool model_from_module(void);
 __printf(1, 2) void model_violation(const char *format, ...);
 /* Counts an access to an uncore register by the current CPU, and makes it slow if a test asked. */
 void model_uncore_access(bool write);
+/* Counts a write that both chose an uncore event and enabled it. */
+void model_hasty_select(void);
 
 /* control.c: adds to the answer to the guest's command. */
 __printf(1, 2) void control_reply(const char *format, ...);

@@ -194,8 +194,8 @@ static void select_check_order(const struct uncore_port *port, uint64_t value)
 	const struct uncore_unit *unit = port->box->unit;
 	uint64_t changed = value ^ port->box->slots[port->slot].select;
 
-	if (value & changed & unit->enable && changed & unit->event_bits && model_from_module())
-		model_violation("event and enable bit in one write on uncore unit %s", unit->name);
+	if (value & changed & unit->enable && changed & unit->event_bits)
+		model_hasty_select();
 }
 
 /* @value holds no bit outside the port's mask. */

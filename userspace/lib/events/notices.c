@@ -5,6 +5,8 @@
 
 #define HT_LEAK_FIRST 0xd0
 #define HT_LEAK_LAST 0xd3
+/* The umasks of event 0xd1 for hits and misses in the last-level cache. */
+#define LLC_LOADS 0x2400
 
 static void borrowed_notice(struct pmr_resolver *resolver, const struct pmr_meaning *meaning,
 			    struct pmr_error *error)
@@ -121,10 +123,23 @@ void pmr_meaning_notices(struct pmr_resolver *resolver, const char *text,
 		label_notice(resolver, meaning, error);
 }
 
+/* Loads that Sandy Bridge-EP serves by a short cut are not credited to their source. */
+static bool misses_bypassed_loads(const struct pmr_machine *machine,
+				  const struct pmuring_event *event)
+{
+	const struct pmr_model *model = &machine->model;
+	u64 code = event->config & PMR_SEL_EVENT;
+
+	if (model->vendor != PMURING_VENDOR_INTEL || model->family != 6 || model->model != 0x2d ||
+	    !(machine->units[event->unit].flags & PMURING_UNIT_CORE_PMU))
+		return false;
+	return code == 0xd2 || code == 0xd3 || (code == 0xd1 && (event->config & LLC_LOADS));
+}
+
 void pmr_selection_notices(const struct pmr_machine *machine, const struct pmr_selection *selection,
 			   struct pmr_error *error)
 {
-	bool told_leak = false, told_tsx = false;
+	bool told_leak = false, told_tsx = false, told_bypass = false;
 
 	for (unsigned int i = 0; i < selection->nr_events; i++) {
 		const struct pmuring_event *event = &selection->events[i];
@@ -139,6 +154,13 @@ void pmr_selection_notices(const struct pmr_machine *machine, const struct pmr_s
 				"with Hyper-Threading on, %s leaks counts to and from the sibling CPU (errata BJ122, BV98, HSD29): keep the sibling idle, or turn SMT off",
 				selection->columns[selection->event_column[i]].name);
 			told_leak = true;
+		}
+		if (flags && !told_bypass && misses_bypassed_loads(machine, event)) {
+			pmr_notice(
+				error,
+				"on Sandy Bridge-EP, %s may count too few unless the cache's short cuts are off: see latego.py in pmu-tools, which turns them off and slows memory",
+				selection->columns[selection->event_column[i]].name);
+			told_bypass = true;
 		}
 		if ((flags & PMURING_UNIT_TSX_COUNTER3) && !told_tsx &&
 		    !(pmr_event_counters(&offer, event) & ~PMR_GENERAL_MASK)) {
