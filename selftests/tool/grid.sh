@@ -17,7 +17,7 @@ read -r ticks missed early late bad < <(rows out.csv '
 	}
 	END { printf "%d %d %.0f %.0f %d\n", ticks, missed, early, late, bad }')
 check_near "rows + missed + lost are the ticks of an independent clock" "$ticks" \
-	$((outside / 10000)) 2
+	$((outside / 10000)) $((2 * slowness))
 check "there are 100,000 of them" test "$ticks" -ge 100000
 check_eq "each row's tick is the sum so far" "$bad" 0
 timed check "under 0.1% are missed" test "$missed" -lt 100

@@ -25,10 +25,10 @@ done
 check_eq "no overflow bit is left for perf to warn of" "$(pmuvm peek 0 $overflows)" 0
 
 [ "$PMUVM_MACHINE" != zen4 ] || finish
-# A kernel that keeps interrupts off for longer needs more bits, or the row is rightly void.
-bits=$((slowness > 1 ? 28 : 26))
-pmuvm width $bits
+# So narrow a counter may wrap while a slow kernel has interrupts off, which rightly voids the row.
+((slowness == 1)) || finish
+pmuvm width 26
 rmmod pmuring && insmod "$PMURING_KO"
-exact "through five wraps in one interval" $((340000000 << (bits - 26))) 10s
+exact "through five wraps in one interval" 340000000 10s
 check_eq "which is one row" "$(wc -l <out.csv)" 2
 finish
