@@ -277,7 +277,7 @@ struct pmuring_refusal {
 
 #define PMURING_CONFIG_OVERWRITE (1U << 0) /* flight recorder: rings keep the newest records */
 #define PMURING_CONFIG_ALIGN (1U << 1) /* t0 is a multiple of the interval on CLOCK_REALTIME */
-#define PMURING_CONFIG_TASK (1U << 2) /* thread units count only pid, its threads and children */
+#define PMURING_CONFIG_TASK (1U << 2) /* thread units count only process pid and its descendants */
 #define PMURING_CONFIG_ON_EXEC (1U << 3) /* with TASK: begin at pid's next exec */
 
 /**
@@ -292,7 +292,8 @@ struct pmuring_refusal {
  *	are spread over those of them that lie in it. Where none does, one CPU is
  *	chosen, outside @cpus if possible.
  * @cpus_bytes: the length of each bitmap
- * @pid: for PMURING_CONFIG_TASK, in the caller's namespace
+ * @pid: for PMURING_CONFIG_TASK, in the caller's namespace. If the caller descends
+ *	from it, the caller and its own descendants are left out.
  * @interval_ns: between ticks
  * @duration_ns: stop this long after t0; 0 to run until told
  * @check_ns: records become visible in batches, each after a check that nobody

@@ -31,6 +31,13 @@ check_eq "the command's status is passed on" "${PIPESTATUS[0]}" 7
 check "a capture through a pipe holds none of the command's output" rows piped.pmr
 record -C 0 -I 1ms -e instructions:u -o - -- echo noise >redirected.pmr
 check "nor does one on standard output" rows redirected.pmr
+record -C 0 -I 1ms -e instructions:u -o /dev/fd/3 -- echo noise >alias.pmr 3>&1
+check "by whatever name" rows alias.pmr
+{
+	dd oflag=nonblock count=0 status=none
+	record -C 0 -I 100us -e cycles --duration 400ms -o -
+} | { sleep 1 && cat; } >waited.pmr
+check_eq "a pipe that does not block is waited for" "${PIPESTATUS[0]}" 0
 record -C 0 -I 100us -e cycles -o - -- sleep 60 | head -c 1 >/dev/null
 check_match "a closed pipe ends the run, and is named" "${PIPESTATUS[0]} $(<log)" '^1 .*Broken pipe'
 

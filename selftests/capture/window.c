@@ -43,6 +43,7 @@ static void samples(struct synth *synth, unsigned int cpu, u64 first, u64 last)
 /* Puts the records through rings, and leaves the source at the window of the last @ticks. */
 static const struct pmr_row *first_row(FIXTURE_DATA(window) * self, u64 ticks)
 {
+	const struct pmr_rows_config config = { .regions = true };
 	struct synth *synth = self->synth;
 	const struct pmr_row *row;
 
@@ -59,8 +60,7 @@ static const struct pmr_row *first_row(FIXTURE_DATA(window) * self, u64 ticks)
 	pmr_rings_window(self->rings, &synth->run, ticks * SYNTH_INTERVAL);
 	for (unsigned int i = 0; i <= LANE; i++)
 		synth->streams[i].consumed = self->rings[i].position;
-	if (synth_open(synth, (struct pmr_rows_config){ .regions = true }) ||
-	    pmr_rows_next(synth->rows, &row, &synth->error) != 1)
+	if (synth_open(synth, config) || pmr_rows_next(synth->rows, &row, &synth->error) != 1)
 		abort();
 	return row;
 }

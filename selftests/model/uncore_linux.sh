@@ -61,7 +61,7 @@ check_rates() {
 
 	while read -r unit why; do
 		check_eq "$1: $unit" "$why" ""
-	done < <(awk -v units="${units[*]}" -v terms="${terms[*]}" -v slowness="$slowness" '
+	done < <(awk -v units="${units[*]}" -v terms="${terms[*]}" -v slowness="${slowness:?}" '
 	function blame(key, text,    part) {
 		split(key, part, " ")
 		if (++faults[unit[part[1] + 1]] <= 4)

@@ -20,9 +20,9 @@ for bit in $((width - 1)) $width; do
 	pmuvm preset all $(((1 << bit) - 1000000))
 	exact "across 2^$bit" 10000000 1ms
 	check "the counters did cross it" \
-		test $((($(pmuvm peek 0 $counter) - (1 << bit)) & ((1 << width) - 1))) -lt 50000000
+		test $((($(pmuvm peek 0 "$counter") - (1 << bit)) & ((1 << width) - 1))) -lt 50000000
 done
-check_eq "no overflow bit is left for perf to warn of" "$(pmuvm peek 0 $overflows)" 0
+check_eq "no overflow bit is left for perf to warn of" "$(pmuvm peek 0 "$overflows")" 0
 
 [ "$PMUVM_MACHINE" != zen4 ] || finish
 # So narrow a counter may wrap while a slow kernel has interrupts off, which rightly voids the row.

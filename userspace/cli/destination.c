@@ -32,6 +32,15 @@ int destination_descriptor(const char *path)
 	return -1;
 }
 
+bool destination_is_stdout(const char *path)
+{
+	struct stat named, out;
+
+	return !path ||
+	       (!stat(path, &named) && !S_ISCHR(named.st_mode) && !fstat(STDOUT_FILENO, &out) &&
+		named.st_dev == out.st_dev && named.st_ino == out.st_ino);
+}
+
 /* Returns -1, which fchown() takes for "as it is", if sudo did not set @name. */
 static id_t sudo_id(const char *name)
 {

@@ -8,6 +8,9 @@
 /* The descriptor that a name such as /dev/stdout stands for, or -1. */
 int destination_descriptor(const char *path);
 
+/* Whether what goes to @path, which is NULL for standard output, would mix with what goes there. */
+bool destination_is_stdout(const char *path);
+
 /* As open() with O_EXCL. The file's mode is 0600, and under sudo it is the caller's. */
 int destination_create(const char *path, struct pmr_error *error);
 

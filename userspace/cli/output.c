@@ -34,7 +34,8 @@ static const char *const fixed_names[] = {
 
 bool output_owns_stdout(const struct options *options)
 {
-	return !options->output && strcmp(options->format, format_table.name) != 0;
+	return destination_is_stdout(options->output) &&
+	       strcmp(options->format, format_table.name) != 0;
 }
 
 static bool name_is_taken(const struct sink *sink, const char *name)

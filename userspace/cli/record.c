@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "capture/capture.h"
+#include "destination.h"
 #include "record_file.h"
 #include "rows/rows.h"
 #include "session.h"
@@ -48,8 +49,8 @@ static void summary_print(struct recorder *recorder, const struct pmuring_status
 	if (run->markers_from_ns)
 		pmr_notice(
 			error,
-			"the window holds all markers only from %.6f s on, since newer ones overwrote the rest; keep less, or mark less often",
-			(double)run->markers_from_ns / NSEC_PER_SEC);
+			"the window holds all markers only from %lluns on, since newer ones overwrote the rest; keep less, or mark less often",
+			run->markers_from_ns);
 	if (status->markers_outside)
 		pmr_notice(error, "%llu markers were set on CPUs outside -C; add --pin",
 			   status->markers_outside);
@@ -144,7 +145,8 @@ static int record_windows(struct recorder *recorder, struct pmr_error *error)
 static int record_run(struct recorder *recorder, struct pmr_error *error)
 {
 	const struct options *options = recorder->options;
-	unsigned int flags = SESSION_MARKERS | (options->output ? 0 : SESSION_OWNS_STDOUT);
+	unsigned int flags = SESSION_MARKERS |
+			     (destination_is_stdout(options->output) ? SESSION_OWNS_STDOUT : 0);
 	const char *path = options->output ?: "/dev/stdout";
 	int err = session_open(&recorder->session, options, flags, error);
 

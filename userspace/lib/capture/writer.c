@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Records go from the rings to write() with no copy: each is only counted and checksummed. */
 #include <limits.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <sys/param.h>
 #include <sys/uio.h>
@@ -37,7 +38,9 @@ static int writer_write(struct pmr_writer *writer, struct iovec *iov, unsigned i
 	while (count) {
 		ssize_t done = writev(writer->fd, iov, (int)MIN(count, IOV_MAX));
 
-		if (done < 0 && errno == EINTR)
+		if (done < 0 && errno == EAGAIN)
+			poll(&(struct pollfd){ .fd = writer->fd, .events = POLLOUT }, 1, -1);
+		if (done < 0 && (errno == EINTR || errno == EAGAIN))
 			continue;
 		if (done < 0)
 			return pmr_fail(error, errno, "cannot write %s: %m", writer->name);
