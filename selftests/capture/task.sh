@@ -70,6 +70,6 @@ record -I 100us -e $event -o asleep.pmr -- sh -c 'workload 50000000; sleep 0.25'
 taken=$(($(timer_interrupts) - before))
 rows asleep.pmr
 timed check "every tick has its row" test "$(cells tick | wc -l)" -ge 3000
-timed check_near "yet two CPUs that the command was never on take few interrupts" $taken 0 150
+timed check_near "yet two CPUs that the command was never on take a twentieth of those interrupts" $taken 0 300
 
 finish

@@ -78,7 +78,7 @@ TEST_F(library, rows_have_counts_rates_and_metrics)
 		EXPECT_EQ(self->row->tick, ++tick);
 		EXPECT_EQ(self->row->status, tick == 11 ? PMURING_ROW_PARTIAL : 0);
 		EXPECT_STREQ(self->row->scope, "system");
-		EXPECT_EQ((self->row->counts[1] + 500) / 1000, (self->row->dt_ns + 500) / 1000);
+		EXPECT_LT(llabs((long long)(self->row->counts[1] - self->row->dt_ns)), 1000);
 		EXPECT_EQ((int)(self->row->rates[0] / 1e7 + 0.5), 200);
 		EXPECT_EQ((int)(self->row->metrics[0] * 100 + 0.5), 200);
 	}

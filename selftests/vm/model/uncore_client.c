@@ -132,8 +132,9 @@ static const struct uncore_unit adl_imc = {
 	.name = "imc",
 	ADL_CONTROLLERS,
 	.base = 0xd900,
-	.regs = UNCORE_REGS({ UNCORE_BOX_CONTROL, 0xc4, 1 }, { UNCORE_SELECT, 0xd0, 5, 4 },
-			    { UNCORE_COUNTER, 0xe8, 5, 8 }),
+	/* Linux resets both controllers through 0xc0, once. Here that write does nothing. */
+	.regs = UNCORE_REGS({ UNCORE_STATUS, 0xc0, 1 }, { UNCORE_BOX_CONTROL, 0xc4, 1 },
+			    { UNCORE_SELECT, 0xd0, 5, 4 }, { UNCORE_COUNTER, 0xe8, 5, 8 }),
 	.box_bits = &(const struct uncore_box_bits){ 0x2, 0x4, 0x1, 0 },
 	.event_bits = 0x40fff,
 	.laws = UNCORE_LAWS({ 0x01, 1200 * UNCORE_MHZ }, { 0x22, ADL_READS }, { 0x23, ADL_WRITES }),
