@@ -29,7 +29,7 @@ check_eq "every tick is accounted for" \
 	"5000 1"
 check_near "and no count is lost" "$(sum out.csv tsc)" 5000000000 $((20000 * slowness))
 
-sleep 0.2 &
+sleep 1.5 &
 timeout 30 pmuring stat -p $! -I 100us -e instructions:u --format csv 2>err |
 	while read -rN 4000; do sleep 0.02; done
 check_eq "-p ends with the process, though the reader is never done" "${PIPESTATUS[0]}" 0
