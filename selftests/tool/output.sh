@@ -29,9 +29,10 @@ check_eq "every tick is accounted for" \
 	"5000 1"
 check_near "and no count is lost" "$(sum out.csv tsc)" 5000000000 $((20000 * slowness))
 
-sleep 1.5 &
+# By the time that the process ends, more rows wait than the tool's buffer holds.
+sleep 3 &
 timeout 30 pmuring stat -p $! -I 100us -e instructions:u --format csv 2>err |
-	while read -rN 4000; do sleep 0.02; done
+	while [ "$(head -c 50000 | wc -c)" != 0 ]; do sleep 0.2; done
 check_eq "-p ends with the process, though the reader is never done" "${PIPESTATUS[0]}" 0
 
 mkfifo stuck
