@@ -8,6 +8,8 @@
 start a -C 0,1 -e cycles,ref-cycles,power/energy-pkg/
 refused "a second run on the same CPU is refused, naming the first" 1 \
 	"CPU 1 belong to another run, pmuring \(pid $run\)" pmuring stat -C 1,2 -- true
+# Or its reader might run on CPU 3, and be counted.
+taskset -pc 2 $run >/dev/null
 pmuring stat -C 3 --pin -I 1ms -e instructions:u -o b.csv -- workload 5000000 2>err
 check_near "one on other CPUs runs, and counts right" "$(sum b.csv instructions:u)" 5010000 10000
 end $run
