@@ -15,9 +15,9 @@ bool destination_is_stdout(const char *path);
 int destination_create(const char *path, struct pmr_error *error);
 
 enum destination_kind {
+	DESTINATION_INHERITED, /* a descriptor; the shell has chosen where in its file to write */
 	DESTINATION_NEW,
 	DESTINATION_OLD, /* it still has its contents */
-	DESTINATION_INHERITED, /* a descriptor; the shell has chosen where in its file to write */
 };
 
 /* As open(), for any of the three. */

@@ -138,7 +138,6 @@ int output_open(struct output **result, const struct options *options, struct pm
 	*result = output;
 	if (!output)
 		return pmr_no_memory(error);
-	output->kind = DESTINATION_INHERITED;
 	output->sink.fd = -1;
 	output->sink.options = options;
 	for (unsigned int i = 0; i < ARRAY_SIZE(formats); i++)

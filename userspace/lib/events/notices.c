@@ -124,16 +124,13 @@ void pmr_meaning_notices(struct pmr_resolver *resolver, const char *text,
 }
 
 /* Loads that Sandy Bridge-EP serves by a short cut are not credited to their source. */
-static bool misses_bypassed_loads(const struct pmr_machine *machine,
-				  const struct pmuring_event *event)
+static bool misses_bypassed_loads(const struct pmr_model *model, u64 config)
 {
-	const struct pmr_model *model = &machine->model;
-	u64 code = event->config & PMR_SEL_EVENT;
+	u64 code = config & PMR_SEL_EVENT;
 
-	if (model->vendor != PMURING_VENDOR_INTEL || model->family != 6 || model->model != 0x2d ||
-	    !(machine->units[event->unit].flags & PMURING_UNIT_CORE_PMU))
+	if (model->vendor != PMURING_VENDOR_INTEL || model->family != 6 || model->model != 0x2d)
 		return false;
-	return code == 0xd2 || code == 0xd3 || (code == 0xd1 && (event->config & LLC_LOADS));
+	return code == 0xd2 || code == 0xd3 || (code == 0xd1 && (config & LLC_LOADS));
 }
 
 void pmr_selection_notices(const struct pmr_machine *machine, const struct pmr_selection *selection,
@@ -155,7 +152,8 @@ void pmr_selection_notices(const struct pmr_machine *machine, const struct pmr_s
 				selection->columns[selection->event_column[i]].name);
 			told_leak = true;
 		}
-		if (flags && !told_bypass && misses_bypassed_loads(machine, event)) {
+		if ((flags & PMURING_UNIT_CORE_PMU) && !told_bypass &&
+		    misses_bypassed_loads(&machine->model, event->config)) {
 			pmr_notice(
 				error,
 				"on Sandy Bridge-EP, %s may count too few unless the cache's short cuts are off: see latego.py in pmu-tools, which turns them off and slows memory",
