@@ -36,7 +36,7 @@ TEST(reads_that_turn_slow_leave_the_cpu_half_its_time)
 
 	EXPECT_EQ((stream->time_ns - rig.start.t0_ns) / RIG_SHORT_NS,
 		  stream->samples + stream->missed + stream->lost);
-	EXPECT_LT(100, stream->missed);
+	EXPECT_LT(pmuvm_timed() ? 400 : 100, stream->missed);
 	EXPECT_EQ(0, stream->status);
 }
 
@@ -67,7 +67,7 @@ TEST(so_do_all_counters_of_the_machine_at_their_shortest_interval)
 	for (int i = 0; i < 4; i++) {
 		ticks = (stream[i].time_ns - rig.start.t0_ns) / rig.config.interval_ns;
 		EXPECT_EQ(ticks, stream[i].samples + stream[i].missed + stream[i].lost);
-		EXPECT_LT(30, stream[i].missed);
+		EXPECT_LT(pmuvm_timed() ? 100 : 30, stream[i].missed);
 		EXPECT_EQ(0, stream[i].status);
 	}
 }

@@ -24,7 +24,7 @@ TEST(a_tick_reads_each_counter_once_and_no_more)
 	/* The rest of the kernel sends a few. */
 	EXPECT_GT(ipis + 20, pmuvm("count ipis 1") + pmuvm("count self-ipis 1"));
 	rig_stop(&rig);
-	EXPECT_LE(7 * (499 - stream->missed), reads);
+	EXPECT_LE(7 * (499 - (pmuvm_timed() ? 0 : stream->missed)), reads);
 	EXPECT_GE(7 * stream->samples, reads);
 }
 
