@@ -12,7 +12,7 @@ module:
 userspace:
 	$(MAKE) -C userspace BUILD=$(abspath $(BUILD))
 
-test test-all lint format demo bench:
+test test-debug test-all lint format demo bench:
 	$(MAKE) -C selftests $@
 
 clean:
@@ -21,4 +21,4 @@ clean:
 
 include install.mk
 
-.PHONY: all module userspace test test-all lint format demo bench clean
+.PHONY: all module userspace test test-debug test-all lint format demo bench clean

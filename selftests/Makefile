@@ -4,6 +4,9 @@
 test: packages
 	@./run $(TESTS)
 
+test-debug: packages
+	@./run --debug $(TESTS)
+
 test-all:
 	@./install-packages --all
 	@./run --all $(TESTS)
@@ -27,4 +30,4 @@ bench: packages
 packages:
 	@./install-packages
 
-.PHONY: test test-all test-hardware lint format demo bench packages
+.PHONY: test test-debug test-all test-hardware lint format demo bench packages

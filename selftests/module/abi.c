@@ -2,7 +2,7 @@
 /*
  * What the calls accept and refuse, and what the mappings allow.
  * run: pmu -m snbep -c 4 -s 2
- * run: vm -k debug -m snbep -c 2
+ * run-debug: vm -m snbep -c 2
  */
 #include "rig.h"
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Every allocation and every copy, from open to the first marker, fails in turn.
- * run: vm -k debug -m snbep -c 2 --allow "kmemleak: Cannot allocate a scan area"
+ * run-debug: vm -m snbep -c 2 --allow "kmemleak: Cannot allocate a scan area"
  */
 #include "rig.h"
 

@@ -4,7 +4,7 @@
  * their descriptors. The kernel's checkers and the model's assertions are the judges.
  * WALK_CALLS and WALK_SEED choose another walk.
  * run: vm -m snbep -c 4 -s 2 --timeout 3600 --allow "hrtimer: interrupt took"
- * run: vm -k debug -m snbep -c 2 --timeout 3600
+ * run-debug: vm -m snbep -c 2 --timeout 3600
  * run-all: vm -k debug -m spr,zen4,adl -c 4 --timeout 3600
  */
 #include <pthread.h>

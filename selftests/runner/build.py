@@ -79,4 +79,4 @@ def command(run: Run) -> list[str]:
     start = {".py": ["python3", run.test], ".sh": ["bash", run.test]}
     words = start.get(run.test.suffix, [program(run.test, run.place)])
     settings = [f"{name}={value}" for name, value in variables.items()]
-    return ["env", "-u", "MAKEFLAGS", *settings, *map(str, words)]
+    return ["env", *settings, *map(str, words)]

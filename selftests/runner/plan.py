@@ -13,7 +13,7 @@ from vm.launcher.cache import TOP, Failure
 
 SELFTESTS = TOP / "selftests"
 HEAD_LINES = 40
-RUN_LINE = re.compile(r"^\s*(?:#|//|/?\*)?\s*run(-all)?: +(.*?)\s*(?:\*/)?$")
+RUN_LINE = re.compile(r"^\s*(?:#|//|/?\*)?\s*(run(?:-all|-debug)?): +(.*?)\s*(?:\*/)?$")
 # Kernels whose perf does not know a machine yet, so that tests against perf would mean nothing.
 TOO_OLD = {
     "5.10": ("icx", "spr", "adl", "lnl", "zen4"),
@@ -77,13 +77,15 @@ def parse_line(test: Path, words: list[str]) -> list[Run]:
     return [run] if args.no_sanitizers else [run, replace(run, place="sanitizers")]
 
 
-def declared(test: Path, everything: bool) -> list[Run]:
+def declared(test: Path, kinds: list[str]) -> list[Run]:
+    """The runs of a test's lines that start with one of the given words, such as "run-all"."""
     runs = []
     for line in test.read_text().splitlines()[:HEAD_LINES]:
-        if (found := RUN_LINE.match(line)) and (everything or not found[1]):
+        if (found := RUN_LINE.match(line)) and found[1] in kinds:
+            kernel = ["-k", "debug"] if found[1] == "run-debug" else []
             try:
                 for words in spread(shlex.split(found[2])):
-                    runs += parse_line(test, words)
+                    runs += parse_line(test, words + kernel)
             except (Failure, ValueError) as why:
                 raise Failure(f"{test.relative_to(TOP)}: {line.strip()}: {why}") from None
     return runs
@@ -115,8 +117,11 @@ def find(names: list[str]) -> list[Path]:
 
 def plan(args: argparse.Namespace) -> list[Run]:
     chosen: list[Run] = []
+    kinds = ["run-debug"] if args.debug else ["run"]
+    kinds += ["run-debug"] if args.all or args.kernel == "debug" else []
+    kinds += ["run-all"] if args.all or args.long else []
     for test in find(args.tests):
-        runs = declared(test, args.all or args.long)
+        runs = declared(test, kinds)
         if args.machine:
             runs = [run for run in runs if run.machine and run.machine.name == args.machine]
         if args.hardware:
@@ -127,7 +132,7 @@ def plan(args: argparse.Namespace) -> list[Run]:
             runs = on_kernel(runs, args.kernel)[: 1 if args.first else None]
             runs += [r for r in pinned if r.machine and r.machine.kernel == args.kernel]
         elif args.all:
-            usual = declared(test, False)
+            usual = declared(test, ["run"])
             runs += [run for kernel in kernels.NAMES for run in on_kernel(usual, kernel)[:1]]
         if args.tests and not args.sanitize and not args.all:
             runs = [run for run in runs if run.place != "sanitizers"]

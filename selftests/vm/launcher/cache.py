@@ -16,11 +16,15 @@ TOP = VM.parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "pmuring"
 CCACHE = CACHE / "ccache"
 JOBS = f"-j{len(os.sched_getaffinity(0))}"
-# Make, on its own rather than as part of the caller's, and sharing objects between clones.
+# Make, sharing objects between clones.
 MAKE = [
-    *("env", "-u", "MAKEFLAGS", f"PATH=/usr/lib/ccache:{os.defpath}", "CCACHE_NOHASHDIR=1"),
+    *("env", f"PATH=/usr/lib/ccache:{os.defpath}", "CCACHE_NOHASHDIR=1"),
     *(f"CCACHE_DIR={CCACHE}", "make", "-s", JOBS),
 ]
+
+# An outer make passes its options down in these, and they change what an inner one does and prints.
+for inherited in "MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEOVERRIDES":
+    os.environ.pop(inherited, None)
 
 
 class Failure(Exception):

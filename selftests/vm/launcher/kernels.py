@@ -126,7 +126,7 @@ def build_debug(folder: Path, work: Path) -> None:
 def install_debug(folder: Path, work: Path) -> None:
     source = folder / "source"
     call("make", "modules_install", f"INSTALL_MOD_PATH={work}/built", "DEPMOD=true", cwd=source)
-    release = call("make", "-s", "kernelrelease", cwd=source).strip()
+    release = (source / "include/config/kernel.release").read_text().strip()
     shutil.copy(source / "arch/x86/boot/bzImage", folder / "vmlinuz")
     call("strip", "-o", folder / "vmlinux", source / "vmlinux")
     keep_modules(work / "built", folder, release)
