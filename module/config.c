@@ -9,6 +9,7 @@
 
 #define PMR_EVENT_FLAGS (PMURING_EVENT_PRESET | PMURING_EVENT_ALONE)
 #define PMR_MAX_CPUS_BYTES 8192
+#define PMR_TRIALS 4
 
 /* Both under pmr_lock(). */
 static unsigned int pmr_nr_configured;
@@ -104,13 +105,29 @@ struct pmr_trial {
 	u64 check_ns;
 };
 
+/* The best of a few, since a cold cache or an SMI says nothing of the usual tick. */
+static void pmr_config_time(struct pmr_stream *stream, u64 *read_ns, u64 *check_ns)
+{
+	*read_ns = U64_MAX;
+	*check_ns = U64_MAX;
+	for (unsigned int i = 0; i < PMR_TRIALS; i++) {
+		u64 start_ns = ktime_get_ns(), middle_ns;
+
+		pmr_plan_skip(&stream->plan);
+		middle_ns = ktime_get_ns();
+		pmr_plan_intact(&stream->plan);
+		*check_ns = min(*check_ns, ktime_get_ns() - middle_ns);
+		*read_ns = min(*read_ns, middle_ns - start_ns);
+	}
+}
+
 static int pmr_config_try_stream(struct pmr_stream *stream, void *arg)
 {
 	struct pmr_trial *trial = arg;
 	int err = pmr_stream_compile(stream, false, trial->why);
 
 	if (!err)
-		pmr_stream_time(stream, &trial->read_ns, &trial->check_ns);
+		pmr_config_time(stream, &trial->read_ns, &trial->check_ns);
 	return err;
 }
 

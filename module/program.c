@@ -2,8 +2,6 @@
 /* From a stream's events to its registers, and back to how they were. */
 #include "sampler.h"
 
-#define PMR_TRIALS 4
-
 static int pmr_part_refuse(const struct pmr_part *part, struct pmuring_refusal *why, int err)
 {
 	why->unit = part->unit->index;
@@ -110,22 +108,6 @@ int pmr_stream_compile(struct pmr_stream *stream, bool for_real, struct pmuring_
 			pmr_stream_add_slot(stream, slot++, &request, i);
 	}
 	return 0;
-}
-
-/* The best of a few, since a cold cache or an SMI says nothing of the usual tick. */
-void pmr_stream_time(struct pmr_stream *stream, u64 *read_ns, u64 *check_ns)
-{
-	*read_ns = U64_MAX;
-	*check_ns = U64_MAX;
-	for (unsigned int i = 0; i < PMR_TRIALS; i++) {
-		u64 start_ns = ktime_get_ns(), middle_ns;
-
-		pmr_plan_skip(&stream->plan);
-		middle_ns = ktime_get_ns();
-		pmr_plan_intact(&stream->plan);
-		*check_ns = min(*check_ns, ktime_get_ns() - middle_ns);
-		*read_ns = min(*read_ns, middle_ns - start_ns);
-	}
 }
 
 int pmr_stream_program(struct pmr_stream *stream, struct pmuring_refusal *why)

@@ -143,8 +143,6 @@ static __always_inline u64 pmr_stream_sample(struct pmr_stream *stream, u64 tick
  * keeps clear of counters that are in use. Returns 0, or an errno with @why set.
  */
 int pmr_stream_compile(struct pmr_stream *stream, bool for_real, struct pmuring_refusal *why);
-/* How long a compiled stream's reads take, and its check. */
-void pmr_stream_time(struct pmr_stream *stream, u64 *read_ns, u64 *check_ns);
 int pmr_stream_program(struct pmr_stream *stream, struct pmuring_refusal *why);
 
 #endif /* PMURING_STREAM_H */
