@@ -161,9 +161,14 @@ static const struct pmr_field fields[] = {
 	{ "frontend", GENMASK_ULL(23, 0), true }, { "snoop_rsp", ~0ULL, true }, {},
 };
 
-/* Instructions and cycles everywhere. Later, event 0x3c with umask 1 runs at the TSC's rate. */
+/*
+ * Instructions and cycles everywhere. Later, event 0x3c with umask 1 runs at the TSC's rate.
+ * Slots need their twin in a guest, since KVM offers only three fixed counters.
+ */
 #define TWINS { 0x00c0, 0x003c }
 #define TWINS_REF { 0x00c0, 0x003c, 0x013c }
+#define TWINS_SLOTS { 0x00c0, 0x003c, 0, 0x01a4 }
+#define TWINS_REF_SLOTS { 0x00c0, 0x003c, 0x013c, 0x01a4 }
 #define TWINS_TOPDOWN { 0x00c0, 0x003c, 0x013c, 0, 0x0073, 0x019c, 0x02c2 }
 
 #define ANY PMR_SEL_ANY
@@ -185,11 +190,11 @@ CORE(ivb_ep, IVY_BRIDGE, server_extras, TWINS, 0x01cd);
 CORE(haswell, HASWELL, server_extras, TWINS, 0x01cd);
 CORE(broadwell, BROADWELL, server_extras, TWINS, 0x01cd);
 CORE(skylake, SKYLAKE, skylake_extras, TWINS, 0x01cd);
-CORE(ice_lake, ICE_LAKE, ice_lake_extras, TWINS, 0x01cd);
-CORE(golden, GOLDEN_COVE, golden_cove_extras, TWINS_REF, 0x01cd);
-CORE(redwood, REDWOOD_COVE, redwood_cove_extras, TWINS_REF, 0x01cd);
-CORE(lion, LION_COVE, lion_cove_extras, TWINS_REF, 0x01cd);
-CORE(coyote, COYOTE_COVE, coyote_cove_extras, TWINS_REF, 0x01cd);
+CORE(ice_lake, ICE_LAKE, ice_lake_extras, TWINS_SLOTS, 0x01cd);
+CORE(golden, GOLDEN_COVE, golden_cove_extras, TWINS_REF_SLOTS, 0x01cd);
+CORE(redwood, REDWOOD_COVE, redwood_cove_extras, TWINS_REF_SLOTS, 0x01cd);
+CORE(lion, LION_COVE, lion_cove_extras, TWINS_REF_SLOTS, 0x01cd);
+CORE(coyote, COYOTE_COVE, coyote_cove_extras, TWINS_REF_SLOTS, 0x01cd);
 CORE(silvermont, SILVERMONT, silvermont_extras, TWINS, 0);
 CORE(knights, KNIGHTS_LANDING, knights_extras, TWINS, 0);
 CORE(goldmont, GOLDMONT, goldmont_extras, TWINS, 0);

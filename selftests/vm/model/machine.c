@@ -153,6 +153,21 @@ static const struct core_type cloud = {
 	.xclk_rate = LAW_SPAN / 10,
 };
 
+/* KVM offers three fixed counters at most, no metrics, and no offcore or frontend register. */
+static const struct core_type ice_lake_under_kvm = {
+	.counters = COUNTERS(8, 0x7),
+	.select_bits = SELECT_V5,
+	.xclk_rate = LAW_SPAN / 40,
+	.slots = 5,
+};
+
+static const struct core_type golden_cove_under_kvm = {
+	.counters = COUNTERS(8, 0x7),
+	.select_bits = SELECT_V5,
+	.xclk_rate = LAW_SPAN,
+	.slots = 6,
+};
+
 static const struct core_type zen = {
 	.counters = COUNTERS(6, 0),
 	.select_bits = SELECT_AMD,
@@ -187,6 +202,10 @@ static const struct machine machines[] = {
 	{ "zen2", "Zen 2", 0x17, 0x31, 0, 0x0d, 0, 48, .amd = true, .big = &zen },
 	{ "zen4", "Zen 4", 0x19, 0x11, 1, 0x0d, 2, 48, .amd = true, .big = &zen },
 	{ "guest", "Intel guest", 6, 0x2d, 7, 0x0d, 2, 48, .guest = true, .big = &cloud },
+	{ "guest-icx", "Ice Lake-SP guest", 6, 0x6a, 6, 0x1b, 2, 48, .guest = true,
+	  .big = &ice_lake_under_kvm },
+	{ "guest-spr", "Sapphire Rapids guest", 6, 0x8f, 8, 0x1e, 2, 48, .guest = true,
+	  .big = &golden_cove_under_kvm },
 	{ "nopmu", "Intel guest", 6, 0x2d, 7, 0x0d, .guest = true },
 	{ "nopmu-amd", "AMD guest", 0x17, 0x31, 0, 0x0d, .amd = true, .guest = true },
 };
