@@ -8,6 +8,7 @@
 #include "hotplug.h"
 #include "ioctl.h"
 #include "task.h"
+#include "topology.h"
 
 #ifndef CONFIG_X86_64
 #error "pmuring needs an x86-64 kernel"
@@ -41,6 +42,7 @@ static int __init pmr_init(void)
 	}
 	pmr_cycle_ns = div_u64((u64)NSEC_PER_MSEC << PMR_CYCLE_SHIFT, tsc_khz);
 	pmr_model_init();
+	pmr_topology_init();
 
 	err = pmr_task_init();
 	if (err)

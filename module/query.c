@@ -108,6 +108,8 @@ int pmr_query_cpu(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
 		memcpy(out->domain, known->domain, sizeof(out->domain));
 		out->core_id = known->core_id;
 		out->node = cpu_to_node(cpu);
+	} else if (cpu_present(cpu)) {
+		out->domain[PMURING_SCOPE_SOCKET] = pmr_cpu_socket(cpu);
 	}
 	pmr_unlock();
 	return 0;

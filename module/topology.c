@@ -14,6 +14,56 @@ u32 pmr_cpu_domain(unsigned int cpu, enum pmuring_scope scope)
 	return pmr_cpu(cpu)->known ? pmr_cpu(cpu)->domain[scope] : PMURING_NONE;
 }
 
+/* How many low bits of an APIC ID tell apart the CPUs of one die, and of one socket. */
+static unsigned int pmr_die_bits __ro_after_init;
+static unsigned int pmr_socket_bits __ro_after_init;
+
+#define PMR_LEVEL_DIE 5
+#define PMR_MAX_LEVELS 8
+
+/* CPUID leaves 0x1f and 0xb list the levels from the thread up. Returns false if there are none. */
+static bool __init pmr_topology_read_levels(int leaf)
+{
+	u32 bits, nr_cpus, kind, edx;
+	unsigned int level;
+
+	if (boot_cpu_data.cpuid_level < leaf)
+		return false;
+	for (level = 0; level < PMR_MAX_LEVELS; level++) {
+		cpuid_count(leaf, level, &bits, &nr_cpus, &kind, &edx);
+		kind = kind >> 8 & 0xff;
+		if (!kind || !nr_cpus)
+			break;
+		pmr_socket_bits = bits & 0x1f;
+		if (kind < PMR_LEVEL_DIE)
+			pmr_die_bits = pmr_socket_bits;
+	}
+	return level;
+}
+
+void __init pmr_topology_init(void)
+{
+	if (pmr_topology_read_levels(0x1f) || pmr_topology_read_levels(0xb))
+		return;
+	if (pmr_model.vendor == PMURING_VENDOR_AMD)
+		pmr_socket_bits = cpuid_ecx(0x80000008) >> 12 & 0xf;
+	if (!pmr_socket_bits)
+		pmr_socket_bits = get_count_order((cpuid_ebx(1) >> 16 & 0xff) ?: 1);
+	pmr_die_bits = pmr_socket_bits;
+}
+
+u32 pmr_cpu_socket(unsigned int cpu)
+{
+	if (pmr_cpu(cpu)->known)
+		return pmr_cpu(cpu)->domain[PMURING_SCOPE_SOCKET];
+	return cpu_present(cpu) ? cpu_physical_id(cpu) >> pmr_socket_bits : PMURING_NONE;
+}
+
+u32 pmr_cpu_die_id(unsigned int cpu)
+{
+	return cpu_physical_id(cpu) >> pmr_die_bits;
+}
+
 /*
  * CPUs that share a cache differ only in the low bits of their APIC IDs. The
  * kernel works this out too, but exports it differently in every few releases.

@@ -26,6 +26,13 @@ static inline struct pmr_cpu *pmr_cpu(unsigned int cpu)
 	return per_cpu_ptr(&pmr_cpus, cpu);
 }
 
+void pmr_topology_init(void);
+
+/* These two also serve a present CPU that has never been online, by way of its APIC ID. */
+u32 pmr_cpu_socket(unsigned int cpu);
+/* The hardware's number for an Intel CPU's die. It is unique on the machine, and is no domain. */
+u32 pmr_cpu_die_id(unsigned int cpu);
+
 /* Runs on @cpu. */
 void pmr_topology_learn(unsigned int cpu);
 
