@@ -38,6 +38,21 @@ static inline void vm_flags_clear(struct vm_area_struct *vma, vm_flags_t flags)
 }
 #endif
 
+/*
+ * Linux 5.10 marks a page that is charged to a cgroup in the word that counts its mappings, and
+ * so refuses to map it. Only the code that frees the page needs that mark, so the mark is taken
+ * off while the page may be mapped. The charge stays.
+ */
+static inline void pmr_page_set_mappable(struct page *page, bool mappable)
+{
+#if defined(PG_kmemcg) && defined(CONFIG_MEMCG)
+	if (page->mem_cgroup && mappable)
+		__ClearPageKmemcg(page);
+	else if (page->mem_cgroup)
+		__SetPageKmemcg(page);
+#endif
+}
+
 /* The last parameters of a sched_switch probe. */
 #ifdef PMR_HAVE_SWITCH_PREV_STATE
 #define PMR_SWITCH_NEXT struct task_struct *next, unsigned int prev_state
