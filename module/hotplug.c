@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* CPUs that come and go, and a machine that sleeps or restarts, in the middle of a run. */
+#include <linux/cpu.h>
 #include <linux/cpuhotplug.h>
 #include <linux/reboot.h>
 #include <linux/suspend.h>
@@ -9,6 +10,7 @@
 #include "topology.h"
 
 static enum cpuhp_state pmr_hotplug_state;
+static enum cpuhp_state pmr_boxes_state;
 
 static int pmr_cpu_online(unsigned int cpu)
 {
@@ -24,6 +26,45 @@ static int pmr_cpu_offline(unsigned int cpu)
 	cpumask_clear_cpu(cpu, &pmr_usable_cpus);
 	pmr_run_rehome_all();
 	return 0;
+}
+
+/* An error keeps the CPU offline, so that no domain runs with its boxes missing from totals. */
+static int pmr_cpu_find_boxes(unsigned int cpu)
+{
+	/* The kernel may have put our two states in either order. */
+	pmr_topology_learn(cpu);
+	return pmr_sources_add_cpu(cpu) ?: pmr_uncore_add_cpu(cpu);
+}
+
+static void pmr_boxes_free(void)
+{
+	pmr_uncore_uninit();
+	pmr_sources_uninit();
+}
+
+/* A state of its own lets all core PMUs be found first, and so have the first unit numbers. */
+static int pmr_boxes_init(void)
+{
+	int err;
+
+	cpus_read_lock();
+	err = pmr_sources_init() ?: pmr_uncore_init();
+	cpus_read_unlock();
+	if (!err)
+		err = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "pmuring:boxes", pmr_cpu_find_boxes,
+					NULL);
+	if (err < 0) {
+		pmr_boxes_free();
+		return err;
+	}
+	pmr_boxes_state = err;
+	return 0;
+}
+
+static void pmr_boxes_uninit(void)
+{
+	cpuhp_remove_state_nocalls(pmr_boxes_state);
+	pmr_boxes_free();
 }
 
 static int pmr_suspend(bool suspend)
@@ -58,9 +99,12 @@ int pmr_hotplug_init(void)
 	if (err < 0)
 		return err;
 	pmr_hotplug_state = err;
-	err = register_pm_notifier(&pmr_power_notifier);
+	err = pmr_boxes_init();
 	if (err)
 		goto err_hotplug;
+	err = register_pm_notifier(&pmr_power_notifier);
+	if (err)
+		goto err_boxes;
 	err = register_reboot_notifier(&pmr_reboot_notifier);
 	if (err)
 		goto err_power;
@@ -68,6 +112,8 @@ int pmr_hotplug_init(void)
 
 err_power:
 	unregister_pm_notifier(&pmr_power_notifier);
+err_boxes:
+	pmr_boxes_uninit();
 err_hotplug:
 	cpuhp_remove_state_nocalls(pmr_hotplug_state);
 	return err;
@@ -77,5 +123,6 @@ void pmr_hotplug_uninit(void)
 {
 	unregister_reboot_notifier(&pmr_reboot_notifier);
 	unregister_pm_notifier(&pmr_power_notifier);
+	pmr_boxes_uninit();
 	cpuhp_remove_state_nocalls(pmr_hotplug_state);
 }

@@ -2,7 +2,7 @@
 #ifndef PMURING_HOTPLUG_H
 #define PMURING_HOTPLUG_H
 
-/* Also learns the topology and the core PMUs of the CPUs that are online. */
+/* Learns the topology, and finds the units, of the CPUs that are online and of each that comes. */
 int pmr_hotplug_init(void);
 void pmr_hotplug_uninit(void);
 

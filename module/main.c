@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
-#include <linux/cpu.h>
 #include <linux/module.h>
 #include <asm/tsc.h>
 
@@ -50,21 +49,13 @@ static int __init pmr_init(void)
 	err = pmr_hotplug_init();
 	if (err)
 		goto err_task;
-
-	cpus_read_lock();
-	err = pmr_sources_init() ?: pmr_uncore_init();
-	cpus_read_unlock();
-	if (err)
-		goto err_units;
 	err = pmr_device_init();
 	if (err)
-		goto err_units;
+		goto err_hotplug;
 	return 0;
 
-err_units:
+err_hotplug:
 	pmr_hotplug_uninit();
-	pmr_uncore_uninit();
-	pmr_sources_uninit();
 err_task:
 	pmr_task_uninit();
 	return err;
@@ -74,8 +65,6 @@ static void __exit pmr_exit(void)
 {
 	pmr_device_uninit();
 	pmr_hotplug_uninit();
-	pmr_uncore_uninit();
-	pmr_sources_uninit();
 	pmr_task_uninit();
 }
 

@@ -33,24 +33,9 @@ int pmr_query_info(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
 	return 0;
 }
 
-/* Once registered, a unit's description does not change. */
-static const struct pmr_unit *pmr_query_find_unit(unsigned int index)
+static void pmr_query_describe(const struct pmr_unit *unit, struct pmuring_unit *out)
 {
-	const struct pmr_unit *unit;
-
-	pmr_lock();
-	unit = pmr_unit_get(index);
-	pmr_unlock();
-	return unit;
-}
-
-int pmr_query_unit(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
-{
-	const struct pmr_unit *unit = pmr_query_find_unit(arg->unit.index);
-
-	if (!unit)
-		return -ENOENT;
-	arg->unit = (struct pmuring_unit){
+	*out = (struct pmuring_unit){
 		.index = unit->index,
 		.flags = pmr_unit_flags(unit),
 		.scope = pmr_unit_scope(unit),
@@ -64,23 +49,38 @@ int pmr_query_unit(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
 		.config1_mask = unit->offer.rules->config1_mask,
 		.absent_events = unit->absent_events,
 	};
-	strscpy(arg->unit.name, unit->offer.rules->name, sizeof(arg->unit.name));
+	strscpy(out->name, unit->offer.rules->name, sizeof(out->name));
 	for (unsigned int i = 0; i < unit->nr_boxes; i++)
-		arg->unit.nr_failed += unit->boxes[i]->failed;
-	arg->unit.nr_boxes = unit->nr_boxes - arg->unit.nr_failed;
-	return 0;
+		out->nr_failed += unit->boxes[i]->failed;
+	out->nr_boxes = unit->nr_boxes - out->nr_failed;
+}
+
+int pmr_query_unit(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+{
+	const struct pmr_unit *unit;
+
+	pmr_lock();
+	unit = pmr_unit_get(arg->unit.index);
+	if (unit)
+		pmr_query_describe(unit, &arg->unit);
+	pmr_unlock();
+	return unit ? 0 : -ENOENT;
 }
 
 int pmr_query_box(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
 {
-	const struct pmr_unit *unit = pmr_query_find_unit(arg->box.unit);
-	const struct pmr_box *box;
+	const struct pmr_box *box = NULL;
+	const struct pmr_unit *unit;
 
 	if (arg->box.reserved)
 		return -EINVAL;
-	if (!unit || arg->box.index >= unit->nr_boxes)
+	pmr_lock();
+	unit = pmr_unit_get(arg->box.unit);
+	if (unit && arg->box.index < unit->nr_boxes)
+		box = unit->boxes[array_index_nospec(arg->box.index, unit->nr_boxes)];
+	pmr_unlock();
+	if (!box)
 		return -ENOENT;
-	box = unit->boxes[array_index_nospec(arg->box.index, unit->nr_boxes)];
 	arg->box.domain = box->domain;
 	arg->box.box = box->id;
 	arg->box.failed = box->failed;

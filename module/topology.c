@@ -64,6 +64,22 @@ u32 pmr_cpu_die_id(unsigned int cpu)
 	return cpu_physical_id(cpu) >> pmr_die_bits;
 }
 
+u32 pmr_nth_die_id(unsigned int n)
+{
+	u32 floor = 0, least;
+	unsigned int cpu;
+
+	do {
+		least = PMURING_NONE;
+		for_each_present_cpu(cpu) {
+			if (pmr_cpu_die_id(cpu) >= floor)
+				least = min(least, pmr_cpu_die_id(cpu));
+		}
+		floor = least + 1;
+	} while (n-- && least != PMURING_NONE);
+	return least;
+}
+
 /*
  * CPUs that share a cache differ only in the low bits of their APIC IDs. The
  * kernel works this out too, but exports it differently in every few releases.

@@ -28,10 +28,12 @@ static inline struct pmr_cpu *pmr_cpu(unsigned int cpu)
 
 void pmr_topology_init(void);
 
-/* These two also serve a present CPU that has never been online, by way of its APIC ID. */
+/* These also serve a present CPU that has never been online, by way of its APIC ID. */
 u32 pmr_cpu_socket(unsigned int cpu);
 /* The hardware's number for an Intel CPU's die. It is unique on the machine, and is no domain. */
 u32 pmr_cpu_die_id(unsigned int cpu);
+/* The @n-th smallest of those numbers among the present CPUs, from 0, or PMURING_NONE. */
+u32 pmr_nth_die_id(unsigned int n);
 
 /* Runs on @cpu. */
 void pmr_topology_learn(unsigned int cpu);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A unit is a bank of counters. Each family in pmu/ finds its units when the
- * module loads and describes them here; nothing else knows an address.
+ * A unit is a bank of counters. Each family in pmu/ finds its units as their
+ * CPUs are seen online and describes them here; nothing else knows an address.
  */
 #ifndef PMURING_UNIT_H
 #define PMURING_UNIT_H
@@ -61,7 +61,10 @@ struct pmr_unit {
 	u32 max_per_us; /* no counter advances faster; gives the wrap time and the sanity limit */
 	u32 refresh_ns;
 
-	/* Scope L3 or wider: sorted by domain, then id. */
+	/*
+	 * Scope L3 or wider. A domain's boxes are appended, in the order of their ids, when
+	 * its first CPU comes online. That moves the array, and never a box.
+	 */
 	struct pmr_box **boxes;
 	unsigned int nr_boxes;
 
@@ -75,10 +78,10 @@ struct pmr_unit {
 	struct pmr_sampler *owner;
 };
 
-/* For families, while the module loads. The unit must stay until their uninit. */
+/* For families, while the module loads or a CPU comes online. The unit must stay until their uninit. */
 int pmr_unit_register(struct pmr_unit *unit);
 
-/* NULL past the last. Units come with new CPUs, so hold off CPU hotplug. */
+/* NULL past the last. Units and boxes come with new CPUs, so hold off CPU hotplug. */
 struct pmr_unit *pmr_unit_get(unsigned int index);
 unsigned int pmr_unit_count(void);
 
@@ -110,14 +113,17 @@ static inline bool pmr_model_in(const char *models)
 u32 pmr_cpu_domain(unsigned int cpu, enum pmuring_scope scope);
 
 /*
- * Finds the uncore and energy units, with CPU hotplug held off and in process
- * context. Finding none is no error. Uninit also follows a failed init.
+ * Init prepares the uncore and energy units of this model; having none is no error. Then
+ * add_cpu runs on each CPU that is or comes online, and finds the boxes of its domains if
+ * they are new. Uninit also follows a failed init.
  */
 int pmr_uncore_init(void);
+int pmr_uncore_add_cpu(unsigned int cpu);
 void pmr_uncore_uninit(void);
 
 /* The same for the read-only sources: the TSC, APERF, C-state residency and so on. */
 int pmr_sources_init(void);
+int pmr_sources_add_cpu(unsigned int cpu);
 void pmr_sources_uninit(void);
 
 #endif /* PMURING_UNIT_H */

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Turns a family's table of box types into units, one domain at a time. */
+/*
+ * Turns a family's table of box types into units. Only a domain's own CPUs reach its
+ * registers, so its boxes are found when the first of them is seen online.
+ */
 #include <linux/io.h>
 #include <linux/slab.h>
-#include <linux/smp.h>
 #include <linux/sort.h>
 
 #include "box.h"
@@ -10,7 +12,7 @@
 
 static LIST_HEAD(banks);
 
-/* One for each die's global control, indexed by the CPU that found the die's boxes. */
+/* Indexed by die domain. */
 static struct pmr_die *dies;
 
 static struct pmr_bank_box *bank_box(const struct pmr_bank *bank, unsigned int index)
@@ -47,9 +49,8 @@ static bool box_attach(struct pmr_bank *bank, struct pmr_bank_box *box)
 	u64 value;
 
 	if (global && !pmr_msr_read(global->msr, &value)) {
-		box->die = &dies[bank->cpu];
+		box->die = &dies[pmr_cpu_domain(bank->cpu, PMURING_SCOPE_DIE)];
 		box->die->witness = global->witness;
-		raw_spin_lock_init(&box->die->lock);
 	}
 	if (bank->type.access != PMR_ACCESS_MSR) {
 		box->map = ioremap(box->base, bank->type.map_bytes);
@@ -123,115 +124,118 @@ unsigned int pmr_cores_per_package(void)
 	return (u16)logical / ((u16)threads ?: 1);
 }
 
-static bool first_of_domain(unsigned int cpu, enum pmuring_scope scope)
-{
-	unsigned int other;
-
-	for_each_online_cpu(other) {
-		if (pmr_cpu_domain(other, scope) == pmr_cpu_domain(cpu, scope))
-			break;
-	}
-	return other == cpu;
-}
-
-static int bank_find_here(void *data)
-{
-	struct pmr_bank *bank = data;
-
-	return bank->type.find(bank);
-}
-
 static int box_compare(const void *left, const void *right)
 {
 	const struct pmr_box *a = *(const struct pmr_box *const *)left;
 	const struct pmr_box *b = *(const struct pmr_box *const *)right;
 
-	if (a->domain != b->domain)
-		return a->domain < b->domain ? -1 : 1;
 	return (int)a->id - (int)b->id;
 }
 
-/* A domain where nothing was found must be named, or a machine's total would silently lack it. */
-static int bank_mark_gaps(struct pmr_bank *bank)
+static bool bank_is_registered(const struct pmr_bank *bank)
 {
-	enum pmuring_scope scope = bank->unit.offer.rules->scope;
-	int err = 0;
-
-	for_each_online_cpu(bank->cpu) {
-		u32 domain = pmr_cpu_domain(bank->cpu, scope);
-		bool found = false;
-
-		for (unsigned int i = 0; i < bank->unit.nr_boxes; i++)
-			found |= bank->unit.boxes[i]->domain == domain;
-		if (!found && !err)
-			err = pmr_bank_add_box(bank, 0, 0, PMR_BOX_UNREACHABLE);
-	}
-	return err;
+	return pmr_unit_get(bank->unit.index) == &bank->unit;
 }
 
-static int bank_find(struct pmr_bank *bank)
+static bool bank_knows_domain(const struct pmr_bank *bank, unsigned int cpu)
 {
-	enum pmuring_scope scope = bank->unit.offer.rules->scope;
-	int err;
+	enum pmuring_scope scope = pmr_unit_scope(&bank->unit);
 
-	for_each_online_cpu(bank->cpu) {
-		if (!first_of_domain(bank->cpu, scope))
-			continue;
-		err = smp_call_on_cpu(bank->cpu, bank_find_here, bank, false);
-		/* Cores have no boxes, and one speaks for all. */
-		if (err || scope == PMURING_SCOPE_CORE)
-			return err;
+	/* Cores have no boxes, and one speaks for all. */
+	if (scope == PMURING_SCOPE_CORE)
+		return bank->searched;
+	for (unsigned int i = 0; i < bank->unit.nr_boxes; i++) {
+		if (bank->unit.boxes[i]->domain == pmr_cpu_domain(cpu, scope))
+			return true;
 	}
-	if (!bank->unit.nr_boxes)
-		return 0;
-	err = bank_mark_gaps(bank);
-	sort(bank->unit.boxes, bank->unit.nr_boxes, sizeof(*bank->unit.boxes), box_compare, NULL);
-	return err;
+	return false;
 }
 
-static int bank_add(const struct pmr_box_type *type, const struct pmr_rules *rules)
+/* Offers the unit once a domain has shown that it exists. Only then is its layout known. */
+static int bank_offer(struct pmr_bank *bank)
 {
-	struct pmr_bank *bank = kzalloc(sizeof(*bank), GFP_KERNEL);
-	struct pmr_unit *unit;
-	int err;
-
-	if (!bank)
-		return -ENOMEM;
-	list_add(&bank->node, &banks);
-	bank->type = *type;
-	unit = &bank->unit;
-	unit->ops = &pmr_box_ops;
-	unit->offer.rules = rules;
-	unit->offer.counters = rules->counters;
-	unit->offer.config_mask = rules->config_mask;
-
-	err = bank_find(bank);
-	if (err)
-		return err;
-	if (!unit->offer.counters || (!unit->nr_boxes && rules->scope != PMURING_SCOPE_CORE))
-		return 0;
+	struct pmr_unit *unit = &bank->unit;
 
 	unit->width = bank->type.width;
 	unit->fixed_width = bank->type.fixed_width;
 	unit->max_per_us = bank->type.max_per_us;
 	unit->refresh_ns = bank->type.refresh_ns;
+	if (!unit->offer.counters || bank_is_registered(bank))
+		return 0;
 	return pmr_unit_register(unit);
+}
+
+/* Appends all of the boxes in @cpu's domain or, on an error, none. */
+static int bank_search(struct pmr_bank *bank, unsigned int cpu)
+{
+	struct pmr_unit *unit = &bank->unit;
+	unsigned int first = unit->nr_boxes;
+	int err;
+
+	bank->cpu = cpu;
+	err = bank->type.find(bank);
+	if (!err && (unit->nr_boxes > first || pmr_unit_scope(unit) == PMURING_SCOPE_CORE))
+		err = bank_offer(bank);
+	else if (!err) /* The gap must be named, or a machine's total would silently lack it. */
+		err = pmr_bank_add_box(bank, 0, 0, PMR_BOX_UNREACHABLE);
+
+	if (err) {
+		while (unit->nr_boxes > first)
+			box_free(bank_box(bank, --unit->nr_boxes));
+		return err;
+	}
+	sort(unit->boxes + first, unit->nr_boxes - first, sizeof(*unit->boxes), box_compare, NULL);
+	bank->searched = true;
+	return 0;
+}
+
+int pmr_uncore_add_cpu(unsigned int cpu)
+{
+	struct pmr_bank *bank;
+
+	list_for_each_entry(bank, &banks, node) {
+		int err = bank_knows_domain(bank, cpu) ? 0 : bank_search(bank, cpu);
+
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+static int bank_add(const struct pmr_box_type *type, const struct pmr_rules *rules)
+{
+	struct pmr_bank *bank = kzalloc(sizeof(*bank), GFP_KERNEL);
+
+	if (!bank)
+		return -ENOMEM;
+	bank->type = *type;
+	bank->unit.ops = &pmr_box_ops;
+	bank->unit.offer.rules = rules;
+	bank->unit.offer.counters = rules->counters;
+	bank->unit.offer.config_mask = rules->config_mask;
+	list_add_tail(&bank->node, &banks);
+	return 0;
+}
+
+static int dies_init(void)
+{
+	dies = kcalloc(nr_cpu_ids, sizeof(*dies), GFP_KERNEL);
+	if (!dies)
+		return -ENOMEM;
+	for (unsigned int i = 0; i < nr_cpu_ids; i++)
+		raw_spin_lock_init(&dies[i].lock);
+	return 0;
 }
 
 int pmr_banks_add(const struct pmr_box_type *const *types)
 {
-	int err = 0;
+	int err = dies ? 0 : dies_init();
 
-	if (!dies)
-		dies = kcalloc(nr_cpu_ids, sizeof(*dies), GFP_KERNEL);
-	if (!dies)
-		return -ENOMEM;
-
-	for (; *types && !err; types++) {
-		const struct pmr_rules *rules = pmr_uncore_rules_named(&pmr_model, (*types)->name);
+	for (unsigned int i = 0; i < PMR_MAX_FAMILY_UNITS && types[i] && !err; i++) {
+		const struct pmr_rules *rules = pmr_uncore_rules_named(&pmr_model, types[i]->name);
 
 		if (rules)
-			err = bank_add(*types, rules);
+			err = bank_add(types[i], rules);
 	}
 	return err;
 }

@@ -44,7 +44,7 @@ struct pmr_box_control {
 /* Addresses are relative to a box's base, which for an MSR box 0 is usually 0. */
 struct pmr_box_type {
 	const char *name; /* of its rules */
-	/* Adds one domain's boxes. It runs on a CPU of that domain, and may sleep. */
+	/* Adds one domain's boxes. It runs in a hotplug callback there, and may sleep. */
 	int (*find)(struct pmr_bank *bank);
 
 	enum pmr_access access; /* of the counters. Memory-mapped controls have 32 bits. */
@@ -82,10 +82,11 @@ struct pmr_bank {
 	struct pmr_unit unit; /* find() may narrow its counters before it adds a box */
 	struct pmr_box_type type; /* a copy, which find() may complete */
 	unsigned int cpu; /* that find() is running on */
+	bool searched; /* find() has run in some domain */
 	struct list_head node;
 };
 
-/* Finds, probes and registers the units of a table that ends in NULL. */
+/* Adds a bank for each of @types, which ends in NULL or after PMR_MAX_FAMILY_UNITS entries. */
 int pmr_banks_add(const struct pmr_box_type *const *types);
 void pmr_banks_free(void);
 
@@ -121,6 +122,7 @@ bool pmr_box_probe(const struct pmr_bank *bank, const struct pmr_bank_box *box);
 /* The families. Each adds the units of this machine's model. */
 int pmr_xeon_init(enum pmr_uncore_family family);
 int pmr_discovery_init(void);
+void pmr_discovery_uninit(void);
 int pmr_client_init(enum pmr_uncore_family family);
 int pmr_zen_init(void);
 int pmr_rapl_init(void);

@@ -7,6 +7,7 @@
 
 #include "box.h"
 #include "pci.h"
+#include "topology.h"
 
 #define DISCOVERY_DEVICE 0x09a7
 #define DVSEC_CAPABILITY 0x23
@@ -55,12 +56,12 @@ enum {
 
 struct table {
 	struct list_head node;
-	u32 die;
+	u32 die; /* as pmr_cpu_die_id() numbers it */
 	unsigned int nr_entries;
 	struct entry entries[];
 };
 
-/* What is known of one kind of box while its unit is built. */
+/* What the tables have shown so far of one kind of box. */
 struct kind {
 	u16 code;
 	u64 layout; /* of its first entry; 0 before that */
@@ -180,10 +181,10 @@ static int tables_read(unsigned int device)
 	return err;
 }
 
-/* With neither a UBox nor NUMA to ask, buses and packages are numbered in the same order. */
+/* With neither a UBox nor NUMA to ask, buses and dies are numbered in the same order. */
 static void tables_place_in_order(void)
 {
-	unsigned int cpu, nr_tables = 0, nr_packages = 0, index = 0;
+	unsigned int nr_tables = 0, nr_dies = 1, index = 0;
 	struct table *table;
 
 	list_for_each_entry(table, &tables, node) {
@@ -191,18 +192,13 @@ static void tables_place_in_order(void)
 			return;
 		nr_tables++;
 	}
-	for_each_online_cpu(cpu)
-		nr_packages = max_t(int, nr_packages, topology_logical_package_id(cpu) + 1);
-	if (!nr_tables || nr_tables % nr_packages)
+	while (pmr_nth_die_id(nr_dies) != PMURING_NONE)
+		nr_dies++;
+	if (nr_tables % nr_dies)
 		return;
 
-	list_for_each_entry(table, &tables, node) {
-		for_each_online_cpu(cpu) {
-			if (topology_logical_package_id(cpu) == index * nr_packages / nr_tables)
-				table->die = pmr_cpu_domain(cpu, PMURING_SCOPE_DIE);
-		}
-		index++;
-	}
+	list_for_each_entry(table, &tables, node)
+		table->die = pmr_nth_die_id(index++ * nr_dies / nr_tables);
 }
 
 /* Compares an entry with those before it in its socket. Returns false if it adds no box. */
@@ -247,6 +243,30 @@ static void tables_free(void)
 	list_for_each_entry_safe(table, next, &tables, node)
 		kfree(table);
 	INIT_LIST_HEAD(&tables);
+}
+
+/* Reads all tables, unless @die has one already. A socket that is plugged in brings its own. */
+static int tables_load(u32 die)
+{
+	const struct table *table;
+	int err;
+
+	list_for_each_entry(table, &tables, node) {
+		if (table->die == die)
+			return 0;
+	}
+	tables_free();
+	err = tables_read(DISCOVERY_DEVICE);
+	/* Some parts carry the capability on another function. */
+	if (!err && list_empty(&tables))
+		err = tables_read(PCI_ANY_ID);
+	if (err) {
+		tables_free();
+		return err;
+	}
+	tables_place_in_order();
+	tables_merge();
+	return 0;
 }
 
 static unsigned int kind_number(struct kind *kind, u32 id)
@@ -297,15 +317,17 @@ static int bank_add_stacks(struct pmr_bank *bank, unsigned int last)
 	return err;
 }
 
-static int bank_add_entry(struct pmr_bank *bank, const struct entry *entry, unsigned int limit)
+static int bank_add_entry(struct pmr_bank *bank, const struct table *table,
+			  const struct entry *entry, unsigned int limit)
 {
 	struct kind *kind = bank->type.state;
 	unsigned int number;
 
 	if (!entry->control || FIELD_GET(IDENTITY_KIND, entry->identity) != kind->code)
 		return 0;
+	/* Other dies' boxes are numbered too, so that it does not matter which came online first. */
 	number = kind_number(kind, FIELD_GET(IDENTITY_KEY, entry->identity));
-	if (number >= limit)
+	if (number >= limit || table->die != pmr_cpu_die_id(bank->cpu))
 		return 0;
 
 	if (bank->type.source)
@@ -317,17 +339,17 @@ static int bank_add_entry(struct pmr_bank *bank, const struct entry *entry, unsi
 
 static int bank_add_listed(struct pmr_bank *bank, unsigned int limit)
 {
+	int err = tables_load(pmr_cpu_die_id(bank->cpu));
 	struct table *table;
-	int err = 0;
 
 	if (global.msr && !bank->type.source)
 		bank->type.global = &global;
 
 	list_for_each_entry(table, &tables, node) {
-		if (table->die != pmr_cpu_domain(bank->cpu, PMURING_SCOPE_DIE))
+		if (table->die == PMURING_NONE)
 			continue;
 		for (unsigned int i = 0; i < table->nr_entries && !err; i++)
-			err = bank_add_entry(bank, &table->entries[i], limit);
+			err = bank_add_entry(bank, table, &table->entries[i], limit);
 	}
 	return err;
 }
@@ -419,16 +441,11 @@ int pmr_discovery_init(void)
 	static const struct pmr_box_type *const types[] = {
 		&cha, &pcu, &iio, &imc, &iio_free, NULL
 	};
-	int err = tables_read(DISCOVERY_DEVICE);
 
-	/* Some parts carry the capability on another function. */
-	if (!err && list_empty(&tables))
-		err = tables_read(PCI_ANY_ID);
-	if (!err) {
-		tables_place_in_order();
-		tables_merge();
-		err = pmr_banks_add(types);
-	}
+	return pmr_banks_add(types);
+}
+
+void pmr_discovery_uninit(void)
+{
 	tables_free();
-	return err;
 }

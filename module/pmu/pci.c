@@ -4,7 +4,7 @@
 #include <linux/topology.h>
 
 #include "pci.h"
-#include "unit.h"
+#include "topology.h"
 
 /* The UBox's node map holds a 3-bit node ID for each of eight sockets. */
 #define NODE_ID_BITS 3
@@ -21,10 +21,11 @@ u32 pmr_pci_read(struct pci_dev *dev, unsigned int offset)
 /* Cascade Lake-AP has two, and its node map then speaks of dies. */
 static bool packages_have_dies(void)
 {
-	unsigned int cpu;
+	unsigned int cpu, first = cpumask_first(cpu_present_mask);
 
-	for_each_online_cpu(cpu) {
-		if (topology_logical_die_id(cpu) != topology_logical_package_id(cpu))
+	for_each_present_cpu(cpu) {
+		if (pmr_cpu_socket(cpu) == pmr_cpu_socket(first) &&
+		    pmr_cpu_die_id(cpu) != pmr_cpu_die_id(first))
 			return true;
 	}
 	return false;
@@ -34,19 +35,18 @@ static u32 ubox_die(struct pci_dev *dev, const struct pmr_ubox *ubox)
 {
 	u32 node = pmr_pci_read(dev, ubox->node_id) & NODE_ID_MASK;
 	u32 map = pmr_pci_read(dev, ubox->node_map);
-	bool by_die = packages_have_dies();
-	unsigned int cpu;
-	int place = 0;
+	unsigned int cpu, place = 0;
 
 	while (place < MAX_MAPPED_SOCKETS && ((map >> NODE_ID_BITS * place) & NODE_ID_MASK) != node)
 		place++;
 	if (place == MAX_MAPPED_SOCKETS)
 		return PMURING_NONE;
+	if (packages_have_dies())
+		return pmr_nth_die_id(place);
 
-	for_each_online_cpu(cpu) {
-		if (place ==
-		    (by_die ? topology_logical_die_id(cpu) : topology_physical_package_id(cpu)))
-			return pmr_cpu_domain(cpu, PMURING_SCOPE_DIE);
+	for_each_present_cpu(cpu) {
+		if (pmr_cpu_socket(cpu) == place)
+			return pmr_cpu_die_id(cpu);
 	}
 	return PMURING_NONE;
 }
@@ -80,8 +80,8 @@ static u32 die_by_node(struct pci_dev *dev)
 	u32 die = PMURING_NONE;
 	unsigned int cpu;
 
-	for_each_online_cpu(cpu) {
-		u32 here = pmr_cpu_domain(cpu, PMURING_SCOPE_DIE);
+	for_each_present_cpu(cpu) {
+		u32 here = pmr_cpu_die_id(cpu);
 
 		if (cpu_to_node(cpu) != node)
 			continue;
@@ -105,7 +105,7 @@ struct pci_dev *pmr_pci_find(u16 device, const struct pmr_ubox *ubox, unsigned i
 	struct pci_dev *dev = NULL;
 
 	while ((dev = pmr_pci_next(device, dev))) {
-		if (pmr_pci_die(dev, ubox) == pmr_cpu_domain(cpu, PMURING_SCOPE_DIE))
+		if (pmr_pci_die(dev, ubox) == pmr_cpu_die_id(cpu))
 			break;
 	}
 	return dev;

@@ -24,7 +24,10 @@ static inline struct pci_dev *pmr_pci_next(unsigned int device, struct pci_dev *
 /* A register of @dev's configuration space; all ones if it cannot be read. */
 u32 pmr_pci_read(struct pci_dev *dev, unsigned int offset);
 
-/* The die domain that @dev belongs to, or PMURING_NONE if that is unknown. @ubox may be NULL. */
+/*
+ * The die that @dev belongs to, as pmr_cpu_die_id() numbers it, or PMURING_NONE if that is
+ * unknown. The answer does not depend on which CPUs are online. @ubox may be NULL.
+ */
 u32 pmr_pci_die(struct pci_dev *dev, const struct pmr_ubox *ubox);
 
 /* A reference to the function with this device ID in @cpu's die, or NULL. */

@@ -81,8 +81,6 @@ static struct pmr_source_unit pmr_pkg_unit = {
 		  [PMR_PKG_C10] = 0x632 },
 };
 
-static struct pmr_box *pmr_pkg_boxes;
-
 static void pmr_source_plan(const struct pmr_request *request, struct pmr_plan *plan)
 {
 	const struct pmr_source_unit *source = container_of(request->unit, struct pmr_source_unit,
@@ -125,21 +123,28 @@ static int pmr_source_register(struct pmr_source_unit *source, unsigned long lis
 	return pmr_unit_register(unit);
 }
 
-/* One box in each domain; they are numbered without holes. */
-static int pmr_pkg_boxes_init(struct pmr_unit *unit)
+/* The package C-states have one box in each die. */
+int pmr_sources_add_cpu(unsigned int cpu)
 {
-	unsigned int cpu;
+	struct pmr_unit *unit = &pmr_pkg_unit.unit;
+	u32 domain = pmr_cpu_domain(cpu, pmr_unit_scope(unit));
+	struct pmr_box **boxes, *box;
 
-	for_each_online_cpu(cpu)
-		unit->nr_boxes = max(unit->nr_boxes, pmr_cpu_domain(cpu, pmr_unit_scope(unit)) + 1);
-	pmr_pkg_boxes = kcalloc(unit->nr_boxes, sizeof(*pmr_pkg_boxes), GFP_KERNEL);
-	unit->boxes = kcalloc(unit->nr_boxes, sizeof(*unit->boxes), GFP_KERNEL);
-	if (!pmr_pkg_boxes || !unit->boxes)
+	if (!unit->offer.counters)
+		return 0;
+	for (unsigned int i = 0; i < unit->nr_boxes; i++)
+		if (unit->boxes[i]->domain == domain)
+			return 0;
+
+	boxes = krealloc(unit->boxes, (unit->nr_boxes + 1) * sizeof(*boxes), GFP_KERNEL);
+	if (!boxes)
 		return -ENOMEM;
-	for (unsigned int i = 0; i < unit->nr_boxes; i++) {
-		pmr_pkg_boxes[i].domain = i;
-		unit->boxes[i] = &pmr_pkg_boxes[i];
-	}
+	unit->boxes = boxes;
+	box = kzalloc(sizeof(*box), GFP_KERNEL);
+	if (!box)
+		return -ENOMEM;
+	box->domain = domain;
+	boxes[unit->nr_boxes++] = box;
 	return 0;
 }
 
@@ -150,7 +155,6 @@ static int pmr_cstates_init(const struct pmr_cstates *states)
 	if (states->pkg_c6)
 		pmr_pkg_unit.msrs[PMR_PKG_C6] = states->pkg_c6;
 	return pmr_source_register(&pmr_core_unit, states->core) ?:
-		       pmr_pkg_boxes_init(&pmr_pkg_unit.unit)	 ?:
 		       pmr_source_register(&pmr_pkg_unit, states->pkg);
 }
 
@@ -176,6 +180,9 @@ int pmr_sources_init(void)
 
 void pmr_sources_uninit(void)
 {
-	kfree(pmr_pkg_unit.unit.boxes);
-	kfree(pmr_pkg_boxes);
+	struct pmr_unit *unit = &pmr_pkg_unit.unit;
+
+	for (unsigned int i = 0; i < unit->nr_boxes; i++)
+		kfree(unit->boxes[i]);
+	kfree(unit->boxes);
 }

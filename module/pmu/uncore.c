@@ -32,4 +32,5 @@ int pmr_uncore_init(void)
 void pmr_uncore_uninit(void)
 {
 	pmr_banks_free();
+	pmr_discovery_uninit();
 }

@@ -6,6 +6,7 @@
 #include "box.h"
 #include "compat.h"
 #include "pci.h"
+#include "topology.h"
 
 /* clang-format off */
 #define BOX_CONTROL(at) { .offset = at, .freeze = BIT(8), .resets = GENMASK(1, 0) }
@@ -240,7 +241,7 @@ static int imc_add_function(struct pmr_bank *bank, unsigned int id, struct pci_d
 
 	if (imc->devfns[id] && imc->devfns[id] != dev->devfn)
 		return 0;
-	if (pmr_pci_die(dev, imc->ubox) != pmr_cpu_domain(bank->cpu, PMURING_SCOPE_DIE))
+	if (pmr_pci_die(dev, imc->ubox) != pmr_cpu_die_id(bank->cpu))
 		return 0;
 
 	ecam = pmr_pci_ecam(dev);
