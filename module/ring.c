@@ -42,6 +42,7 @@ int pmr_ring_init(struct pmr_ring *ring, u32 nr_records, u32 nr_slots, int node)
 		ring->pages[ring->nr_pages] = alloc_pages_node(node, PMR_RING_GFP, 0);
 		if (!ring->pages[ring->nr_pages])
 			return -ENOMEM;
+		pmr_page_set_mappable(ring->pages[ring->nr_pages], true);
 		cond_resched();
 	}
 
@@ -57,7 +58,10 @@ void pmr_ring_uninit(struct pmr_ring *ring)
 {
 	vunmap(ring->shared);
 	while (ring->nr_pages) {
-		__free_page(ring->pages[--ring->nr_pages]);
+		struct page *page = ring->pages[--ring->nr_pages];
+
+		pmr_page_set_mappable(page, false);
+		__free_page(page);
 		cond_resched();
 	}
 	kvfree(ring->pages);
@@ -76,15 +80,16 @@ int pmr_ring_mmap(struct pmr_ring *ring, struct vm_area_struct *vma, bool tail)
 		return -EPERM;
 
 	vm_flags_clear(vma, tail ? VM_MAYEXEC : VM_MAYEXEC | VM_MAYWRITE);
-	vm_flags_set(vma, VM_DONTCOPY);
+	vm_flags_set(vma, VM_DONTCOPY | VM_DONTEXPAND | VM_DONTDUMP);
 
 	/*
-	 * By frame number, as older kernels refuse to insert a page that is charged to a
-	 * cgroup. The mapping holds the file, and so the pages.
+	 * As pages and not as frame numbers, since a write() from the ring must be able to pin
+	 * them: 9p, FUSE and direct I/O do. The mapping holds the file, and so the ring.
 	 */
-	for (unsigned long i = 0; !err && i < nr_pages; i++)
-		err = remap_pfn_range(vma, vma->vm_start + (i << PAGE_SHIFT), page_to_pfn(pages[i]),
-				      PAGE_SIZE, vma->vm_page_prot);
+	for (unsigned long i = 0; !err && i < nr_pages; i++) {
+		err = vm_insert_page(vma, vma->vm_start + (i << PAGE_SHIFT), pages[i]);
+		cond_resched();
+	}
 	return err;
 }
 
