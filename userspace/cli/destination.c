@@ -14,7 +14,7 @@ int destination_descriptor(const char *path)
 {
 	static const char *const folders[] = { "/dev/fd/", "/proc/self/fd/" };
 
-	if (!strcmp(path, "/dev/stdout"))
+	if (!path || !strcmp(path, "/dev/stdout"))
 		return STDOUT_FILENO;
 	if (!strcmp(path, "/dev/stderr"))
 		return STDERR_FILENO;
@@ -32,13 +32,44 @@ int destination_descriptor(const char *path)
 	return -1;
 }
 
+bool destination_shares(const char *path, int fd)
+{
+	int descriptor = destination_descriptor(path);
+	struct stat named, other;
+
+	if ((descriptor < 0 ? stat(path, &named) : fstat(descriptor, &named)) || fstat(fd, &other))
+		return false;
+	return !S_ISCHR(named.st_mode) && named.st_dev == other.st_dev &&
+	       named.st_ino == other.st_ino;
+}
+
 bool destination_is_stdout(const char *path)
 {
-	struct stat named, out;
+	return !path || destination_shares(path, STDOUT_FILENO);
+}
 
-	return !path ||
-	       (!stat(path, &named) && !S_ISCHR(named.st_mode) && !fstat(STDOUT_FILENO, &out) &&
-		named.st_dev == out.st_dev && named.st_ino == out.st_ino);
+bool destination_is_stream(const char *path)
+{
+	struct stat named;
+
+	return destination_descriptor(path) >= 0 ||
+	       (!stat(path, &named) && (S_ISFIFO(named.st_mode) || S_ISCHR(named.st_mode)));
+}
+
+bool descriptor_is_inherited(int fd)
+{
+	/* The tool's own descriptors all close on exec, and none that it was given can. */
+	return !fcntl(fd, F_GETFD);
+}
+
+int destination_check(const char *path, struct pmr_error *error)
+{
+	int fd = destination_descriptor(path);
+
+	if (fd < 0 || (descriptor_is_inherited(fd) && (fcntl(fd, F_GETFL) & O_ACCMODE) != O_RDONLY))
+		return 0;
+	return pmr_fail(error, EBADF, "%s is not open for writing: give -o a file's name",
+			path ?: "standard output");
 }
 
 /* Returns -1, which fchown() takes for "as it is", if sudo did not set @name. */

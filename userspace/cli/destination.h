@@ -5,11 +5,23 @@
 
 #include "error.h"
 
+/* Whether the tool's caller opened @fd. */
+bool descriptor_is_inherited(int fd);
+
+/* In the next five, @path is NULL for standard output. */
+
 /* The descriptor that a name such as /dev/stdout stands for, or -1. */
 int destination_descriptor(const char *path);
 
-/* Whether what goes to @path, which is NULL for standard output, would mix with what goes there. */
+/* Whether what goes to @path would mix with what goes to @fd. A terminal or /dev/null never does. */
+bool destination_shares(const char *path, int fd);
 bool destination_is_stdout(const char *path);
+
+/* Whether it is a pipe, a device or an inherited descriptor, and so no file that we may replace. */
+bool destination_is_stream(const char *path);
+
+/* Refuses a descriptor that the caller did not open for writing. */
+int destination_check(const char *path, struct pmr_error *error);
 
 /* As open() with O_EXCL. The file's mode is 0600, and under sudo it is the caller's. */
 int destination_create(const char *path, struct pmr_error *error);

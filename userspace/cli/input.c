@@ -5,6 +5,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "destination.h"
 #include "input.h"
 #include "metrics/metrics.h"
 
@@ -53,7 +54,11 @@ int input_open(struct input *input, const struct options *options, struct pmr_er
 	bool standard = !strcmp(path, "-");
 	int err;
 
-	*input = (struct input){ .name = standard ? "standard input" : path, .percent = -1 };
+	*input = (struct input){ .name = standard ? "standard input" : path,
+				 .fd = -1,
+				 .percent = -1 };
+	if (standard && !descriptor_is_inherited(STDIN_FILENO))
+		return pmr_fail(error, EBADF, "standard input is closed; name a capture");
 	input->fd = standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) :
 			       open(path, O_RDONLY | O_CLOEXEC);
 	if (input->fd < 0)

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: MIT
+#include <fcntl.h>
 #include <stdio.h>
+#include <unistd.h>
 
+#include "destination.h"
 #include "options.h"
 
 static const struct subcommand subcommands[] = {
@@ -60,6 +63,16 @@ static void usage_print(FILE *stream)
 	      stream);
 }
 
+static int subcommand_start(const struct subcommand *subcommand, const struct options *options)
+{
+	struct pmr_error error = CLI_ERROR;
+
+	if ((subcommand->takes & OPTIONS_FILE) && !options->on_stderr &&
+	    destination_check(options->output, &error))
+		return cli_fail(&error);
+	return subcommand->run(options);
+}
+
 static int subcommand_run(const char *name, int argc, char **argv)
 {
 	const struct subcommand *subcommand = subcommands;
@@ -78,7 +91,7 @@ static int subcommand_run(const char *name, int argc, char **argv)
 		cli_fail(&error);
 		ret = EXIT_USAGE;
 	} else {
-		ret = ret ? 0 : subcommand->run(&options);
+		ret = ret ? 0 : subcommand_start(subcommand, &options);
 	}
 	options_free(&options);
 	return ret;
@@ -103,10 +116,27 @@ static int dispatch(int argc, char **argv)
 	return 0;
 }
 
+/*
+ * The next file to be opened would take a closed one's number, and with it the notes or the rows.
+ * Its stand-in can be neither read nor written, except that notes are thrown away. It closes on
+ * exec, so a command finds the descriptors as they were given.
+ */
+static void standard_descriptors_fill(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+		if (descriptor_is_inherited(fd))
+			continue;
+		if (fd != STDERR_FILENO || open("/dev/null", O_WRONLY | O_CLOEXEC) < 0)
+			open("/", O_PATH | O_CLOEXEC);
+	}
+}
+
 int main(int argc, char **argv)
 {
-	int status = dispatch(argc, argv);
+	int status;
 
+	standard_descriptors_fill();
+	status = dispatch(argc, argv);
 	if ((fflush(stdout) || ferror(stdout)) && !status) {
 		perror("pmuring: cannot write to standard output");
 		return EXIT_REFUSED;

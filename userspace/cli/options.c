@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "destination.h"
+#include "extension.h"
 #include "metrics/text.h"
 #include "options.h"
 #include "quote.h"
@@ -23,7 +24,6 @@ enum flag_kind {
 	INSTANT,
 	INTERVAL,
 	PID,
-	PER_CPU,
 	PATH
 };
 
@@ -65,7 +65,7 @@ static const struct flag flags[] = {
 	  "a table, unless the extension of -o says otherwise" },
 	{ OPTIONS_OUTPUT | OPTIONS_PLOT, 0, "per", WORD, AT(per),
 	  "system|socket|die|l3|type|core|cpu|box", "what one row sums (system; type on hybrids)" },
-	{ OPTIONS_OUTPUT | OPTIONS_PLOT, 'A', "no-aggr", PER_CPU, 0, NULL,
+	{ OPTIONS_OUTPUT | OPTIONS_PLOT, 'A', "no-aggr", SWITCH, AT(no_aggr), NULL,
 	  "the same as --per cpu" },
 	{ OPTIONS_OUTPUT, 0, "rate", SWITCH, AT(rate), NULL, "events per second, not per row" },
 	{ OPTIONS_OUTPUT, 0, "total", SWITCH, AT(total), NULL, "one row for the whole run" },
@@ -133,18 +133,27 @@ static const struct flag *flag_find(unsigned int sets, int code)
 	return NULL;
 }
 
-static int word_parse(const struct flag *flag, char *word, struct pmr_error *error)
+const char *word_find(const char *choices, const char *word)
 {
 	size_t length;
 
-	for (const char *choice = flag->value; *choice; choice += length + !!choice[length]) {
+	for (const char *choice = choices; *choice; choice += length + !!choice[length]) {
 		length = strcspn(choice, "|");
-		if (length == strlen(word) && !strncasecmp(choice, word, length)) {
-			memcpy(word, choice, length);
-			return 0;
-		}
+		if (length == strlen(word) && !strncasecmp(choice, word, length))
+			return choice;
 	}
-	return pmr_fail(error, EINVAL, "'%s' is not one of %s", word, flag->value);
+	return NULL;
+}
+
+static int word_parse(const struct flag *flag, char *word, struct pmr_error *error)
+{
+	const char *choice = word_find(flag->value, word);
+
+	if (!choice)
+		return pmr_fail(error, EINVAL, "'%s' is not one of %s", word, flag->value);
+	for (; *word; word++)
+		*word = *choice++;
+	return 0;
 }
 
 static int pid_parse(const char *text, pid_t *pid, struct pmr_error *error)
@@ -166,8 +175,6 @@ static int path_expand(const char *pattern, char **path, struct pmr_error *error
 
 	free(*path);
 	*path = NULL;
-	if (!*pattern)
-		return pmr_fail(error, EINVAL, "the name is empty");
 	if (!strcmp(pattern, "-") || destination_descriptor(pattern) == STDOUT_FILENO)
 		return 0;
 	stream = open_memstream(path, &size);
@@ -218,9 +225,6 @@ static int flag_apply(struct options *options, const struct flag *flag, char *va
 		return word_parse(flag, value, error);
 	case PID:
 		return pid_parse(value, field, error);
-	case PER_CPU:
-		options->per = "cpu";
-		return 0;
 	case PATH:
 		options->output_given = true;
 		return path_expand(value, &options->output, error);
@@ -237,15 +241,25 @@ static void flag_spell(const struct flag *flag, char name[32])
 		snprintf(name, 32, "--%s", flag->name);
 }
 
-static int flag_take(struct options *options, const struct flag *flag, char *value, FILE *rerun,
-		     struct pmr_error *error)
+/* @earlier is the value that the flag was last given, or NULL. */
+static int flag_take(struct options *options, const struct flag *flag, char *value,
+		     const char *earlier, FILE *rerun, struct pmr_error *error)
 {
 	char name[32];
 
 	flag_spell(flag, name);
+	if (flag->value && !*value)
+		return pmr_fail(error, EINVAL, "%s: the %s is empty", name,
+				flag->kind == PATH ? "name" : "value");
 	if (flag_apply(options, flag, value, error))
 		return pmr_fail(error, EINVAL, "%s: %s", name, error->text);
-	if (flag->kind == EVENTS || flag->kind == METRICS || flag->kind == PATH)
+	if (flag->kind == EVENTS || flag->kind == METRICS)
+		return 0;
+	if (flag->value && earlier && strcmp(earlier, value) != 0)
+		return pmr_fail(error, EINVAL,
+				"%s is given twice, as '%s' and as '%s': it takes one value", name,
+				earlier, value);
+	if (flag->kind == PATH || flag->offset == AT(uncore_cpus))
 		return 0;
 	fprintf(rerun, " %s%s", name, flag->value ? " " : "");
 	if (flag->value)
@@ -282,6 +296,7 @@ static int flags_parse(struct options *options, const struct subcommand *subcomm
 {
 	struct option names[ARRAY_SIZE(flags) + 2] = { { "help", no_argument, NULL, 'h' } };
 	char letters[2 * ARRAY_SIZE(flags) + 4] = "";
+	const char *values[ARRAY_SIZE(flags)] = {};
 	struct option *name = names + 1;
 	int code, ret = 0;
 
@@ -296,53 +311,18 @@ static int flags_parse(struct options *options, const struct subcommand *subcomm
 			letter += sprintf(letter, "%c%s", flag->letter, flag->value ? ":" : "");
 	}
 	while (!ret && (code = getopt_long(argc, argv, letters, names, NULL)) != -1) {
+		const struct flag *flag = flag_find(subcommand->takes, code);
+
 		if (code == 'h') {
 			help_print(subcommand);
 			return 1;
 		}
-		if (code == '?' || code == ':')
+		if (!flag)
 			return flag_refuse(subcommand, code, argv[optind - 1], error);
-		ret = flag_take(options, flag_find(subcommand->takes, code), optarg, rerun, error);
+		ret = flag_take(options, flag, optarg, values[flag - flags], rerun, error);
+		values[flag - flags] = optarg;
 	}
 	return ret;
-}
-
-static const char *format_of(const char *path)
-{
-	static const char *const formats[][2] = {
-		{ ".csv", "csv" },
-		{ ".jsonl", "jsonl" },
-		{ ".ndjson", "jsonl" },
-		{ ".json", "perfetto" },
-	};
-	const char *extension = path ? strrchr(path, '.') : NULL;
-
-	for (unsigned int i = 0; extension && i < ARRAY_SIZE(formats); i++)
-		if (!strcasecmp(extension, formats[i][0]))
-			return formats[i][1];
-	return "table";
-}
-
-static int options_check(const struct options *options, const struct subcommand *subcommand,
-			 struct pmr_error *error)
-{
-	if (options->nr_args < subcommand->min_args)
-		return pmr_fail(error, EINVAL, "an argument is missing: pmuring %s %s",
-				subcommand->name, subcommand->usage);
-	if (options->nr_args > subcommand->max_args)
-		return pmr_fail(error, EINVAL, "'%s' is one argument too many: pmuring %s %s",
-				options->args[subcommand->max_args], subcommand->name,
-				subcommand->usage);
-	if (options->pid && (options->all_cpus || options->cpus))
-		return pmr_fail(error, EINVAL,
-				"-p counts a process wherever it runs: leave out -a and -C");
-	if (options->pin && !(options->cpus && options->nr_args))
-		return pmr_fail(
-			error, EINVAL,
-			"--pin confines a command to -C: give both, as in -C 2 --pin -- ./app");
-	if (options->to_ns && options->to_ns <= options->from_ns)
-		return pmr_fail(error, EINVAL, "--to must come after --from");
-	return 0;
 }
 
 int options_parse(struct options *options, const struct subcommand *subcommand, int argc,
@@ -371,9 +351,13 @@ int options_parse(struct options *options, const struct subcommand *subcommand, 
 
 	options->args = argv + optind;
 	options->nr_args = argc - optind;
-	if (!options->format)
-		options->format = format_of(options->output);
-	return options_check(options, subcommand, error);
+	options->on_stderr = (subcommand->takes & OPTIONS_SAMPLING) && options->nr_args &&
+			     !options->output_given && !options->format;
+	options->format = options->format ?: extension_format(options->output);
+	ret = options_check(options, subcommand, error);
+	if (options->no_aggr)
+		options->per = "cpu";
+	return ret;
 }
 
 void options_free(struct options *options)

@@ -49,9 +49,11 @@ struct options {
 	/* Output. Each word is one of those that --help lists, in lower case. */
 	char *output; /* with %h expanded; NULL for standard output, as is "-o -" */
 	bool output_given;
+	bool on_stderr; /* in place of standard output, which is left to the command */
 	const char *format; /* as given, else as the extension of -o says, else "table" */
 	const char *per; /* "cpu" for -A */
 	const char *clock;
+	bool no_aggr; /* -A */
 	bool rate;
 	bool total;
 	bool regions;
@@ -72,7 +74,7 @@ struct options {
 	char **args;
 	unsigned int nr_args;
 
-	/* "pmuring stat" with every flag but -e, -M and -o, quoted for a shell. */
+	/* "pmuring stat" with every flag but -e, -M, -o and --uncore-cpus, quoted for a shell. */
 	char *rerun;
 };
 
@@ -91,6 +93,13 @@ struct subcommand {
 int options_parse(struct options *options, const struct subcommand *subcommand, int argc,
 		  char **argv, struct pmr_error *error);
 void options_free(struct options *options);
+
+/* The last step of options_parse(): refuses what cannot work together. */
+int options_check(const struct options *options, const struct subcommand *subcommand,
+		  struct pmr_error *error);
+
+/* Finds @word, in any case, among @choices, which have | between them. Returns it there, or NULL. */
+const char *word_find(const char *choices, const char *word);
 
 /* An error whose notices go to standard error: struct pmr_error error = CLI_ERROR; */
 void cli_notice(void *context, const char *text);

@@ -34,8 +34,7 @@ static const char *const fixed_names[] = {
 
 bool output_owns_stdout(const struct options *options)
 {
-	return destination_is_stdout(options->output) &&
-	       strcmp(options->format, format_table.name) != 0;
+	return !options->on_stderr && destination_is_stdout(options->output);
 }
 
 static bool name_is_taken(const struct sink *sink, const char *name)
@@ -114,7 +113,7 @@ static int output_open_rows(struct output *output, struct pmr_source *source,
 static int output_open_file(struct output *output, struct pmr_error *error)
 {
 	const char *path = output->sink.options->output;
-	int fd = STDOUT_FILENO;
+	int fd = output->sink.options->on_stderr ? STDERR_FILENO : STDOUT_FILENO;
 
 	if (path) {
 		int ret = pmr_capture_spare(path, error);
@@ -156,7 +155,8 @@ int output_open(struct output **result, const struct options *options, struct pm
 
 static int output_check(const struct sink *sink, struct pmr_error *error)
 {
-	const char *name = sink->options->output ?: "standard output";
+	const char *standard = sink->options->on_stderr ? "standard error" : "standard output";
+	const char *name = sink->options->output ?: standard;
 
 	if (!sink->errnum)
 		return 0;

@@ -18,11 +18,6 @@ static int file_create(struct record_file *file, struct pmr_error *error)
 	return 0;
 }
 
-static bool is_stream(const struct stat *status)
-{
-	return S_ISFIFO(status->st_mode) || S_ISCHR(status->st_mode);
-}
-
 /* Nothing can be lost through a pipe, a device such as /dev/null, or the shell's @descriptor. */
 static int stream_open(struct record_file *file, int descriptor, struct pmr_error *error)
 {
@@ -33,7 +28,7 @@ static int stream_open(struct record_file *file, int descriptor, struct pmr_erro
 				     open(file->path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
 	if (file->fd < 0 || fstat(file->fd, &status))
 		return pmr_fail(error, errno, "cannot open %s: %m", file->path);
-	if ((descriptor < 0 && !is_stream(&status)) || isatty(file->fd))
+	if ((descriptor < 0 && S_ISREG(status.st_mode)) || isatty(file->fd))
 		return pmr_fail(error, EINVAL, "%s cannot take a capture; give -o a file or a pipe",
 				file->path);
 	return 0;
@@ -53,7 +48,7 @@ int record_file_open(struct record_file *file, const char *path, bool force,
 	err = file_create(file, error);
 	if (err != -EEXIST)
 		return err;
-	if (!stat(path, &status) && is_stream(&status))
+	if (destination_is_stream(path))
 		return stream_open(file, -1, error);
 	if (lstat(path, &status) || !S_ISREG(status.st_mode))
 		return pmr_fail(error, EEXIST, "%s exists and is %s; give -o the name of a file",
@@ -112,7 +107,7 @@ int record_file_end(struct record_file *file, bool wait, struct pmr_error *error
 
 	record_file_flush(file);
 	/* Pipes, and some file systems, have nothing to wait for. */
-	if (wait && fdatasync(file->fd) && errno != EINVAL)
+	if (wait && fdatasync(file->fd) && errno != EINVAL && errno != EOPNOTSUPP)
 		err = errno;
 	if (close(file->fd) && !err)
 		err = errno;

@@ -27,12 +27,6 @@ int cmd_stat(const struct options *options)
 	struct session *session;
 	int ret;
 
-	if (options->regions && !options->nr_args) {
-		pmr_fail(&error, EINVAL,
-			 "--regions needs a command that sets markers: add -- COMMAND");
-		cli_fail(&error);
-		return EXIT_USAGE;
-	}
 	if (options->regions || !strcmp(options->format, "perfetto"))
 		flags |= SESSION_MARKERS;
 	if (output_owns_stdout(options))
