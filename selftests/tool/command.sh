@@ -98,6 +98,8 @@ pmuring stat -a -I 1ms --duration 50ms -e power/energy-pkg/ --uncore-cpus 1,3 -o
 check_eq "--uncore-cpus chooses the readers" \
 	"$(($(pmuvm count uncore-reads 1) - before >= 50)) $(($(pmuvm count uncore-reads 0) - other))" "1 0"
 check "a short interval gets a note on deep sleep" grep -q "2 CPUs every 1ms.*power and turbo" err
+pmuring stat -C 0 --duration 1ms -e power/energy-pkg/ -o out.csv 2>err
+check "-C with no event of a CPU's own gets a note" grep -q "note: these events count the whole" err
 pmuring stat -C 0 --duration 1ms -e ref-cycles -o out.csv 2>err
 check_eq "a long one gets none" "$(grep note: err)" ""
 check "the clocks are shown" grep -q "nominal 1.000 GHz, TSC 1.000 GHz, XCLK 100.0 MHz" err

@@ -22,6 +22,8 @@ yes tsc | head -1025 >long
 stat_refused "too long a list" "limit of 1024 events" -e @long
 stat_refused "an offline CPU" "CPU 3 is offline.*chcpu -e 3" -C 2-3
 stat_refused "an offline reader" "CPU 3 is offline" -a --uncore-cpus 3 -e power/energy-pkg/
+refused "readers with nothing to read" 2 "--uncore-cpus .* there is none" \
+	pmuring stat --uncore-cpus 1 -o kept.csv -- touch ran
 stat_refused "a CPU that does not exist" "no CPU 99: choose from 0-3" -C 99
 stat_refused "a bad list of CPUs" "not a list of CPUs" -C 1,,2
 stat_refused "an interval that cannot be held" "100ns cannot be held.*shortest.* is [0-9.]+us" \

@@ -12,6 +12,7 @@
 #include "command.h"
 #include "marker.h"
 #include "options.h"
+#include "process_tree.h"
 
 /* The word to go: the tool's own number for the marker descriptor, and that descriptor. */
 struct go {
@@ -203,4 +204,25 @@ int command_reap(struct command *command)
 	TEMP_FAILURE_RETRY(waitpid(command->pid, &status, 0));
 	command->pid = 0;
 	return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+int command_terminate(struct command *command, struct pmr_error *error)
+{
+	enum process_tree_fate fate = process_tree_end(command->pid);
+	int status;
+
+	if (fate == PROCESS_TREE_KILLED)
+		pmr_notice(error,
+			   "'%s' or a child of it still ran %d s after SIGTERM, and got SIGKILL",
+			   command->name, PROCESS_GRACE_SECONDS);
+	if (fate == PROCESS_TREE_REMAINS) {
+		pmr_fail(error, EPERM,
+			 "'%s' (pid %d) or a child of it cannot be ended, and still runs",
+			 command->name, command->pid);
+		return cli_fail(error);
+	}
+	status = command_reap(command);
+	if (status == 128 + SIGTERM || (status == 128 + SIGKILL && fate == PROCESS_TREE_KILLED))
+		return 0;
+	return status;
 }

@@ -26,6 +26,12 @@ int command_release(struct command *command, int marker, struct pmr_error *error
 /* Safe in a signal handler. */
 bool command_has_ended(const struct command *command);
 
+/*
+ * Ends one that still runs, with all that it has started, and reaps it. Returns as command_reap()
+ * does, but 0 if it died of our signal: then it has not failed.
+ */
+int command_terminate(struct command *command, struct pmr_error *error);
+
 /* Waits for its end, and returns its status as a shell would. One that is held never runs. */
 int command_reap(struct command *command);
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "command.h"
+#include "destination.h"
 #include "quote.h"
 #include "refusal.h"
 #include "sampler.h"
@@ -23,6 +24,7 @@ struct session {
 	bool has_sampler;
 	struct command command;
 	int marker;
+	bool misused; /* an option turned out to have no use with these events */
 	bool interrupt_ignored; /* by the command, as in a script's background job */
 	/* Shared with the signal handlers. */
 	volatile sig_atomic_t running;
@@ -48,7 +50,7 @@ static void handler_ioctl(unsigned long request)
 	errno = saved;
 }
 
-/* Gives a command that runs the signal that ended the run, or SIGTERM if none did. */
+/* Gives a command that runs the signal that ended the run. */
 static void signal_pass_on(struct session *session)
 {
 	pid_t pid = session->command.pid;
@@ -59,7 +61,9 @@ static void signal_pass_on(struct session *session)
 	if (session->signal == SIGINT && session->interrupt_ignored)
 		kill(pid, SIGTERM);
 	else if (!session->from_terminal || getpgid(pid) != getpgrp())
-		kill(pid, session->signal ?: SIGTERM);
+		kill(pid, session->signal);
+	/* If it is stopped, the signal would wait for ever. */
+	kill(pid, SIGCONT);
 }
 
 static void end_handler(int number, siginfo_t *info, void *context)
@@ -125,12 +129,17 @@ static void signals_handle(struct session *session)
 /* "out.csv" becomes "out.2.csv", so that no pass overwrites another's. */
 static void pass_output_print(FILE *stream, const char *path, unsigned int pass)
 {
-	const char *dot = strrchr(basename(path), '.') ?: strchr(path, '\0');
+	const char *dot;
 	char *name;
 
+	fputs(" -o ", stream);
+	if (destination_is_stream(path)) {
+		pmr_shell_quote(stream, path ?: "-");
+		return;
+	}
+	dot = strrchr(basename(path), '.') ?: strchr(path, '\0');
 	if (asprintf(&name, "%.*s.%u%s", (int)(dot - path), path, pass, dot) < 0)
 		return;
-	fputs(" -o ", stream);
 	pmr_shell_quote(stream, name);
 	free(name);
 }
@@ -143,12 +152,14 @@ static void passes_print(const struct session *session)
 	fputs("These passes fit:\n", stderr);
 	for (unsigned int i = 0; passes[i]; i++) {
 		fprintf(stderr, "  %s %s", options->rerun, passes[i]);
-		if (options->output)
+		if (options->output_given)
 			pass_output_print(stderr, options->output, i + 1);
 		if (options->nr_args)
 			fprintf(stderr, " -- %s", session->sampler.run.command);
 		fputc('\n', stderr);
 	}
+	if (options->uncore_cpus)
+		fputs("Add --uncore-cpus to those that have an uncore or energy event.\n", stderr);
 }
 
 static int sampler_open(struct session *session, struct pmr_error *error)
@@ -193,6 +204,31 @@ static int sampler_open(struct session *session, struct pmr_error *error)
 		return ret;
 	session->marker = ioctl(session->sampler.device, PMURING_IOC_OPEN_MARKER);
 	return session->marker < 0 ? pmr_fail(error, errno, "cannot set up markers: %m") : 0;
+}
+
+/* Only the events tell whether the options that choose CPUs have anything to act on. */
+static int cpus_check(struct session *session, struct pmr_error *error)
+{
+	const struct options *options = session->options;
+	const struct pmr_run *run = &session->sampler.run;
+	bool per_core = false, wider = false;
+
+	for (unsigned int i = 0; i < run->nr_streams; i++) {
+		if (run->streams[i].info.scope > PMURING_SCOPE_CORE)
+			wider = true;
+		else if (run->streams[i].info.nr_slots)
+			per_core = true;
+	}
+	session->misused = options->uncore_cpus && !wider;
+	if (session->misused)
+		return pmr_fail(
+			error, EINVAL,
+			"--uncore-cpus chooses who reads uncore and energy events, and there is none: to choose the CPUs that are counted, use -C");
+	if (options->cpus && !per_core)
+		pmr_notice(
+			error,
+			"these events count the whole machine, and -C only keeps their reads off those CPUs: --per socket splits them");
+	return 0;
 }
 
 /* Keeps to the CPUs, of those allowed, whose domain in @scope takes no samples, if any. */
@@ -244,7 +280,7 @@ int session_open(struct session **out, const struct options *options, unsigned i
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
 	if (!ret)
-		ret = sampler_open(session, error);
+		ret = sampler_open(session, error) ?: cpus_check(session, error);
 	if (!ret && options->pin)
 		ret = pmr_cpus_parse(&cpus, options->cpus, &session->sampler.run.machine, error) ?:
 			      command_pin(&session->command, &cpus, error);
@@ -308,10 +344,13 @@ void session_status(struct session *session, struct pmuring_status *status)
 static int command_end(struct session *session)
 {
 	struct command *command = &session->command;
+	struct pmr_error error = CLI_ERROR;
 	bool held = command->socket >= 0;
 	bool cut = !held && !command_has_ended(command);
 	int status;
 
+	if (cut && !session->signal)
+		return command_terminate(command, &error);
 	if (cut)
 		signal_pass_on(session);
 	status = command_reap(command);
@@ -320,10 +359,7 @@ static int command_end(struct session *session)
 		signal(SIGINT, SIG_DFL);
 		raise(SIGINT);
 	}
-	if (held && session->signal)
-		return 128 + session->signal;
-	/* A command that we ended, since the run was over, has not failed. */
-	return cut && !session->signal && status == 128 + SIGTERM ? 0 : status;
+	return held && session->signal ? 128 + session->signal : status;
 }
 
 int session_close(struct session *session, int status)
@@ -341,6 +377,8 @@ int session_close(struct session *session, int status)
 		close(session->marker);
 	if (session->command.pid)
 		command_status = command_end(session);
+	if (session->misused)
+		status = EXIT_USAGE;
 	status = session->command.failure ?: status ?: command_status;
 	signalled = NULL;
 	free(session);

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT */
+/* The pidfd system calls. glibc wraps them only from 2.36 on, and older headers lack their numbers. */
+#ifndef PMURING_PIDFD_H
+#define PMURING_PIDFD_H
+
+#include <sys/syscall.h>
+#include <sys/types.h>
+#include <unistd.h>
+
+#ifndef SYS_pidfd_open
+#define SYS_pidfd_open 434
+#endif
+
+#ifndef SYS_pidfd_getfd
+#define SYS_pidfd_getfd 438
+#endif
+
+static inline int pmr_pidfd_open(pid_t pid)
+{
+	return (int)syscall(SYS_pidfd_open, pid, 0);
+}
+
+static inline int pmr_pidfd_getfd(int pidfd, int fd)
+{
+	return (int)syscall(SYS_pidfd_getfd, pidfd, fd, 0);
+}
+
+#endif /* PMURING_PIDFD_H */
