@@ -10,7 +10,7 @@ override CFLAGS += -std=gnu11 -fPIC -fno-semantic-interposition -Wall -Wextra -W
 override LDFLAGS += -Wl,--gc-sections -Wl,--as-needed
 override CPPFLAGS += -D_GNU_SOURCE -DPMURING_VERSION='"$(VERSION)"' \
 		     -I../uapi -I../module/rules -Ilib -Icli
-LIBS := -lpfm -ljson-c -ldeflate -lm
+LIBS := -lpfm -ljson-c -ldeflate -lm -pthread
 
 ifdef SANITIZE
 override CFLAGS += -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
