@@ -38,7 +38,7 @@ case $PMUVM_MACHINE in
 snbep)
 	# The constrained event comes last, when the counters before it would have taken its place.
 	rates 0 CPU_CLK_UNHALTED.REF_XCLK=0x13c UOPS_ISSUED.STALL_CYCLES=0x180010e \
-		LLC-loads=0x1b7:0x10081 L1D_PEND_MISS.PENDING=0x148 ref-cycles=0x300
+		LLC-loads=0x1b7:0x10001 L1D_PEND_MISS.PENDING=0x148 ref-cycles=0x300
 	;;
 hsx)
 	rates 0 branch-misses=0xc5 L2_RQSTS.RFO_HIT=0xc224 mem_load_uops_retired.l3_miss=0x20d1 \
@@ -65,6 +65,7 @@ icx)
 	rates 0 TOPDOWN.SLOTS=0x400 TOPDOWN.BACKEND_BOUND_SLOTS=0x2a4 UOPS_ISSUED.ANY=0x10e \
 		branches=0xc4 branch-misses=0xc5 cache-misses=0x412e MEM_LOAD_RETIRED.L1_HIT=0x1d1 \
 		MEM_LOAD_RETIRED.L2_HIT=0x2d1 L1D.REPLACEMENT=0x151
+	rates 0 LLC-load-misses=0x1b7:0x3fbfc00001 LLC-store-misses=0x1bb:0x3f3fc00002
 	;;
 spr)
 	rates 0 slots=0x400 UOPS_ISSUED.ANY=0x1ae TOPDOWN.BAD_SPEC_SLOTS=0x4a4 bus-cycles=0x13c \
@@ -76,6 +77,11 @@ adl | lnl)
 		OCR.DEMAND_RFO.ANY_RESPONSE=0x12b:0x10002 ARITH.DIV_ACTIVE=0x10009b0 slots=0x400
 	rates 1 UOPS_ISSUED.ANY=0x0e OCR.DEMAND_DATA_RD.ANY_RESPONSE=0x1b7:0x10001 \
 		OCR.DEMAND_RFO.ANY_RESPONSE=0x2b7:0x10002 cycles=0x3c
+	# The two types of core have different bits for a miss.
+	read -r big small < <([ "$PMUVM_MACHINE" = adl ] && echo 0x3fbfc00001 0x3f84400001 ||
+		echo 0x9e7fa000001 0x13fbfc00001)
+	rates 0 "LLC-load-misses=0x12a:$big"
+	rates 1 "LLC-load-misses=0x1b7:$small"
 	pmuring stat -a -A --total --format csv -e ARITH.DIV_ACTIVE,cycles -- workload 100000 >out 2>err
 	check_match "a P-core's event leaves an E-core's cell empty" "$(grep ,cpu1, out)" ",,[0-9]+$"
 	check_match "and the P-core's full" "$(grep ,cpu0, out)" "[a-z],[0-9]+,[0-9]+$"
@@ -91,6 +97,7 @@ slm)
 zen2)
 	rates 0 cycles=0x76 RETIRED_SSE_AVX_FLOPS.MULT_FLOPS=0x203 RETIRED_BRANCH_INSTRUCTIONS=0xc2 \
 		cache-misses=0x964
+	rates 0 L1-icache-load-misses=0x1060 L1-dcache-load-misses=0xc860
 	;;
 zen4)
 	rates 0 op_cache_hit_miss.op_cache_miss=0x20000048f fp_ret_sse_avx_ops.all=0x1f03 \

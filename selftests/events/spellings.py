@@ -10,6 +10,7 @@ ANY = "counters 0-3"
 OFFCORE = "0x4301b7 with MSR 0x1a6 = 0x10001; 0x4301bb with MSR 0x1a7 = 0x10001; " + ANY
 CYCLES = "0x43003c; 0x30 in MSR 0x38d; fixed counter 1 or " + ANY
 KERNEL_CYCLES = "0x42003c; 0x10 in MSR 0x38d; fixed counter 1 or " + ANY
+SLOTS = "0x4301a4; 0x3000 in MSR 0x38d; fixed counter 3 or counters 0-7"
 
 # These hold with and without Intel's lists.
 ALWAYS = [
@@ -40,8 +41,8 @@ ALWAYS = [
     (SKL, "cpu/event=0xb7,umask=1,offcore_rsp=0x10001/", OFFCORE),
     (SKL, "core/config=0x4301b7,config1=0x10001,config2=0,name=ocr", OFFCORE),
     (SKL, "cpu/event=0x3c,in_tx,in_tx_cp/", "0x30043003c; counter 2"),
-    (SPR, "slots", "0x3000 in MSR 0x38d; fixed counter 3"),
-    (SPR, "TOPDOWN.SLOTS", "0x3000 in MSR 0x38d; fixed counter 3"),
+    (SPR, "slots", SLOTS),
+    (SPR, "TOPDOWN.SLOTS", SLOTS),
     (ICL, "TOPDOWN.BACKEND_BOUND_SLOTS", "0x4302a4; counters 0-7"),
     (
         SKL,

@@ -10,45 +10,13 @@ import json
 import re
 
 import ktap
-from common import no_lists, perf_events, perfmon, pmuring, resolved
-
-ROLES = {"": "cpu", "Core": "cpu_core", "Atom": "cpu_atom", "LowPower_Atom": "cpu_lowpower"}
-SHIFTS = {"EdgeDetect": 18, "AnyThread": 21, "Invert": 23, "CounterMask": 24, "UMaskExt": 40}
-BOTH_MODES = 0x30000
-# The general codes that count what a fixed counter does.
-TWINS = {0x100: 0xC0, 0x200: 0x3C, 0x500: 0x73, 0x600: 0x19C, 0x700: 0x2C2}
-AMD = {"1": "23-1", "2": "23-31", "3": "25-1", "4": "25-11", "5": "26-2"}
-
-
-def number(entry, key):
-    text = entry.get(key, "0").split(",")[0].strip()
-    return int(text, 16 if text[:2].lower() == "0x" else 10)
-
-
-def encoding(entry, twins=TWINS):
-    code = number(entry, "EventCode")
-    config = code & 0xFF | code >> 8 << 32 | number(entry, "UMask") << 8
-    if entry.get("Counter", "").startswith("Fixed") and not number(entry, "UMask"):
-        config = int(entry["Counter"][-1]) << 8
-    config = twins.get(config, config)
-    config |= sum(number(entry, key) << shift for key, shift in SHIFTS.items())
-    return config | BOTH_MODES, number(entry, "MSRValue") if number(entry, "MSRIndex") else 0
-
-
-def words(part):
-    """With ref-cycles in one form, since later CPUs have a general code for it."""
-    return (
-        0x30300 if part.config == 0x3013C and part.counters >> 34 else part.config
-    ), part.config1
+from common import AMD, ROLES, encoding, no_lists, number, perf_events, perf_list, perfmon
+from common import pmuring, resolved, spelling, words
 
 
 def expected(entry, part):
     config, config1 = encoding(entry)
     return words(part._replace(config=config, config1=config1))
-
-
-def spelling(unit, name):
-    return name if unit == "cpu" else f"{unit}/{name}/"
 
 
 @functools.cache
@@ -133,21 +101,6 @@ def test_libpfm4_agrees_once_its_known_faults_are_corrected():
             wrong += [] if good else [(file, name, got, want)]
     ktap.note(f"{compared} names compared")
     assert compared > 5000 and not wrong, wrong[:20]
-
-
-def perf_list(model):
-    """The version of perf's list for a model, and its core events; None if it has none."""
-    for pattern, version, folder, _ in csv.reader((perf_events() / "mapfile.csv").open()):
-        pattern = pattern.replace("[:xdigit:]", "0-9A-F")
-        if re.fullmatch(pattern, model):
-            files = [f for f in (perf_events() / folder).glob("*.json") if "metric" not in f.name]
-            entries = [e for f in files for e in json.loads(f.read_text()) if "EventName" in e]
-            return version, {
-                spelling(e.get("Unit", "cpu"), e["EventName"]): e
-                for e in entries
-                if e.get("Unit", "cpu").startswith("cpu")
-            }
-    return None, {}
 
 
 def release(version):
