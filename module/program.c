@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From a stream's events to its registers, and back to how they were. */
+#include "pmu/core_pmu.h"
 #include "sampler.h"
 
 static int pmr_part_refuse(const struct pmr_part *part, struct pmuring_refusal *why, int err)
@@ -20,12 +21,46 @@ static bool pmr_preset_fits(const struct pmr_unit *unit, unsigned int counter, u
 	return preset <= mask;
 }
 
+/*
+ * Others' counters are avoided if the events fit without them, since their owner may
+ * reset them. Next, one that already counts an event is read as it is. Only then are
+ * abandoned ones taken over.
+ */
+static int pmr_part_assign(const struct pmr_part *part, const struct pmr_usage *usage,
+			   const struct pmuring_event *events, struct pmr_placement *placements,
+			   struct pmuring_refusal *why)
+{
+	const struct pmr_unit *unit = part->unit;
+	struct pmr_offer offer = unit->offer;
+	struct pmuring_refusal ignored = {};
+	u64 selects[PMR_MAX_CORE_COUNTERS];
+
+	if (!usage->enabled)
+		return pmr_assign(&offer, events, part->which, part->nr, placements, why);
+
+	offer.counters &= ~usage->enabled;
+	if (!pmr_assign(&offer, events, part->which, part->nr, placements, &ignored))
+		return 0;
+	if (offer.rules->core) {
+		pmr_core_read_selects(pmr_core_of(unit), usage->enabled, selects);
+		offer.counters = unit->offer.counters;
+		offer.foreign = usage->enabled;
+		offer.selects = selects;
+	}
+	if (usage->abandoned &&
+	    pmr_assign(&offer, events, part->which, part->nr, placements, &ignored))
+		offer = unit->offer;
+	if (!pmr_assign(&offer, events, part->which, part->nr, placements, why))
+		return 0;
+	why->value = usage->enabled;
+	return pmr_refuse(why, PMURING_REASON_BUSY, -EBUSY);
+}
+
 static int pmr_part_place(const struct pmr_part *part, const struct pmuring_event *events,
 			  bool for_real, struct pmr_placement *placements,
 			  struct pmuring_refusal *why)
 {
 	const struct pmr_unit *unit = part->unit;
-	struct pmr_offer offer = unit->offer;
 	struct pmr_usage usage = {};
 	int err;
 
@@ -34,15 +69,7 @@ static int pmr_part_place(const struct pmr_part *part, const struct pmuring_even
 	if (usage.refuse)
 		return pmr_refuse(why, usage.refuse, -EBUSY);
 
-	if (usage.abandoned)
-		usage.enabled = 0;
-	offer.counters &= ~usage.enabled;
-	err = pmr_assign(&offer, events, part->which, part->nr, placements, why);
-	if (err && usage.enabled) {
-		why->value = usage.enabled;
-		return pmr_refuse(why, PMURING_REASON_BUSY, -EBUSY);
-	}
-
+	err = pmr_part_assign(part, &usage, events, placements, why);
 	for (unsigned int i = 0; !err && i < part->nr; i++) {
 		const struct pmuring_event *event = &events[part->which[i]];
 

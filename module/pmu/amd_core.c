@@ -23,7 +23,6 @@ static int amd_core_usage(const struct pmr_unit *unit, const struct pmr_box *box
 static void amd_core_plan(const struct pmr_request *request, struct pmr_plan *plan)
 {
 	const struct pmr_core_pmu *core = pmr_core_of(request->unit);
-	u64 used = 0;
 
 	for (unsigned int i = 0; i < request->nr; i++) {
 		unsigned int counter = request->placements[i].counter;
@@ -32,12 +31,10 @@ static void amd_core_plan(const struct pmr_request *request, struct pmr_plan *pl
 			u32 next = core->general.select + (counter + 1) * core->general.stride;
 
 			pmr_plan_set_msr(plan, PMR_SETTING_CONTROL, next, AMD_MERGE_SELECT);
-			used |= BIT_ULL(counter + 1);
 		}
 		pmr_core_plan_general(request, i, plan);
-		used |= BIT_ULL(counter);
 	}
-	pmr_core_plan_global(core, used, plan);
+	pmr_core_plan_global(request, plan);
 }
 
 static const struct pmr_unit_ops amd_core_ops = { .usage = amd_core_usage, .plan = amd_core_plan };

@@ -125,6 +125,19 @@ int pmr_core_usage(const struct pmr_core_pmu *core, struct pmr_usage *usage, u64
 	return core->global_control ? pmr_core_note(core->global_control, &value, usage) : 0;
 }
 
+void pmr_core_read_selects(const struct pmr_core_pmu *core, u64 counters, u64 *selects)
+{
+	unsigned int counter;
+
+	pmr_for_each_counter(counter, counters) {
+		if (counter >= PMURING_FIXED)
+			selects[counter] = pmr_intel_fixed_select(counter - PMURING_FIXED);
+		else if (pmr_msr_read(core->general.select + counter * core->general.stride,
+				      &selects[counter]))
+			selects[counter] = 0;
+	}
+}
+
 void pmr_core_plan_general(const struct pmr_request *request, unsigned int i, struct pmr_plan *plan)
 {
 	const struct pmuring_event *event = &request->events[request->which[i]];
@@ -134,20 +147,31 @@ void pmr_core_plan_general(const struct pmr_request *request, unsigned int i, st
 
 	if (event->flags & PMURING_EVENT_PRESET)
 		pmr_plan_set_msr(plan, PMR_SETTING_LOAD, bank->counter + offset, event->preset);
-	pmr_plan_set_msr(plan, PMR_SETTING_CONTROL, bank->select + offset, placement->select);
+	pmr_plan_set_msr(plan, placement->foreign ? PMR_SETTING_WATCH : PMR_SETTING_CONTROL,
+			 bank->select + offset, placement->select);
 	pmr_plan_read(plan, &(struct pmr_read){ .reg = PMR_PMC(placement->counter),
 						.width = request->unit->width });
 }
 
-void pmr_core_plan_global(const struct pmr_core_pmu *core, u64 used, struct pmr_plan *plan)
+u64 pmr_core_plan_global(const struct pmr_request *request, struct pmr_plan *plan)
 {
+	const struct pmr_core_pmu *core = pmr_core_of(request->unit);
+	u64 used = 0, foreign = 0;
+
+	for (unsigned int i = 0; i < request->nr; i++) {
+		const struct pmr_placement *placement = &request->placements[i];
+
+		used |= (placement->paired ? 3ULL : 1ULL) << placement->counter;
+		foreign |= (u64)placement->foreign << placement->counter;
+	}
 	if (!core->global_control)
-		return;
+		return used;
 	/* Whoever has changed this register since may count on the bits that we set. */
 	pmr_plan_set(plan, &(struct pmr_setting){ .reg = PMR_MSR(core->global_control),
 						  .value = used,
 						  .keep = ~used,
 						  .whole = true });
 	/* perf's interrupt handler warns of overflow bits that are not its own. */
-	pmr_plan_set_msr(plan, PMR_SETTING_ON_STOP, core->global_clear, used);
+	pmr_plan_set_msr(plan, PMR_SETTING_ON_STOP, core->global_clear, used & ~foreign);
+	return used;
 }

@@ -7,7 +7,7 @@
 #include "rules/core.h"
 
 /* A core PMU's plan may hold this many settings beyond an ordinary box's: one a counter. */
-#define PMR_SETTINGS_PER_CORE (PMURING_FIXED + 8)
+#define PMR_SETTINGS_PER_CORE PMR_MAX_CORE_COUNTERS
 
 #define pmr_for_each_counter(counter, mask) \
 	for (u64 left = (mask); left && ((counter) = __ffs64(left), true); left &= left - 1)
@@ -41,9 +41,13 @@ void pmr_core_release(void);
 void pmr_core_reservations(u32 *count, u32 *epoch);
 int pmr_core_wait_free(void);
 
+/* For each of @counters, the select that would place there what it counts now. */
+void pmr_core_read_selects(const struct pmr_core_pmu *core, u64 counters, u64 *selects);
+
 /* For the vendors' files. These two describe this CPU's PMU, or return false. */
 bool pmr_intel_core_describe(struct pmr_core_pmu *core);
 bool pmr_amd_core_describe(struct pmr_core_pmu *core);
+u64 pmr_intel_fixed_select(unsigned int n);
 
 /* Reads a control register into @value and into the digest. */
 int pmr_core_note(u32 msr, u64 *value, struct pmr_usage *usage);
@@ -52,7 +56,7 @@ int pmr_core_usage(const struct pmr_core_pmu *core, struct pmr_usage *usage, u64
 /* Plans the request's @i'th event, which lies on a general counter. */
 void pmr_core_plan_general(const struct pmr_request *request, unsigned int i,
 			   struct pmr_plan *plan);
-/* Comes last: lets the counters in @used run. */
-void pmr_core_plan_global(const struct pmr_core_pmu *core, u64 used, struct pmr_plan *plan);
+/* Comes last: lets the request's counters run. Returns them. */
+u64 pmr_core_plan_global(const struct pmr_request *request, struct pmr_plan *plan);
 
 #endif /* PMURING_PMU_CORE_PMU_H */

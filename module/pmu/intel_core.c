@@ -15,7 +15,7 @@
 #define INTEL_GLOBAL_CONTROL 0x38f
 #define INTEL_GLOBAL_STATUS_CLEAR 0x390
 #define INTEL_PMC_FIXED BIT(30)
-#define INTEL_MAX_FIXED 8 /* the upper half of their control register means something else */
+#define INTEL_CLASSIC_FIXED GENMASK_ULL(PMURING_FIXED + 2, PMURING_FIXED)
 
 /* Each fixed counter has four bits of the control register. */
 #define INTEL_FIXED_KERNEL 1ULL
@@ -41,6 +41,30 @@ static bool intel_uarch_in(const struct pmr_unit *unit, enum pmr_uarch first, en
 	return unit->offer.rules->core->uarch >= first && unit->offer.rules->core->uarch <= last;
 }
 
+u64 pmr_intel_fixed_select(unsigned int n)
+{
+	u64 field;
+
+	if (pmr_msr_read(INTEL_FIXED_CONTROL, &field))
+		return 0;
+	field >>= 4 * n;
+	return (field & INTEL_FIXED_KERNEL ? PMR_SEL_OS : 0) |
+	       (field & INTEL_FIXED_USER ? PMR_SEL_USR : 0) |
+	       (field & INTEL_FIXED_ANY ? PMR_SEL_ANY : 0) |
+	       (field & INTEL_FIXED_INTERRUPT ? PMR_SEL_INT : 0);
+}
+
+/*
+ * Firmware takes a counter or two, and can be worked around. A profiler stops all
+ * counters while it reads, too briefly for any check to see. It shows by counting
+ * instructions together with a general event, or with both other classic fixed counters.
+ */
+static bool intel_looks_like_profiler(u64 enabled)
+{
+	return (enabled & BIT_ULL(PMURING_FIXED)) &&
+	       ((enabled & PMR_GENERAL_MASK) || !(INTEL_CLASSIC_FIXED & ~enabled));
+}
+
 static int intel_core_usage(const struct pmr_unit *unit, const struct pmr_box *box,
 			    struct pmr_usage *usage)
 {
@@ -63,16 +87,14 @@ static int intel_core_usage(const struct pmr_unit *unit, const struct pmr_box *b
 
 	/*
 	 * perf arms every counter that it uses, which is all that gives it away
-	 * where the reservation does not. Firmware takes a counter or two to watch
-	 * cycles, and can be worked around. A profiler also counts instructions, and
-	 * stops all counters while it reads, too briefly for any check to see. But PCM
-	 * leaves the fixed counters running, and only those, when it exits.
+	 * where the reservation does not. PCM leaves the fixed counters running, and
+	 * only those, when it exits.
 	 */
 	if (armed && (unit->flags & PMURING_UNIT_UNRESERVED))
 		usage->refuse = PMURING_REASON_PERF;
 	else if (!armed && !(usage->enabled & PMR_GENERAL_MASK) && (control & 0xfff) == 0x333)
 		usage->abandoned = true;
-	else if (usage->enabled & BIT_ULL(PMURING_FIXED))
+	else if (intel_looks_like_profiler(usage->enabled))
 		usage->refuse = PMURING_REASON_BUSY;
 	return 0;
 }
@@ -117,8 +139,11 @@ static void intel_plan_fixed(const struct pmr_request *request, unsigned int i,
 	u32 msr = request->unit->version >= 6 ? INTEL_V6_FIXED_COUNTER + n * intel_v6.stride :
 						INTEL_FIXED_COUNTER + n;
 
-	control->value |= field << 4 * n;
-	control->keep &= ~(INTEL_FIXED_FIELD << 4 * n);
+	/* A foreign counter's field is kept, and checked for changes like all the others. */
+	if (!request->placements[i].foreign) {
+		control->value |= field << 4 * n;
+		control->keep &= ~(INTEL_FIXED_FIELD << 4 * n);
+	}
 	if (event->flags & PMURING_EVENT_PRESET)
 		pmr_plan_set_msr(plan, PMR_SETTING_LOAD, msr, event->preset);
 	pmr_plan_read(plan, &(struct pmr_read){ .reg = PMR_PMC(INTEL_PMC_FIXED + n),
@@ -147,7 +172,7 @@ static void intel_plan_spares(const struct pmr_unit *unit, u64 used, struct pmr_
 static void intel_core_plan(const struct pmr_request *request, struct pmr_plan *plan)
 {
 	struct pmr_setting fixed = { .reg = PMR_MSR(INTEL_FIXED_CONTROL), .keep = U64_MAX };
-	u64 used = 0;
+	u64 used;
 
 	if (intel_uarch_in(request->unit, PMR_UARCH_NEHALEM, PMR_UARCH_WESTMERE))
 		intel_plan_nehalem(plan);
@@ -163,12 +188,11 @@ static void intel_core_plan(const struct pmr_request *request, struct pmr_plan *
 			pmr_core_plan_general(request, i, plan);
 		else
 			intel_plan_fixed(request, i, &fixed, plan);
-		used |= BIT_ULL(placement->counter);
 	}
 	/* Even if none is used: another profiler's arrival shows here first. */
 	if (request->unit->offer.counters >> PMURING_FIXED)
 		pmr_plan_set(plan, &fixed);
-	pmr_core_plan_global(pmr_core_of(request->unit), used, plan);
+	used = pmr_core_plan_global(request, plan);
 	if (request->unit->flags & PMURING_UNIT_UNRESERVED)
 		intel_plan_spares(request->unit, used, plan);
 }
@@ -217,7 +241,7 @@ static void intel_describe_counters(struct pmr_unit *unit, u32 nr_general, u32 e
 		general = general << 2 | 3;
 		fixed = fixed << 1 | 1;
 	}
-	fixed &= GENMASK(INTEL_MAX_FIXED - 1, 0);
+	fixed &= GENMASK(PMR_MAX_FIXED - 1, 0);
 	unit->offer.counters = general | (u64)fixed << PMURING_FIXED;
 }
 

@@ -271,6 +271,30 @@ static u64 general_select(const struct pmr_rules *rules, u64 config)
 	return (rules->core ? pmr_core_general(rules->core, config) : config) | rules->enable;
 }
 
+static u64 fixed_select(const struct pmr_rules *rules, u64 select)
+{
+	return select & (rules->core ? PMR_SEL_MODE : rules->enable);
+}
+
+/* The foreign counters that do not already count event @i. */
+static u64 foreign_misfits(const struct problem *p, unsigned int i)
+{
+	const struct pmuring_event *event = event_at(p, i);
+	u64 misfits = p->offer->foreign, select = p->out[i].select;
+
+	/* These need another register written than the select. */
+	if (event->config1 || (event->flags & PMURING_EVENT_PRESET) || p->out[i].paired)
+		return misfits;
+	for (u64 left = misfits; left; left &= left - 1) {
+		unsigned int counter = __ffs64(left);
+
+		if (p->offer->selects[counter] ==
+		    (counter < PMURING_FIXED ? select : fixed_select(p->offer->rules, select)))
+			misfits &= ~BIT_ULL(counter);
+	}
+	return misfits;
+}
+
 int pmr_assign(const struct pmr_offer *offer, const struct pmuring_event *events, const u16 *which,
 	       unsigned int nr, struct pmr_placement *out, struct pmuring_refusal *why)
 {
@@ -290,7 +314,7 @@ int pmr_assign(const struct pmr_offer *offer, const struct pmuring_event *events
 			.select = general_select(rules, config),
 			.paired = p.core && pmr_core_is_paired(p.core, config),
 		};
-		p.counters[i] = pmr_event_counters(offer, event_at(&p, i));
+		p.counters[i] = pmr_event_counters(offer, event_at(&p, i)) & ~foreign_misfits(&p, i);
 		if (!p.counters[i])
 			err = refuse(&p, PMURING_REASON_NO_COUNTER, i, NOBODY, 0);
 	}
@@ -308,7 +332,8 @@ int pmr_assign(const struct pmr_offer *offer, const struct pmuring_event *events
 	for (unsigned int i = 0; i < nr; i++) {
 		out[i].counter = p.matching.holds[p.leader[i]];
 		if (out[i].counter >= PMURING_FIXED)
-			out[i].select &= p.core ? PMR_SEL_MODE : rules->enable;
+			out[i].select = fixed_select(rules, out[i].select);
+		out[i].foreign = offer->foreign & BIT_ULL(out[i].counter);
 	}
 	return 0;
 }

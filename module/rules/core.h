@@ -31,6 +31,10 @@
 /* What every core PMU has. */
 #define PMR_SEL_COMMON (PMR_SEL_CODE | PMR_SEL_RINGS | PMR_SEL_EDGE | PMR_SEL_INV | PMR_SEL_CMASK)
 
+/* Intel's control register has room for so many; its upper half means something else. */
+#define PMR_MAX_FIXED 8
+#define PMR_MAX_CORE_COUNTERS (PMURING_FIXED + PMR_MAX_FIXED)
+
 /* The config that names Intel's fixed counter @n. */
 #define PMR_FIXED_CODE(n) ((u64)((n) + 1) << 8)
 
@@ -76,7 +80,7 @@ struct pmr_core {
 	enum pmr_uarch uarch;
 	const struct pmr_extra_rule *extras;
 	/* For each of the first fixed counters, a general code that counts the same, or 0. */
-	u16 twins[8];
+	u16 twins[PMR_MAX_FIXED];
 	u16 latency_code; /* the load latency event, which needs PEBS */
 };
 

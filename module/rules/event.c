@@ -44,7 +44,7 @@ static u64 amd_counters(const struct pmr_offer *offer, u64 config)
 	if ((config & PMR_SEL_AMD_EVENT) == AMD_MERGE)
 		return 0;
 	if (pmr_core_is_paired(offer->rules->core, config))
-		return EVEN_COUNTERS & (offer->counters >> 1);
+		return EVEN_COUNTERS & ((offer->counters & ~offer->foreign) >> 1);
 	return constrained_counters(offer->rules, config);
 }
 

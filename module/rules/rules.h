@@ -81,6 +81,12 @@ struct pmr_offer {
 	const struct pmr_rules *rules;
 	u64 counters;
 	u64 config_mask;
+	/*
+	 * Those of a core PMU's counters that someone else has running, and for each
+	 * of them its select as a placement gives it. They serve only an equal event.
+	 */
+	u64 foreign;
+	const u64 *selects;
 };
 
 struct pmr_placement {
@@ -88,6 +94,7 @@ struct pmr_placement {
 	u8 counter;
 	u8 extra; /* enum pmr_extra: the register that takes the event's config1 */
 	bool paired; /* AMD: the next counter must hold the merge event */
+	bool foreign; /* the counter is someone else's: read it, and leave it as it is */
 };
 
 /*

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <fcntl.h>
 #include <grp.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
@@ -78,6 +79,19 @@ static int query_failed(struct pmr_error *error)
 	return pmr_fail(error, errno, "%s does not describe this machine: %m", PMURING_DEVICE);
 }
 
+/* Firmware treats all CPUs alike, so this asks only the present one and wakes no other. */
+static bool mperf_preferred(const struct pmr_machine *machine, int device)
+{
+	const u64 both = BIT_ULL(PMR_SOURCE_APERF) | BIT_ULL(PMR_SOURCE_MPERF);
+	u32 unit = pmr_machine_unit(machine, pmr_msr_rules.name);
+	struct pmuring_probe probe = { .cpu = sched_getcpu() };
+
+	if (unit == PMURING_NONE || (machine->units[unit].counters & both) != both)
+		return false;
+	return !ioctl(device, PMURING_IOC_PROBE, &probe) && !probe.owner &&
+	       (probe.enabled & BIT_ULL(PMURING_FIXED + 2));
+}
+
 int pmr_machine_read(struct pmr_machine *machine, int device, struct pmr_error *error)
 {
 	struct pmuring_info info = {};
@@ -109,6 +123,8 @@ int pmr_machine_read(struct pmr_machine *machine, int device, struct pmr_error *
 		if (ioctl(device, PMURING_IOC_GET_CPU, &machine->cpus[i]))
 			return query_failed(error);
 	}
+	if (mperf_preferred(machine, device))
+		machine->flags |= PMR_MACHINE_PREFER_MPERF;
 	pmr_machine_find_clocks(machine);
 	return 0;
 }

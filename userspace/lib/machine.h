@@ -5,6 +5,12 @@
 
 #include "run.h"
 
+/*
+ * In a machine's flags, beside the module's own: someone else runs the fixed counter for
+ * ref-cycles, perhaps in other modes than a run needs, and APERF and MPERF can stand in.
+ */
+#define PMR_MACHINE_PREFER_MPERF (1U << 31)
+
 /* Opens the device, loading the module first if @load and we may. Returns the descriptor. */
 int pmr_device_open(bool load, struct pmr_error *error);
 

@@ -15,6 +15,7 @@
 #define MAX_COMMAND 256
 #define ALL_CPUS (-1)
 #define FIRMWARE_SELECT (SELECT_ENABLE | SELECT_KERNEL | SELECT_USER | 0xc0)
+#define FIRMWARE_FIELD 0x3
 /* The descriptors on which the launcher takes the guest's output and its exit status. */
 #define ENV_STDOUT "PMU_STDOUT"
 #define ENV_STDERR "PMU_STDERR"
@@ -213,16 +214,19 @@ static bool command_slow(const struct request *request)
 	return true;
 }
 
-static void control_set_firmware(struct core *core, int index, bool owned)
+/* @setting is a select, or a fixed counter's four control bits; 0 gives the counter back. */
+static void control_set_firmware(struct core *core, int index, uint64_t setting)
 {
-	uint64_t field = index < CORE_FIXED ? 0 : 0xfULL << 4 * (index - CORE_FIXED);
+	int shift = 4 * (index - CORE_FIXED);
 
 	counters_settle(core);
-	core->fixed_control &= ~field;
 	core->firmware &= ~BIT(index);
-	core->counters[index].select = owned && !field ? FIRMWARE_SELECT : 0;
-	if (owned) {
-		core->fixed_control |= field & 0x33333333;
+	if (index < CORE_FIXED)
+		core->counters[index].select = setting;
+	else
+		core->fixed_control = (core->fixed_control & ~(0xfULL << shift)) |
+				      (setting & 0xf) << shift;
+	if (setting) {
 		core->firmware |= BIT(index);
 		core->global_control |= BIT(index);
 	}
@@ -232,12 +236,13 @@ static void control_set_firmware(struct core *core, int index, bool owned)
 static bool command_firmware(const struct request *request)
 {
 	uint64_t index = request->numbers[0];
+	uint64_t usual = index < CORE_FIXED ? FIRMWARE_SELECT : FIRMWARE_FIELD;
 	int cpu;
 
 	for_each_cpu(cpu, request->cpu) {
 		if (index >= CORE_COUNTERS || !(cores[cpu].type->counters & BIT(index)))
 			return control_refuse("no such counter");
-		control_set_firmware(&cores[cpu], (int)index, true);
+		control_set_firmware(&cores[cpu], (int)index, request->numbers[1] ?: usual);
 	}
 	return true;
 }
@@ -294,7 +299,7 @@ static bool command_calm(const struct request *request)
 		host->timer_set(planned_stalls[cpu].timer, MODEL_NEVER);
 		for (int i = 0; i < CORE_COUNTERS; i++)
 			if (cores[cpu].firmware & BIT(i))
-				control_set_firmware(&cores[cpu], i, false);
+				control_set_firmware(&cores[cpu], i, 0);
 	}
 	uncore_control(2, (char *[]){ "reset", "all" });
 	reply_length = 0;
@@ -316,7 +321,7 @@ static const struct command {
 	{ "width", "n", " BITS", command_width },
 	{ "stall", "cnN", " CPU NS [DELAY_NS]", command_stall },
 	{ "slow", "wn", " core|uncore NS", command_slow },
-	{ "firmware", "cn", " CPU COUNTER", command_firmware },
+	{ "firmware", "cnN", " CPU COUNTER [SETTING]", command_firmware },
 	{ "dead", "n", " COUNTER", command_dead },
 	{ "fail-write", "n", " N", command_fail_write },
 	{ "snapshot", "", "", command_snapshot },

@@ -62,7 +62,7 @@ static int reading_take(const struct pmr_sampler *sampler, struct reading *readi
 			*reading = (struct reading){ last->total[0], info.cpu,
 						     stream->slots[0].raw };
 	}
-	return 0;
+	return reading->least == ~0ULL ? pmr_fail(error, ENODATA, "no CPU gave a count") : 0;
 }
 
 /* Counts @event on @cpus, or on all if that is NULL, while this CPU runs the loop. */
@@ -104,7 +104,7 @@ static int loop_best(const struct pmuring_event *event, const char *cpus, unsign
 }
 
 /* Each CPU runs the sampler's own code, so with kernel mode none can rightly count nothing. */
-static bool counter_prove(const struct pmuring_unit *unit, unsigned int counter)
+static enum verdict counter_prove(const struct pmuring_unit *unit, unsigned int counter)
 {
 	bool fixed = counter >= PMURING_FIXED;
 	unsigned int number = counter % PMURING_FIXED;
@@ -117,28 +117,39 @@ static bool counter_prove(const struct pmuring_unit *unit, unsigned int counter)
 	};
 	struct pmr_error error = {};
 	struct reading reading;
+	int ret = loop_count(&event, NULL, 1000, &reading, &error);
 
-	if (loop_count(&event, NULL, 1000, &reading, &error))
+	/* A run could start just now, so whoever has this counter has left others free. */
+	if (ret == -EBUSY) {
+		doctor_say(
+			VERDICT_NOTE, "counters",
+			"%s: %s counter %u is untested: the firmware or another tool runs it, and runs keep clear of it",
+			unit->name, kind, number);
+		return VERDICT_NOTE;
+	}
+	if (ret)
 		doctor_say(VERDICT_FAIL, "counters", "%s: %s counter %u: %s", unit->name, kind,
 			   number, error.text);
 	else if (!reading.least)
 		doctor_say(VERDICT_FAIL, "counters", "%s: %s counter %u stays at 0 on CPU %u",
 			   unit->name, kind, number, reading.cpu);
 	else
-		return true;
-	return false;
+		return VERDICT_OK;
+	return VERDICT_FAIL;
 }
 
 static bool counters_prove(const struct pmuring_unit *unit)
 {
-	bool good = true;
+	unsigned int nr[VERDICT_FAIL + 1] = {};
 
 	for (u64 left = unit->counters; left; left &= left - 1)
-		good &= counter_prove(unit, __ffs64(left));
-	if (good)
-		doctor_say(VERDICT_OK, "counters", "%s: all %u count, on every CPU", unit->name,
-			   hweight64(unit->counters));
-	return good;
+		nr[counter_prove(unit, __ffs64(left))]++;
+	if (nr[VERDICT_FAIL])
+		return false;
+	doctor_say(nr[VERDICT_OK] ? VERDICT_OK : VERDICT_FAIL, "counters",
+		   "%s: %s %u count, on every CPU", unit->name,
+		   nr[VERDICT_NOTE] ? "the other" : "all", nr[VERDICT_OK]);
+	return nr[VERDICT_OK];
 }
 
 static bool near(u64 count, u64 expected)
@@ -201,7 +212,10 @@ bool doctor_prove(const struct pmr_machine *machine, u32 index, unsigned int cpu
 	doctor_say(exact ? VERDICT_OK : VERDICT_FAIL, "loop",
 		   "%s: %d instructions on CPU %u counted as %lld", unit->name, 2 * TURNS, cpu,
 		   (s64)(full.least - empty.least));
+	/* A counter that misses the loop would agree with itself, and cross nothing. */
+	if (!exact)
+		return false;
 	good &= crossing_prove(unit, event, cpus, unit->width - 1, full.least);
 	good &= crossing_prove(unit, event, cpus, unit->width, full.least);
-	return good && exact;
+	return good;
 }
