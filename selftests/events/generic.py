@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # run: host --no-sanitizers
-"""Each of perf's generic names, on every model of the vendors' lists, is the vendor's event.
+"""Each built-in name, on every model of the vendors' lists, is the vendor's event.
 
 It asks through event_dump, with no list installed.
 """
@@ -10,7 +10,8 @@ import json
 import re
 
 import ktap
-from common import AMD, ROLES, encoding, no_lists, perf_list, perfmon, pmuring, resolved, words
+from common import AMD, ROLES, encoding, no_lists, number, perf_list, perfmon, pmuring, resolved
+from common import words
 
 LOADS = "MEM_INST_RETIRED.ALL_LOADS MEM_UOPS_RETIRED.ALL_LOADS MEM_INST_RETIRED.LOADS"
 STORES = "MEM_INST_RETIRED.ALL_STORES MEM_UOPS_RETIRED.ALL_STORES MEM_INST_RETIRED.STORES"
@@ -175,6 +176,49 @@ def test_every_listed_llc_miss_event_has_its_generic_name():
     for entries, models in core_lists().values():
         for model, unit in models if offcore_events(entries, "LLC-load-misses") else []:
             assert {(unit, name) for name in OFFCORE} <= set(generic_events(model)), (model, unit)
+
+
+def uncore_lists():
+    """{model: {event name: select}} from Intel's uncore lists."""
+    found = {}
+    for row in csv.DictReader((perfmon() / "mapfile.csv").open()):
+        if row["EventType"].startswith("uncore"):
+            found.setdefault(re.sub(r"\[(.).*", r"\1", row["Family-model"]), {}).update(
+                uncore_selects(row["Filename"])
+            )
+    return found
+
+
+@functools.cache
+def uncore_selects(file):
+    events = json.loads((perfmon() / file[1:]).read_text())["Events"]
+    shifts = {"EventCode": 0, "UMask": 8, "ExtSel": 21}
+    return {e["EventName"]: sum(number(e, key) << n for key, n in shifts.items()) for e in events}
+
+
+def test_the_uncore_events_of_the_metrics_are_intels():
+    meanings = {
+        "cas_count_read": r"UNC_M_CAS_COUNT(_SCH.)?\.RD",
+        "cas_count_write": r"UNC_M_CAS_COUNT(_SCH.)?\.WR",
+        "uncore_clockticks": "UNC_CHA_CLOCKTICKS",
+    }
+    same = "M_CAS_COUNT.RD M_CAS_COUNT.WR CHA_CLOCKTICKS P_CLOCKTICKS P_FREQ_TRANS_CYCLES"
+    meanings |= {f"UNC_{name}": f"UNC_{name}" for name in same.split()}
+    checked = 0
+    for model, listed in uncore_lists().items():
+        for name, parts in resolved(model, no_lists(), list(meanings)).items():
+            # The lists say nothing of which fixed or free-running counter is which.
+            if isinstance(parts, str) or parts[0].unit not in ("imc", "cha", "pcu"):
+                continue
+            theirs = {select for key, select in listed.items() if re.fullmatch(meanings[name], key)}
+            assert sorted(part.config for part in parts) == sorted(theirs), (model, name)
+            checked += 1
+    assert checked > 100, checked
+
+
+def test_the_uncore_clock_covers_every_chip_of_a_socket():
+    for model, boxes in (("8F", "cha, box 0\n"), ("AD", "cha\n"), ("AF", "cha\n")):
+        assert boxes in pmuring("explain", model, no_lists(), "uncore_clockticks").stdout, model
 
 
 ktap.main()

@@ -110,8 +110,8 @@ check_near "aperf runs at twice the rate of mperf" "${cells[1]-}" $((2 * ${cells
 check "the TSC covers the run" test "${cells[0]:-0}" -ge 5000000
 
 if [ "$PMUVM_MACHINE" = snbep ]; then
-	count 0 'thread_msr/config=0x10,name=clock/,msr/smi/'
-	check_match "pcm-raw's name for the TSC reads it" "${cells[*]}" "^[0-9]{7,} 0$"
+	count 0 'thread_msr/config=0x10,config1=1,name=clock/,msr/smi/'
+	check_match "pcm-raw's name for the TSC's difference gives it" "${cells[*]}" "^[0-9]{7,8} 0$"
 	pmuring stat -a --total --format csv --duration 20ms -e cstate_core/c6-residency/ >out 2>err
 	check_match "an idle core gains C-state residency" "$(tail -n 1 out)" ",[1-9][0-9]{5,}$"
 fi

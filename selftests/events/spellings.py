@@ -11,6 +11,8 @@ OFFCORE = "0x4301b7 with MSR 0x1a6 = 0x10001; 0x4301bb with MSR 0x1a7 = 0x10001;
 CYCLES = "0x43003c; 0x30 in MSR 0x38d; fixed counter 1 or " + ANY
 KERNEL_CYCLES = "0x42003c; 0x10 in MSR 0x38d; fixed counter 1 or " + ANY
 SLOTS = "0x4301a4; 0x3000 in MSR 0x38d; fixed counter 3 or counters 0-7"
+DSB_MISS = f"0x4301c6 with MSR 0x3f7 = 0x11; {ANY}, and no other event on a general counter"
+FREE = "none: it runs freely, and is only read"
 
 # These hold with and without Intel's lists.
 ALWAYS = [
@@ -44,11 +46,7 @@ ALWAYS = [
     (SPR, "slots", SLOTS),
     (SPR, "TOPDOWN.SLOTS", SLOTS),
     (ICL, "TOPDOWN.BACKEND_BOUND_SLOTS", "0x4302a4; counters 0-7"),
-    (
-        SKL,
-        "frontend_retired.dsb_miss",
-        f"0x4301c6 with MSR 0x3f7 = 0x11; {ANY}, and no other event on a general counter",
-    ),
+    (SKL, "frontend_retired.dsb_miss", DSB_MISS),
     (ZEN2, "cycles", "0x430076; counters 0-5"),
     (ZEN4, "cpu/event=0x28f,umask=4/", "0x20043048f; counters 0-5"),
     (
@@ -59,9 +57,21 @@ ALWAYS = [
     (SKL, "core/config=0x4300c5,name=BR_MISP_RETIRED.ALL_BRANCHES", "0x4300c5; " + ANY),
     (
         SKL,
-        "package_msr/config=0x34,config1=0,name=SMI_COUNT",
-        "none: it runs freely, and is only read",
+        "core/config=0x4301bb,config1=0x10002,config2=0x10001",
+        "0x4301bb with MSR 0x1a7 = 0x10001; 0x4301b7 with MSR 0x1a6 = 0x10001; " + ANY,
     ),
+    (SKL, "core/config=0x4301b7,config1=0x10001,config2=0x10002", OFFCORE),
+    (SKL, "cpu/config=0x1b7,config1=0x10001/", OFFCORE),
+    (SKL, "core/config=0x4301c6,config4=0x11", DSB_MISS),
+    (SKL, "cpu/config=0x1c6,config1=0x11/", DSB_MISS),
+    (SKL, "thread_msr/config=0x10,config1=1,name=TSC_DELTA", FREE),
+    (SKL, "package_msr/config=0x3f9,config1=1", FREE),
+    (SKL, "package_msr/config=0x34,config1=1,name=SMI_COUNT", FREE),
+    (SKL, "cycles:amt1", "0x63003c; 0x70 in MSR 0x38d; fixed counter 1 or " + ANY),
+    (SKL, "cycles:t1", "0x63003c; 0x70 in MSR 0x38d; fixed counter 1 or " + ANY),
+    (ADL, "core/config=0x4301ae", "0x4301ae; counters 0-7"),
+    (ADL, "atom/config=0x43000e", "0x43000e; counters 0-5"),
+    (SNB_EP, "UNC_M_CAS_COUNT.RD:t=2", "0x2400304; " + ANY),
     (SKL, "skl::MEM_LOAD_RETIRED:L3_MISS:u", "0x4120d1; " + ANY),
     (SKL, "UOPS_ISSUED:ANY:c=1:i=1", "0x1c3010e; " + ANY),
     (SKL, "UOPS_ISSUED.ANY:c1:i1:USER", "0x1c1010e; " + ANY),
@@ -141,6 +151,20 @@ REFUSED = [
     (SKL, "tsc:u", "cannot tell user from kernel"),
     (SKL, "msr/event=0x04/", "takes only names"),
     (SKL, "thread_msr/config=0xc0000082", "no MSR by its address"),
+    (SKL, "thread_msr/config=0x10,config1=0/", "write config1=1, or tsc"),
+    (SKL, "thread_msr/config=0x10", "write config1=1, or tsc"),
+    (SKL, "package_msr/config=0x3f9,config1=0", "write config1=1, or cstate_pkg/c6-residency/"),
+    (SKL, "thread_msr/config=0x10,config1=2", "write config1=1"),
+    (SKL, "package_msr/config=0x34,config1=0,name=SMI_COUNT", "write config1=1, or smi"),
+    (SKL, "package_msr/config=0x10,config1=1", "write tsc"),
+    (SKL, "thread_msr/config=0x10,config1=1,config2=1", "no field 'config2'"),
+    (SKL, "core/config=0x4301bb,config1=0x10001", "from config2"),
+    (SKL, "core/config=0x4301b7,config2=0x10001", "from config1"),
+    (SKL, "core/config=0x4301c6,config1=0x11", "from config4"),
+    (SKL, "core/config=0x4300c5,config2=0x10001", "has no second register"),
+    (SKL, "cpu/config=0x1b7,config1=0x10001,config2=5/", "no field 'config2'"),
+    (SKL, "core/fixed,config=0x333/", "name the fixed counters one by one"),
+    (SPR, "cpu/event=0x2a,umask=1,offcore_rsp=10001/", "pcm-core as hex"),
     (ZEN2, "ref-cycles", "mperf"),
     (ICL, "cpu/event=0x3c,any/", "no field 'any'"),
     (SKL, "r" + "0" * 1024, "limit of 1024 bytes"),

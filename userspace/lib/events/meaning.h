@@ -51,7 +51,7 @@ struct pmr_modifiers {
 	struct {
 		const char *field;
 		u64 value;
-	} fields[5];
+	} fields[6];
 	unsigned int nr_fields;
 };
 

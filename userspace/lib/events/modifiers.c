@@ -37,7 +37,7 @@ static bool value_read(const char *word, const char *key, u64 *value)
 static int field_read(const char *word, struct pmr_modifiers *modifiers, struct pmr_error *error)
 {
 	static const char *const spellings[ARRAY_SIZE(modifiers->fields)][2] = {
-		{ "c", "cmask" }, { "e", "edge" }, { "i", "inv" }, { "t", "any" }, { "eq", "eq" },
+		{ "c", "cmask" }, { "e", "edge" }, { "i", "inv" }, { "t", "t" }, { "amt", "any" }, { "eq", "eq" },
 	};
 
 	for (unsigned int i = 0; i < ARRAY_SIZE(spellings); i++) {
@@ -95,6 +95,13 @@ int pmr_modifiers_read(char *text, struct pmr_modifiers *modifiers, struct pmr_e
 	return ret < 0 ? ret : 0;
 }
 
+static const char *threshold_field(const struct pmr_rules *rules)
+{
+	if (pmr_field_find(rules, "cmask"))
+		return "cmask";
+	return pmr_field_find(rules, "threshold") ? "threshold" : "thresh";
+}
+
 int pmr_modifiers_apply(const struct pmr_modifiers *modifiers, const struct pmr_rules *rules,
 			struct pmuring_event *event, struct pmr_error *error)
 {
@@ -109,9 +116,11 @@ int pmr_modifiers_apply(const struct pmr_modifiers *modifiers, const struct pmr_
 		const char *field = modifiers->fields[i].field;
 		int err;
 
-		/* An uncore box has another word for its counter mask. */
-		if (!strcmp(field, "cmask") && !pmr_field_find(rules, field))
-			field = pmr_field_find(rules, "threshold") ? "threshold" : "thresh";
+		/* On an uncore box, Intel's :c and the :t of PCM and libpfm4 are its threshold. */
+		if (!rules->core && (!strcmp(field, "cmask") || !strcmp(field, "t")))
+			field = threshold_field(rules);
+		else if (!strcmp(field, "t"))
+			field = "any";
 		err = pmr_field_set(rules, event, field, modifiers->fields[i].value, error);
 		if (err)
 			return err == -ENOENT ? -EINVAL : err;

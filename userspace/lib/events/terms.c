@@ -7,6 +7,7 @@
 #include "syntax.h"
 
 #define MAX_TERMS 32
+#define PCM_DIFFERENCE 1
 
 struct term {
 	const char *key;
@@ -17,11 +18,12 @@ struct term {
 struct terms {
 	struct term all[MAX_TERMS];
 	unsigned int count;
+	bool from_pcm_raw; /* they follow core/ or atom/ */
 };
 
 /* The registers that pcm-raw's users name by address, and that the module reads as sources. */
-static const struct {
-	u16 msr;
+static const struct pcm_msr {
+	u16 address;
 	u8 source;
 	const struct pmr_rules *rules;
 } pcm_msrs[] = {
@@ -89,11 +91,16 @@ static int target_find(struct pmr_reading *reading, const char *pmu)
 	const struct pmr_rules *rules;
 	int err;
 
-	if (!strcasecmp(pmu, "cpu") || !strcasecmp(pmu, "core")) {
+	/* On a hybrid, pcm-raw's core/ means the P-cores and its atom/ the E-cores. */
+	if (!strcasecmp(pmu, "core"))
+		pmu = pmr_machine_unit(reading->machine, "cpu_core") == PMURING_NONE ? "cpu" : "cpu_core";
+	else if (!strcasecmp(pmu, "atom"))
+		pmu = "cpu_atom";
+	if (!strcasecmp(pmu, "cpu")) {
 		reading->target.kind = PMR_TARGET_CORES;
 		return 0;
 	}
-	event.unit = pmr_machine_unit(reading->machine, strcasecmp(pmu, "atom") ? pmu : "cpu_atom");
+	event.unit = pmr_machine_unit(reading->machine, pmu);
 	rules = pmr_machine_offer(reading->machine, event.unit).rules;
 	if (!rules && !strncasecmp(pmu, "cpu_", 4))
 		return pmr_fail(reading->error, ENODEV,
@@ -109,32 +116,58 @@ static int target_find(struct pmr_reading *reading, const char *pmu)
 	return 0;
 }
 
+/* pcm-raw prints a register's value unless config1 is 1, which asks for its difference. */
+static int pcm_source_read(struct pmr_reading *reading, const char *pmu, struct terms *terms,
+			   const struct pcm_msr *msr, u32 unit)
+{
+	const char *source = msr->rules->sources[msr->source];
+	bool is_msr = msr->rules == &pmr_msr_rules;
+	char name[PMR_NAME_SIZE];
+	u64 type;
+	int ret = number_take(terms, "config1", &type, reading->error);
+
+	if (ret < 0)
+		return ret;
+	if (is_msr)
+		snprintf(name, sizeof(name), "%s", source);
+	else
+		snprintf(name, sizeof(name), "%s/%s/", msr->rules->name, source);
+	if (type != PCM_DIFFERENCE)
+		return pmr_fail(
+			reading->error, EOPNOTSUPP,
+			"pcm-raw gives the register's value for this, and pmuring gives only its difference over each row: write config1=1, or %s",
+			name);
+	if (!strcasecmp(pmu, "package_msr") && msr->rules->scope < PMURING_SCOPE_DIE) {
+		/* Only for SMIs is one CPU's count that of its whole socket. */
+		if (!is_msr || msr->source != PMR_SOURCE_SMI)
+			return pmr_fail(
+				reading->error, EOPNOTSUPP,
+				"pcm-raw reads this on one CPU of each socket, and pmuring would add up all: write %s, and choose the CPUs with -C",
+				name);
+		pmr_notice(reading->error,
+			   "%s is read on each CPU and not once a socket: -A shows them apart",
+			   reading->text);
+	}
+	reading->target = (struct pmr_target){ PMR_TARGET_UNIT, unit, PMURING_NONE };
+	return pmr_reading_name(reading, source);
+}
+
 static int pcm_msr_read(struct pmr_reading *reading, const char *pmu, struct terms *terms)
 {
-	u64 msr;
-	int ret = number_take(terms, "config", &msr, reading->error);
+	u64 address;
+	int ret = number_take(terms, "config", &address, reading->error);
 
-	/* This says whether pcm-raw is to print differences, and pmuring always does. */
-	term_take(terms, "config1");
-	for (unsigned int i = 0; ret > 0 && i < ARRAY_SIZE(pcm_msrs); i++) {
-		const struct pmr_rules *rules = pcm_msrs[i].rules;
-		u32 unit = pmr_machine_unit(reading->machine, rules->name);
+	if (ret < 0)
+		return ret;
+	for (const struct pcm_msr *msr = pcm_msrs; msr < pcm_msrs + ARRAY_SIZE(pcm_msrs); msr++) {
+		u32 unit = pmr_machine_unit(reading->machine, msr->rules->name);
 
-		if (pcm_msrs[i].msr != msr || unit == PMURING_NONE)
-			continue;
-		if (!strcasecmp(pmu, "package_msr") && rules->scope < PMURING_SCOPE_DIE)
-			pmr_notice(
-				reading->error,
-				"%s is read as %s/%s/, on each CPU and not once a socket: -A shows them apart",
-				reading->text, rules->name, rules->sources[pcm_msrs[i].source]);
-		reading->target = (struct pmr_target){ PMR_TARGET_UNIT, unit, PMURING_NONE };
-		return pmr_reading_name(reading, rules->sources[pcm_msrs[i].source]);
+		if (msr->address == address && unit != PMURING_NONE)
+			return pcm_source_read(reading, pmu, terms, msr, unit);
 	}
-	return ret < 0 ?
-		       ret :
-		       pmr_fail(
-			       reading->error, EOPNOTSUPP,
-			       "pmuring reads no MSR by its address: it has tsc, aperf, mperf, smi, C-states and energy, which 'pmuring list' shows");
+	return pmr_fail(
+		reading->error, EOPNOTSUPP,
+		"pmuring reads no MSR by its address: it has tsc, aperf, mperf, smi, C-states and energy, which 'pmuring list' shows");
 }
 
 /* Fills in the parts from the one term that says which event this is, if there is one. */
@@ -151,6 +184,9 @@ static int base_read(struct pmr_reading *reading, struct terms *terms)
 	for (struct term *term = terms->all; term < terms->all + terms->count; term++) {
 		bool config = !strcasecmp(term->key, "config");
 
+		if (rules->core && !strcasecmp(term->key, "fixed"))
+			return pmr_fail(reading->error, EINVAL,
+					"name the fixed counters one by one, as instructions,cycles,ref-cycles");
 		if (term->done || (!config && (term->value || pmr_field_find(rules, term->key))))
 			continue;
 		if (base)
@@ -179,35 +215,55 @@ static int base_read(struct pmr_reading *reading, struct terms *terms)
 	return ret < 0 ? ret : pmr_reading_word(reading, word, word & PMR_SEL_ENABLE);
 }
 
+/* A box has two filters, which pcm-raw gives in config1 and config2, and perf both in config1. */
+static int filter_words_read(struct terms *terms, struct pmuring_event *event,
+			     struct pmr_error *error)
+{
+	u64 low, high = 0;
+	int has_low = number_take(terms, "config1", &low, error);
+	int has_high = has_low < 0 ? has_low : number_take(terms, "config2", &high, error);
+
+	if (has_high < 0)
+		return has_high;
+	if (high > 0xffffffff)
+		return pmr_fail(error, ERANGE, "config2 is too wide: a filter has 32 bits");
+	if (has_low || has_high)
+		event->config1 = high << 32 | low;
+	return 0;
+}
+
 /*
- * pcm-raw has a word for each second register: on a core, config1 and config2 for the
- * offcore ones and config4 for the frontend; on a box, config1 and config2 for the filters.
+ * perf gives a core event's second register in config1. pcm-raw has a word for each register, and
+ * its first event carries the words of all the others, so only the event's own word counts.
  */
-static int second_words_read(const struct pmr_rules *rules, struct terms *terms,
-			     struct pmuring_event *event, struct pmr_error *error)
+static int extra_words_read(const struct pmr_core *core, struct terms *terms,
+			    struct pmuring_event *event, struct pmr_error *error)
 {
 	static const char *const keys[] = { "config1", "config2", "config4" };
-	u64 all = 0, word;
-	bool given = false;
+	const struct pmr_extra_rule *rule = pmr_core_extra(core, event->config);
+	unsigned int own = 0, nr_keys = terms->from_pcm_raw ? ARRAY_SIZE(keys) : 1;
+	u64 words[ARRAY_SIZE(keys)], any = 0;
 
-	for (unsigned int i = 0; i < (rules->core ? 3 : 2); i++) {
-		int ret = number_take(terms, keys[i], &word, error);
+	for (unsigned int i = 0; i < nr_keys; i++) {
+		int ret = number_take(terms, keys[i], &words[i], error);
 
 		if (ret < 0)
 			return ret;
-		given |= ret;
-		if (i && !rules->core && word > 0xffffffff)
-			return pmr_fail(error, ERANGE, "config2 is too wide: a filter has 32 bits");
-		if (i && !rules->core)
-			word <<= 32;
-		if (rules->core && all && word && all != word)
-			return pmr_fail(
-				error, EINVAL,
-				"an event has only one second register: give its value in config1");
-		all |= word;
+		any |= words[i];
 	}
-	if (given)
-		event->config1 = all;
+	if (rule && terms->from_pcm_raw && rule->extra == PMR_EXTRA_OFFCORE1)
+		own = 1;
+	else if (rule && terms->from_pcm_raw && rule->extra == PMR_EXTRA_FRONTEND)
+		own = 2;
+	if (!rule && any != words[own])
+		return pmr_fail(error, EINVAL,
+				"this event has no second register: give config2 or config4 with the event that uses it");
+	if (any && !words[own])
+		return pmr_fail(error, EINVAL,
+				"this event takes its second register from %s: give the value there",
+				keys[own]);
+	if (any)
+		event->config1 = words[own];
 	return 0;
 }
 
@@ -224,10 +280,11 @@ static int term_apply(const struct pmr_rules *rules, const struct term *term,
 		return 0;
 	if (!strcasecmp(term->key, "ldlat") || !strcasecmp(term->key, "config3"))
 		return pmr_fail(error, EOPNOTSUPP, PMR_NEEDS_PEBS);
-	if (!strcasecmp(term->key, "fixed"))
-		return pmr_fail(
-			error, EINVAL,
-			"name the fixed counters one by one, as instructions,cycles,ref-cycles");
+	if (!strcasecmp(term->key, "offcore_rsp") && term->value &&
+	    pmr_number_parse(term->value, &value) && value > 9 && !strpbrk(term->value, "xX"))
+		return pmr_fail(error, EINVAL,
+				"perf reads offcore_rsp=%s as decimal, and pcm-core as hex: write it in hex, after 0x",
+				term->value);
 	err = pmr_term_apply(rules, event, term->key, term->value, error);
 	return err == -ENOENT ? -EINVAL : err;
 }
@@ -260,8 +317,12 @@ static int part_amend(struct pmr_reading *reading, struct terms *terms, struct p
 {
 	const struct pmr_rules *rules = pmr_machine_offer(reading->machine, part->event.unit).rules;
 	u64 code = part->event.config & PMR_SEL_CODE;
-	int err = second_words_read(rules, terms, &part->event, reading->error);
+	int err = 0;
 
+	if (rules->core)
+		err = extra_words_read(rules->core, terms, &part->event, reading->error);
+	else if (!pmr_is_source(rules))
+		err = filter_words_read(terms, &part->event, reading->error);
 	for (unsigned int i = 0; !err && i < terms->count; i++)
 		if (!terms->all[i].done)
 			err = (*part->name ? term_apply : raw_term_apply)(rules, &terms->all[i],
@@ -315,7 +376,7 @@ static int pmu_read(struct pmr_reading *reading, const char *pmu, struct terms *
 int pmr_reading_terms(struct pmr_reading *reading, char *pmu, char *text)
 {
 	struct pmr_meaning *meaning = reading->meaning;
-	struct terms terms = {};
+	struct terms terms = { .from_pcm_raw = !strcasecmp(pmu, "core") || !strcasecmp(pmu, "atom") };
 	int err;
 
 	err = terms_split(&terms, text, reading->error) ?: label_read(reading, &terms);

@@ -11,6 +11,9 @@
 #define FIRST_BOX (1U << 1)
 #define TWO_CHANNELS (1U << 2)
 #define EIGHT_CHANNELS (1U << 3)
+#define NOT_GRAND_RIDGE (1U << 4)
+
+#define MODEL_GRAND_RIDGE 0xb6
 
 #define READS "64-byte lines read from memory"
 #define WRITES "64-byte lines written to memory"
@@ -93,7 +96,9 @@ static const struct builtin builtins[] = {
 	{ "UNC_CLOCK.SOCKET", ON(SNB, ADL), "clock", BARE, UNCORE_CLOCK, { PMR_UNCORE_FIXED } },
 	{ "uncore_clockticks", ON(SNB, ADL), "clock", BARE, UNCORE_CLOCK, { PMR_UNCORE_FIXED } },
 	{ "uncore_clockticks", ON(SNBEP, ICX), "ubox", BARE, UNCORE_CLOCK, { PMR_UNCORE_FIXED } },
-	{ "uncore_clockticks", ON(SPR, GNR), "cha", BARE | FIRST_BOX, UNCORE_CLOCK, { 0x01 } },
+	{ "uncore_clockticks", ONLY(SPR), "cha", BARE | FIRST_BOX, UNCORE_CLOCK, { 0x01 } },
+	/* Each chip of a socket has its own clock, so no one CHA speaks for all. */
+	{ "uncore_clockticks", ONLY(GNR), "cha", BARE, "clock cycles of each CHA", { 0x01 } },
 	{ "UNC_CHA_CLOCKTICKS", ON(SKX, ICX), "cha", BARE, "clock cycles of each CHA", { 0x00 } },
 	{ "UNC_CHA_CLOCKTICKS", ON(SPR, GNR), "cha", BARE, "clock cycles of each CHA", { 0x01 } },
 
@@ -107,7 +112,7 @@ static const struct builtin builtins[] = {
 	  TRANSITIONS,
 	  { PMR_UNCORE_EXT_SEL } },
 	{ "UNC_P_FREQ_TRANS_CYCLES", ONLY(IVBEP), "pcu", BARE, TRANSITIONS, { 0x60 } },
-	{ "UNC_P_FREQ_TRANS_CYCLES", ON(HSX, GNR), "pcu", BARE, TRANSITIONS, { 0x74 } },
+	{ "UNC_P_FREQ_TRANS_CYCLES", ON(HSX, GNR), "pcu", BARE | NOT_GRAND_RIDGE, TRANSITIONS, { 0x74 } },
 
 	ENERGY("energy-pkg", PKG, "the package"),
 	ENERGY("energy-cores", CORES, "all cores"),
@@ -136,6 +141,8 @@ static bool builtin_applies(const struct builtin *builtin, const struct pmr_mach
 	const struct pmuring_unit *unit;
 
 	if ((builtin->flags & other_kind) || index == PMURING_NONE)
+		return false;
+	if ((builtin->flags & NOT_GRAND_RIDGE) && machine->model.model == MODEL_GRAND_RIDGE)
 		return false;
 	unit = &machine->units[index];
 	return !(unit->flags & PMURING_UNIT_FREE_RUNNING) ||
