@@ -5,6 +5,7 @@
 #include "core.h"
 #include "events/names.h"
 #include "formula.h"
+#include "machine.h"
 #include "text.h"
 
 /* One recipe, tried on one core PMU. */
@@ -273,6 +274,10 @@ static int bind_input(void *context, const char *name, struct pmr_error *error)
 	struct attempt *attempt = context;
 	int column = -ENOENT;
 
+	/* The next recipe then uses MPERF. A capture has whichever was counted. */
+	if (!attempt->binder->recorded && !strcmp(name, "ref-cycles") &&
+	    (binder_machine(attempt->binder)->flags & PMR_MACHINE_PREFER_MPERF))
+		return -ENOENT;
 	if (ingredient_find(name, ~0U))
 		column = column_of_ingredient(attempt, name, error);
 	else if (needs_no_list(attempt->binder, name, error))
