@@ -3,6 +3,7 @@
 #include "pmu/core_pmu.h"
 #include "sampler.h"
 #include "topology.h"
+#include "watchdog.h"
 
 /* A stream has one programmable unit at most, and it is the first. */
 static struct pmr_sampler **pmr_claim_owner(const struct pmr_stream *stream)
@@ -19,7 +20,7 @@ static struct pmr_sampler **pmr_claim_owner(const struct pmr_stream *stream)
 int pmr_claim_take(struct pmr_sampler *sampler, struct pmuring_refusal *why)
 {
 	struct pmr_stream *stream;
-	bool core = false;
+	const struct pmr_unit *core = NULL;
 
 	pmr_for_each_stream(stream, sampler) {
 		struct pmr_sampler **owner = pmr_claim_owner(stream);
@@ -33,12 +34,15 @@ int pmr_claim_take(struct pmr_sampler *sampler, struct pmuring_refusal *why)
 			return pmr_refuse(why, PMURING_REASON_OWNED, -EBUSY);
 		}
 		*owner = sampler;
-		core |= stream->scope == PMURING_SCOPE_THREAD;
+		if (stream->scope == PMURING_SCOPE_THREAD)
+			core = stream->parts[0].unit;
 	}
 
 	if (core && pmr_core_reserve())
 		return pmr_refuse(why, PMURING_REASON_PERF, -EBUSY);
 	sampler->reserved = core;
+	if (core && !(pmr_unit_flags(core) & PMURING_UNIT_UNRESERVED))
+		pmr_watchdog_note_blocked();
 	return 0;
 }
 

@@ -6,14 +6,24 @@
 #ifndef PMURING_COMPAT_H
 #define PMURING_COMPAT_H
 
+#include <linux/fs.h>
 #include <linux/hrtimer.h>
 #include <linux/mm.h>
+#include <linux/mount.h>
 #include <asm/processor.h>
 
 #include "probed.h"
 
 #ifdef PMR_HAVE_CPUID_API
 #include <asm/cpuid/api.h>
+#endif
+
+#ifndef PMR_HAVE_FILE_OPEN_ROOT_MNT
+static inline struct file *file_open_root_mnt(struct vfsmount *mnt, const char *name, int flags,
+					      umode_t mode)
+{
+	return file_open_root(mnt->mnt_root, mnt, name, flags, mode);
+}
 #endif
 
 #ifndef PMR_HAVE_HRTIMER_SETUP

@@ -9,6 +9,7 @@
 
 #include "ioctl.h"
 #include "pmu/core_pmu.h"
+#include "watchdog.h"
 
 /*
  * The node is open to all, or its mode would turn away a holder of CAP_PERFMON
@@ -28,6 +29,15 @@ static int pmr_device_open(struct inode *inode, struct file *file)
 		return -EACCES;
 	file->private_data = pmr_sampler_create();
 	return file->private_data ? nonseekable_open(inode, file) : -ENOMEM;
+}
+
+static int pmr_device_flush(struct file *file, fl_owner_t closer)
+{
+	struct pmr_sampler *sampler = file->private_data;
+
+	if (closer == sampler->opener)
+		pmr_sampler_disown(sampler);
+	return 0;
 }
 
 static int pmr_device_release(struct inode *inode, struct file *file)
@@ -55,6 +65,23 @@ static __poll_t pmr_device_poll(struct file *file, poll_table *table)
 static int pmr_device_wait_free(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
 {
 	return pmr_core_wait_free();
+}
+
+static int pmr_device_get_watchdog(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+{
+	arg->watchdog.flags = pmr_watchdog_flags();
+	return 0;
+}
+
+static int pmr_device_pause_watchdog(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+{
+	return arg->pause.reserved ? -EINVAL : pmr_watchdog_pause(sampler, arg->pause.sysctl_fd);
+}
+
+static int pmr_device_resume_watchdog(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+{
+	pmr_watchdog_resume(sampler);
+	return 0;
 }
 
 static int pmr_device_configure(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
@@ -99,6 +126,9 @@ static const struct pmr_ioctl pmr_device_ioctls[] = {
 	{ PMURING_IOC_GET_CPU, pmr_query_cpu },
 	{ PMURING_IOC_PROBE, pmr_query_probe },
 	{ PMURING_IOC_WAIT_FREE, pmr_device_wait_free },
+	{ PMURING_IOC_GET_WATCHDOG, pmr_device_get_watchdog },
+	{ PMURING_IOC_PAUSE_WATCHDOG, pmr_device_pause_watchdog },
+	{ PMURING_IOC_RESUME_WATCHDOG, pmr_device_resume_watchdog },
 	{ PMURING_IOC_CONFIGURE, pmr_device_configure },
 	{ PMURING_IOC_GET_STREAM, pmr_query_stream },
 	{ PMURING_IOC_START, pmr_device_start },
@@ -119,6 +149,7 @@ static long pmr_device_ioctl(struct file *file, unsigned int cmd, unsigned long 
 static const struct file_operations pmr_device_fops = {
 	.owner = THIS_MODULE,
 	.open = pmr_device_open,
+	.flush = pmr_device_flush,
 	.release = pmr_device_release,
 	.unlocked_ioctl = pmr_device_ioctl,
 	.compat_ioctl = compat_ptr_ioctl,
@@ -135,10 +166,18 @@ static struct miscdevice pmr_device = {
 
 int pmr_device_init(void)
 {
-	return misc_register(&pmr_device);
+	int err = pmr_watchdog_init();
+
+	if (err)
+		return err;
+	err = misc_register(&pmr_device);
+	if (err)
+		pmr_watchdog_uninit();
+	return err;
 }
 
 void pmr_device_uninit(void)
 {
 	misc_deregister(&pmr_device);
+	pmr_watchdog_uninit();
 }

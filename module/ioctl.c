@@ -27,5 +27,7 @@ long pmr_ioctl_dispatch(const struct pmr_ioctl *table, struct pmr_sampler *sampl
 
 	/* Copied out after a failure too, for the refusal in it. */
 	err = table->handler(sampler, &arg);
+	if (!(cmd & IOC_OUT))
+		return err;
 	return copy_to_user(user, &arg, min(ours, theirs)) ? -EFAULT : err;
 }

@@ -14,6 +14,8 @@ union pmr_ioctl_arg {
 	struct pmuring_box box;
 	struct pmuring_cpu cpu;
 	struct pmuring_probe probe;
+	struct pmuring_watchdog watchdog;
+	struct pmuring_pause pause;
 	struct pmuring_config config;
 	struct pmuring_stream stream;
 	struct pmuring_start start;

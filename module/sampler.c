@@ -5,6 +5,7 @@
 #include "compat.h"
 #include "sampler.h"
 #include "task.h"
+#include "watchdog.h"
 
 static void pmr_sampler_set_state(struct pmr_sampler *sampler, enum pmuring_state state)
 {
@@ -58,6 +59,7 @@ struct pmr_sampler *pmr_sampler_create(void)
 	kref_init(&sampler->ref);
 	mutex_init(&sampler->mutex);
 	sampler->pid = get_pid(task_tgid(current));
+	sampler->opener = current->files;
 	sampler->sites = alloc_percpu_gfp(struct pmr_site, GFP_KERNEL_ACCOUNT);
 	if (!sampler->sites || !zalloc_cpumask_var(&sampler->cpus, GFP_KERNEL_ACCOUNT) ||
 	    !zalloc_cpumask_var(&sampler->reader_cpus, GFP_KERNEL_ACCOUNT)) {
@@ -80,9 +82,18 @@ struct pmr_sampler *pmr_sampler_create(void)
 	return sampler;
 }
 
+void pmr_sampler_disown(struct pmr_sampler *sampler)
+{
+	if (pmr_sampler_state(sampler) != PMURING_STATE_NEW &&
+	    (sampler->config.flags & PMURING_CONFIG_STOP_ON_CLOSE))
+		pmr_sampler_stop(sampler);
+	pmr_watchdog_resume(sampler);
+}
+
 void pmr_sampler_close(struct pmr_sampler *sampler)
 {
 	pmr_sampler_stop(sampler);
+	pmr_watchdog_resume(sampler);
 	hrtimer_cancel(&sampler->end_timer);
 	cancel_work_sync(&sampler->end_work);
 	irq_work_sync(&sampler->wake_work);
@@ -110,9 +121,11 @@ static int pmr_sampler_launch(struct pmr_sampler *sampler, struct pmuring_refusa
 
 	if (err)
 		return err;
+	pmr_watchdog_lock();
 	pmr_lock();
 	err = pmr_run_start(sampler, why);
 	pmr_unlock();
+	pmr_watchdog_unlock();
 	if (err) {
 		pmr_task_detach(sampler);
 		return err;
@@ -157,6 +170,7 @@ int pmr_sampler_stop(struct pmr_sampler *sampler)
 		pmr_sampler_set_state(sampler, PMURING_STATE_STOPPED);
 		wake_up_all(&sampler->wait);
 		pmr_task_detach(sampler);
+		pmr_watchdog_resume(sampler);
 	} else if (sampler->state != PMURING_STATE_STOPPED) {
 		err = -EINVAL;
 	}

@@ -4,6 +4,7 @@
  *
  * Locks, outermost first:
  *	sampler->mutex	its state
+ *	watchdog lock	whether the NMI watchdog is paused, and who asks for that
  *	pmr_lock()	the running samplers, where their streams are, and who owns
  *			which unit. Hotplug callbacks exclude it without taking it.
  *	site->lock	a sleeping site's ring
@@ -48,6 +49,8 @@ struct pmr_sampler {
 	bool frozen; /* what userspace is told, once they all have been */
 	bool start_interrupted;
 	struct pid *pid; /* of the process that opened it */
+	fl_owner_t opener; /* that process's table of descriptors; only compared */
+	bool pauses_watchdog; /* under the watchdog lock */
 
 	/* Fixed once it is configured. */
 	struct pmuring_config config;
@@ -108,6 +111,8 @@ static inline enum pmuring_state pmr_sampler_state(const struct pmr_sampler *sam
 
 /* sampler.c: the life cycle */
 struct pmr_sampler *pmr_sampler_create(void);
+/* The process that opened it has closed a descriptor. Others may still have one. */
+void pmr_sampler_disown(struct pmr_sampler *sampler);
 /* Ends the run, frees the rings and drops the owner's reference. */
 void pmr_sampler_close(struct pmr_sampler *sampler);
 void pmr_sampler_put(struct pmr_sampler *sampler);
@@ -123,7 +128,7 @@ struct pmr_ring *pmr_sampler_ring(struct pmr_sampler *sampler, unsigned long ind
 /* config.c: checks a request, and builds its streams and rings */
 #define PMR_CONFIG_FLAGS                                                         \
 	(PMURING_CONFIG_OVERWRITE | PMURING_CONFIG_ALIGN | PMURING_CONFIG_TASK | \
-	 PMURING_CONFIG_ON_EXEC)
+	 PMURING_CONFIG_ON_EXEC | PMURING_CONFIG_STOP_ON_CLOSE)
 int pmr_config_init(struct pmr_sampler *sampler, struct pmuring_config *config);
 void pmr_config_uninit(struct pmr_sampler *sampler);
 void pmr_config_memory(u64 *limit, u64 *used);

@@ -11,7 +11,8 @@
  *	STOP or close			the registers are as they were
  *
  * Open it with O_CLOEXEC: a run lasts until STOP, or until the last descriptor
- * and mapping are gone. Mappings are not inherited by fork().
+ * and mapping are gone. Mappings are not inherited by fork(), but descriptors
+ * are: see PMURING_CONFIG_STOP_ON_CLOSE.
  *
  * Every structure has the same layout for 32-bit and 64-bit callers. Fields
  * named reserved must be zero, and unknown flags are refused. The size in an
@@ -154,6 +155,8 @@ struct pmuring_unit {
  * @box: its number in that domain
  * @failed: 1 if it failed its probe and is left out
  * @reserved: zero
+ *
+ * A domain's boxes are added when its first CPU comes online. Earlier boxes keep their indices.
  */
 struct pmuring_box {
 	__u32 unit;
@@ -167,7 +170,8 @@ struct pmuring_box {
 /**
  * struct pmuring_cpu - where a CPU is
  * @cpu: in: which CPU
- * @online: 1 or 0; the fields below are PMURING_NONE for a CPU never seen online
+ * @online: 1 or 0. For a CPU never seen online the fields below are PMURING_NONE,
+ *	except for the socket of one that is present.
  * @unit: its core PMU, or PMURING_NONE
  * @domain: for each enum pmuring_scope, the domain that it lies in. Domains are
  *	unique on the machine, and keep their numbers while the module is loaded.
@@ -196,6 +200,30 @@ struct pmuring_probe {
 	__u32 owner;
 	__aligned_u64 enabled;
 	__aligned_u64 digest;
+};
+
+#define PMURING_WATCHDOG_PRESENT (1U << 0) /* the kernel has one that uses a core counter */
+#define PMURING_WATCHDOG_PAUSED (1U << 1) /* the module has turned it off, and will turn it on */
+
+/**
+ * struct pmuring_watchdog - how the NMI watchdog stands
+ * @flags: PMURING_WATCHDOG_*
+ * @reserved: zero
+ */
+struct pmuring_watchdog {
+	__u32 flags;
+	__u32 reserved;
+};
+
+/**
+ * struct pmuring_pause - a request to pause the NMI watchdog
+ * @sysctl_fd: /proc/sys/kernel/nmi_watchdog, open for reading and writing. It shows
+ *	that the caller may change the setting, and can be closed after the call.
+ * @reserved: zero
+ */
+struct pmuring_pause {
+	__s32 sysctl_fd;
+	__u32 reserved;
 };
 
 #define PMURING_EVENT_PRESET (1U << 0) /* load the counter with preset; core PMU only */
@@ -280,6 +308,11 @@ struct pmuring_refusal {
 #define PMURING_CONFIG_ALIGN (1U << 1) /* t0 is a multiple of the interval on CLOCK_REALTIME */
 #define PMURING_CONFIG_TASK (1U << 2) /* thread units count only process pid and its descendants */
 #define PMURING_CONFIG_ON_EXEC (1U << 3) /* with TASK: begin at pid's next exec */
+/*
+ * The run stops when the process that opened the device closes any descriptor of it, as it
+ * does when it dies. Without this flag, a child that has inherited one keeps the run going.
+ */
+#define PMURING_CONFIG_STOP_ON_CLOSE (1U << 4)
 
 /**
  * struct pmuring_config - what a sampler is to do
@@ -551,6 +584,14 @@ struct pmuring_region {
 #define PMURING_IOC_PROBE _IOWR(PMURING_IOC_TYPE, 4, struct pmuring_probe)
 /* Sleeps until no sampler keeps perf off the core counters. */
 #define PMURING_IOC_WAIT_FREE _IO(PMURING_IOC_TYPE, 5)
+#define PMURING_IOC_GET_WATCHDOG _IOR(PMURING_IOC_TYPE, 7, struct pmuring_watchdog)
+/*
+ * Turns the NMI watchdog off, if it is on. The pause lasts until this sampler's run ends, until
+ * RESUME_WATCHDOG, or until the process that opened the device closes a descriptor of it. The
+ * module turns the watchdog on again once no pause is left and no run has the core counters.
+ */
+#define PMURING_IOC_PAUSE_WATCHDOG _IOW(PMURING_IOC_TYPE, 8, struct pmuring_pause)
+#define PMURING_IOC_RESUME_WATCHDOG _IO(PMURING_IOC_TYPE, 9)
 
 /* Writes no register. A refused one may be tried again. */
 #define PMURING_IOC_CONFIGURE _IOWR(PMURING_IOC_TYPE, 16, struct pmuring_config)

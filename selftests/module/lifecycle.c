@@ -6,6 +6,7 @@
  * run-all: vm -m skx,spr -c 4 -s 2
  */
 #include <signal.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 
 #include "rig.h"
@@ -90,6 +91,38 @@ TEST(a_forked_child_has_no_mapping_and_cannot_undo_a_stop)
 	waitpid(child, &status, 0);
 	EXPECT_EQ(0, status);
 	EXPECT_TRUE(rig_left_nothing(before));
+}
+
+/* Without the flag, a program may start a run and leave it to its child. */
+TEST(a_run_outlives_the_process_that_opened_it_unless_told_not_to)
+{
+	for (__u32 stops = 0; stops < 2; stops++) {
+		int fd = open(PMURING_DEVICE, O_RDWR | O_CLOEXEC), gate[2];
+		pid_t opener;
+
+		ASSERT_EQ(0, pipe(gate) || prctl(PR_SET_CHILD_SUBREAPER, 1));
+		opener = fork();
+		if (!opener) {
+			close(gate[1]);
+			rig_open(&rig, 1, MS);
+			rig.config.flags = stops ? PMURING_CONFIG_STOP_ON_CLOSE : 0;
+			_exit(rig_start(&rig) || fork() || read(gate[0], &fd, 1));
+		}
+		waitpid(opener, NULL, 0);
+		EXPECT_EQ(!stops, rig_info(fd).reservations);
+		if (!stops) {
+			FILE *tool = popen("pmuring stat -C 0 -- true 2>&1", "r");
+			char line[512] = "";
+
+			EXPECT_NE(NULL, fgets(line, sizeof(line), tool));
+			EXPECT_NE(NULL, strstr(line, "whose process has ended"));
+			EXPECT_NE(NULL, strstr(line, "lifecycle (pid"));
+			pclose(tool);
+		}
+		close(gate[1]);
+		wait(NULL);
+		EXPECT_EQ(0, rig_info(fd).reservations);
+	}
 }
 
 TEST(a_marker_descriptor_does_not_keep_the_run)
@@ -233,6 +266,7 @@ TEST(a_cpu_that_returns_to_taken_counters_has_void_samples)
 	set_online(1, false);
 	rig_drain(&rig);
 	good = stream->samples;
+	pmuvm("firmware 1 0");
 	pmuvm("firmware 1 %d", PMURING_FIXED);
 	set_online(1, true);
 	usleep(10000);

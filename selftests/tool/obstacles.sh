@@ -25,14 +25,20 @@ cure "the device's group" "permission .*usermod -aG daemon" as_nobody pmuring do
 chgrp 65534 /dev/pmuring
 if [ "$(<$WATCHDOG)" = 1 ]; then
 	cure "the watchdog" "watchdog .*sysctl kernel.nmi_watchdog=0" as_nobody pmuring doctor
+	pmuvm poke all 0x38d 0
+	cure "a watchdog that reads 1 and does not run" \
+		"watchdog .*does not run: run 'sudo sysctl" as_nobody pmuring doctor
+	cure "the same for root" "watchdog .*does not run: these tests restart it" pmuring doctor
+	check_match "which has cured it" "$(pmuring doctor)" "ok +watchdog +on"
+	echo 0 >$WATCHDOG
+	check_match "one that was left off" "$(pmuring doctor)" "note +watchdog +off.*nmi_watchdog=1"
+	echo 1 >$WATCHDOG
 fi
 cure "perf" "neighbours .*perf.* \(pid [0-9]+\)" perf stat -e cycles -o /dev/null -- pmuring doctor
 start a -a
 cure "another run" "neighbours .*another run, pmuring \(pid $run\)" pmuring doctor
+check "which keeps the watchdog off" grep -q "^note watchdog" out
 end $run
-pmuvm firmware 0 2
-cure "a counter that the firmware holds" "counters +cpu: general counter 2: .*firmware" pmuring doctor
-pmuvm calm
 pmuvm dead 2
 cure "a counter that is stuck" "counters +cpu: general counter 2 stays at 0 on CPU 0" pmuring doctor
 pmuvm calm

@@ -30,6 +30,17 @@ peer ./inner >peer.out 2>&1
 check_match "$name first: a run that needs its counters is refused, naming it" \
 	"$(<status) $(<err)" "^1 pmuring: the counters of CPU 0 are in use, probably by ($name|lua)"
 
+if [ $name = likwid ]; then
+	printf '#!/bin/sh\nkill -KILL $PPID\n' >killer
+	chmod +x killer
+	peer ./killer >peer.out 2>&1
+	sleep 0.1
+	refused "after a killed likwid the advice names its -f" 1 "likwid-perfctr's -f" \
+		pmuring stat -C 0 -e $all -- true
+	peer true >peer.out 2>&1
+	check "the advice works" pmuring stat -C 0 -e $all -o out.csv -- true 2>err
+fi
+
 start a -C 0 -e branches,instructions
 peer workload 1000000 >peer.out 2>&1
 end $run

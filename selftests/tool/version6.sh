@@ -9,6 +9,12 @@ watchdog=$(<$WATCHDOG)
 pmuring stat -a -o out.csv -- cat $WATCHDOG >during 2>err
 check_eq "the watchdog is paused although nothing refused the run" "$? $(<during) $(<$WATCHDOG)" \
 	"0 0 $watchdog"
+if [ "$watchdog" = 1 ]; then
+	start a -a
+	echo 1 >$WATCHDOG
+	end $run KILL
+	check_eq "turned on in mid-run, it has its counter afterwards" "$(($(pmuvm peek 0 0x38d)))" $((0xb0))
+fi
 
 # A row is either flagged and empty, or obeys the model's law: two cycles for each ref-cycle.
 honest() {

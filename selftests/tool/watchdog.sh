@@ -17,10 +17,6 @@ as_before() {
 watchdog_runs || skip_all "this kernel has no NMI watchdog on the PMU"
 before=$(pmuvm snapshot)
 
-no_guard() {
-	! grep -qsx pmuring-guard /proc/[0-9]*/comm
-}
-
 restored() {
 	check "$1: the registers are as before" await as_before
 	check "$1: the watchdog runs again" await watchdog_runs
@@ -66,7 +62,7 @@ for signal in INT ${TEST_ALL:+KILL}; do
 	done
 done
 
-# Each start races with the guard of the run before.
+# Each start races with the end of the run before.
 for delay in 0.01 0.02 ${TEST_ALL:+0 0.002 0.005 0.015 0.03 0.04}; do
 	pmuring stat -C 0 -o a.csv 2>a.err &
 	sleep "$delay"
@@ -75,29 +71,58 @@ for delay in 0.01 0.02 ${TEST_ALL:+0 0.002 0.005 0.015 0.03 0.04}; do
 done
 check_eq "a run can start right after a killed one" "${failed-}" ""
 restored "back to back"
-check "no guard is left" await no_guard
 
-# The guard has seen the counters free, and then a run takes them before it can act.
-start a -C 0
-guard=$(grep -lx pmuring-guard /proc/[0-9]*/comm)
-catcher "${guard//[!0-9]/}" >caught &
-catcher=$!
-await test -s caught
-end $run KILL
-check "the guard is held just before it turns the watchdog on" await grep -q caught caught
-start b -C 0
-end $catcher KILL
-sleep 0.1
+cgroup=/sys/fs/cgroup/job
+mkdir $cgroup
+sh -c "echo 0 >$cgroup/cgroup.procs && exec pmuring stat -a -I 10ms -o job.csv" 2>err &
+await has_rows job.csv
+mapfile -t members <$cgroup/cgroup.procs
+kill -KILL "${members[@]}"
+wait $! 2>/dev/null
+restored "SIGKILL of the whole cgroup"
+rmdir $cgroup
+
+echo 1 >$WATCHDOG
+unshare -pf --mount-proc pmuring stat -C 0 -I 10ms -o init.csv 2>err &
+init=$!
+await has_rows init.csv
+start b -C 1
+command=$(</proc/$init/task/$init/children)
+kill -INT "${command% }"
+wait $init
 end $run
-restored "a run that slips in"
+restored "PID 1 of a namespace, outlived by another run"
+
+for how in killed exec; do
+	echo 1 >$WATCHDOG
+	rm -f child
+	forker ${how#killed} >child &
+	owner=$!
+	await test -s child
+	[ $how = exec ] || end $owner KILL
+	restored "a library program that has forked, $how"
+	check "and a new run is let in" pmuring stat -a --duration 1ms -o out.csv 2>err
+	[ $how = killed ] || end $owner KILL
+	kill "$(<child)"
+done
 
 for first in 1 0; do
-	echo $first >$WATCHDOG
-	start a -a
-	echo 1 >$WATCHDOG
-	end $run
-	check "turned on during a run that found it at $first, it runs afterwards" await watchdog_runs
+	for signal in INT KILL; do
+		echo 0 >$WATCHDOG
+		echo $first >$WATCHDOG
+		start a -a
+		echo 1 >$WATCHDOG
+		end $run $signal
+		check "found at $first, turned on in mid-run, SIG$signal: it runs afterwards" \
+			await watchdog_runs
+	done
 done
+
+echo 0 >$WATCHDOG
+echo 1 >$WATCHDOG
+pmuring stat -a --duration 1ms -o out.csv 2>err
+check "the module can be removed right after a run" rmmod pmuring
+insmod "$PMURING_KO"
 
 writes=$(pmuvm count writes)
 pmuring stat -a -e tsc,power/energy-pkg/ -o out.csv -- cat $WATCHDOG >during 2>err

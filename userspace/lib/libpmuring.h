@@ -21,7 +21,7 @@ extern "C" {
 
 struct pmuring;
 
-#define PMURING_PAUSE_WATCHDOG (1U << 0) /* if it is in the way; forks a detached guard */
+#define PMURING_PAUSE_WATCHDOG (1U << 0) /* for the run, if it is in the way */
 #define PMURING_LOAD_MODULE (1U << 1) /* run modprobe, as root, if the device is missing */
 #define PMURING_ALIGN (1U << 2) /* --align */
 #define PMURING_RATES (1U << 3) /* give each row its rates */

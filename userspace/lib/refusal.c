@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include <signal.h>
 #include <stdio.h>
 
 #include "events/events.h"
@@ -57,8 +58,28 @@ static void busy_explain(const char *place, struct pmr_error *error)
 	else
 		pmr_fail(
 			error, EBUSY,
-			"%s are in use by the firmware or by a tool such as PCM or LIKWID: end that tool; if it was killed, run it once more and let it end by itself",
+			"%s are in use by the firmware or by a tool such as PCM or LIKWID: end that tool; if it was killed, repeat its command with likwid-perfctr's -f or pcm's -r, and let it end by itself",
 			place);
+}
+
+/* A program that uses the ABI alone may have passed its descriptor on, and died. */
+static void owner_explain(const char *place, pid_t pid, struct pmr_error *error)
+{
+	char names[PMR_HOLDERS_SIZE];
+
+	if (pid && kill(pid, 0) && errno == ESRCH)
+		pmr_fail(
+			error, EBUSY,
+			"%s belong to another run, whose process has ended: end what still has " PMURING_DEVICE
+			" open (%s)",
+			place,
+			pmr_holders_find(PMURING_DEVICE, names) ?
+				names :
+				"'sudo pmuring doctor' names it");
+	else
+		pmr_fail(error, EBUSY,
+			 "%s belong to another run, %s: wait for it, or choose other CPUs and units",
+			 place, pid ? pmr_process_name(pid, names) : "in another PID namespace");
 }
 
 static void interval_explain(const struct pmr_run *run, const struct pmuring_refusal *why,
@@ -87,7 +108,7 @@ static void interval_explain(const struct pmr_run *run, const struct pmuring_ref
 int pmr_refusal_explain(const struct pmr_run *run, const struct pmuring_refusal *why, int errnum,
 			struct pmr_error *error)
 {
-	char text[PLACE_SIZE], owner[PMR_PROCESS_SIZE];
+	char text[PLACE_SIZE];
 	const char *place = place_name(&run->machine, why, text);
 
 	if (pmr_refusal_describe(&run->machine, &run->selection, why, error))
@@ -114,12 +135,8 @@ int pmr_refusal_explain(const struct pmr_run *run, const struct pmuring_refusal 
 		perf_explain(error);
 		return -errnum;
 	case PMURING_REASON_OWNED:
-		return pmr_fail(
-			error, errnum,
-			"%s belong to another run, %s: wait for it, or choose other CPUs and units",
-			place,
-			why->value ? pmr_process_name((pid_t)why->value, owner) :
-				     "in another PID namespace");
+		owner_explain(place, (pid_t)why->value, error);
+		return -errnum;
 	case PMURING_REASON_BUSY:
 		busy_explain(place, error);
 		return -errnum;

@@ -6,12 +6,12 @@
 #include <sys/epoll.h>
 #include <sys/ioctl.h>
 #include <sys/param.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "cpus.h"
 #include "machine.h"
 #include "metrics/metrics.h"
+#include "pidfd.h"
 #include "refusal.h"
 #include "sampler.h"
 #include "units.h"
@@ -74,6 +74,7 @@ static const char *source_region(struct pmr_source *source, unsigned int region)
 int pmr_sampler_init(struct pmr_sampler *sampler, bool load_module, struct pmr_error *error)
 {
 	char host[HOST_NAME_MAX + 1] = "";
+	struct pmuring_info info;
 
 	*sampler = (struct pmr_sampler){
 		.source = { .run = &sampler->run,
@@ -85,10 +86,14 @@ int pmr_sampler_init(struct pmr_sampler *sampler, bool load_module, struct pmr_e
 		.device = pmr_device_open(load_module, error),
 		.epoll = -1,
 		.process = -1,
-		.guard = -1,
 	};
 	if (sampler->device < 0)
 		return sampler->device;
+	if (ioctl(sampler->device, PMURING_IOC_GET_INFO, &info) ||
+	    !(info.features & PMURING_CONFIG_STOP_ON_CLOSE))
+		return pmr_fail(
+			error, EPROTO,
+			"the loaded module is older than this program: run 'sudo rmmod pmuring', then 'sudo modprobe pmuring'");
 	gethostname(host, sizeof(host) - 1);
 	sampler->run.host = strdup(host);
 	if (!sampler->run.host)
@@ -136,7 +141,7 @@ static int streams_map(struct pmr_sampler *sampler, struct pmr_error *error)
 
 static int process_open(struct pmr_sampler *sampler, pid_t pid, struct pmr_error *error)
 {
-	sampler->process = (int)syscall(SYS_pidfd_open, pid, 0);
+	sampler->process = pmr_pidfd_open(pid);
 	if (sampler->process >= 0)
 		return 0;
 	if (errno == ESRCH)
@@ -207,7 +212,7 @@ int pmr_sampler_configure(struct pmr_sampler *sampler, const struct pmr_request 
 
 	pmr_selection_confine(&run->selection, &run->machine, request->cpus ? &cpus : NULL);
 	*config = (struct pmuring_config){
-		.flags = request->flags,
+		.flags = request->flags | PMURING_CONFIG_STOP_ON_CLOSE,
 		.nr_events = run->selection.nr_events,
 		.events = (uintptr_t)run->selection.events,
 		.cpus = request->cpus ? (uintptr_t)&cpus : 0,
@@ -299,6 +304,12 @@ static bool watchdog_pausable(const struct pmr_sampler *sampler)
 	return sampler->pause_watchdog && pmr_watchdog_on() && pmr_watchdog_ours_to_pause();
 }
 
+static bool watchdog_paused(const struct pmr_sampler *sampler)
+{
+	return core_flags(&sampler->run) &&
+	       (pmr_watchdog_flags(sampler->device) & PMURING_WATCHDOG_PAUSED);
+}
+
 static int start_try(struct pmr_sampler *sampler, struct pmr_error *error)
 {
 	/* From perfmon version 6 on, no refusal tells that the watchdog is in the way. */
@@ -309,7 +320,7 @@ static int start_try(struct pmr_sampler *sampler, struct pmr_error *error)
 
 	for (unsigned int tries = 0;; tries++) {
 		if (in_the_way && watchdog_pausable(sampler)) {
-			int ret = pmr_watchdog_pause(&sampler->guard, error);
+			int ret = pmr_watchdog_pause(sampler->device, error);
 
 			if (ret)
 				return ret;
@@ -343,8 +354,7 @@ int pmr_sampler_start(struct pmr_sampler *sampler, struct pmr_error *error)
 		return pmr_fail(error, EALREADY, "a sampler runs only once: open another");
 	ret = start_try(sampler, error);
 	if (ret) {
-		if (sampler->guard >= 0 && !sampler->started)
-			pmr_watchdog_resume(&sampler->guard, sampler->device);
+		pmr_watchdog_resume(sampler->device);
 		return ret;
 	}
 	if (sampler->interrupted)
@@ -352,7 +362,7 @@ int pmr_sampler_start(struct pmr_sampler *sampler, struct pmr_error *error)
 	/* An event may have moved off a counter that the firmware uses. */
 	for (unsigned int i = 0; i < sampler->run.nr_streams && !ret; i++)
 		ret = stream_read(&sampler->run.streams[i], sampler->device, error);
-	if (sampler->guard >= 0)
+	if (watchdog_paused(sampler))
 		pmr_notice(error, "the NMI watchdog is paused until this run ends");
 	return ret;
 }
@@ -364,12 +374,9 @@ int pmr_sampler_stop(struct pmr_sampler *sampler, struct pmr_error *error)
 	if (TEMP_FAILURE_RETRY(ioctl(sampler->device, PMURING_IOC_STOP)))
 		return pmr_fail(error, errno, "cannot stop the sampler: %m");
 	sampler->stopped = true;
-	/* It was off at the start. Turned on since, it only seems to run until a guard restarts it. */
-	if (sampler->guard < 0 && core_flags(&sampler->run) && watchdog_pausable(sampler))
-		pmr_watchdog_pause(&sampler->guard, &(struct pmr_error){});
 	if (sampler->keep_last_ns)
 		pmr_rings_window(sampler->rings, &sampler->run, sampler->keep_last_ns);
-	if (sampler->guard >= 0 && !pmr_watchdog_resume(&sampler->guard, sampler->device))
+	if (watchdog_paused(sampler))
 		pmr_notice(error, "the NMI watchdog stays paused until the other runs have ended");
 	return 0;
 }
@@ -428,10 +435,7 @@ void pmr_sampler_heed(struct pmr_sampler *sampler)
 void pmr_sampler_close(struct pmr_sampler *sampler)
 {
 	const int fds[] = { sampler->epoll, sampler->process, sampler->device };
-	struct pmr_error ignored = {};
 
-	if (pmr_sampler_stop(sampler, &ignored) && sampler->guard >= 0)
-		close(sampler->guard);
 	for (unsigned int i = 0; i < sampler->run.nr_streams; i++)
 		pmr_ring_unmap(&sampler->rings[i]);
 	for (unsigned int i = 0; i < ARRAY_SIZE(fds); i++)

@@ -48,7 +48,6 @@ struct pmr_sampler {
 	u64 keep_last_ns;
 	u64 heeded_ns;
 	int process;
-	int guard;
 	bool pause_watchdog;
 	bool started;
 	bool interrupted;

@@ -10,13 +10,12 @@
 bool pmr_watchdog_on(void);
 bool pmr_watchdog_ours_to_pause(void);
 
-/* Turns it off. The first call starts a guard, and sets *@guard, which was -1, to its leash. */
-int pmr_watchdog_pause(int *guard, struct pmr_error *error);
+/* Turns it off until the run on @device ends, @device is closed, or the next function is called. */
+int pmr_watchdog_pause(int device, struct pmr_error *error);
+/* It runs again when this returns, unless another run is in its way. */
+void pmr_watchdog_resume(int device);
 
-/*
- * Lets the guard turn it on, once no sampler holds the core counters. If none
- * does now, as @device tells, waits for that and returns true.
- */
-bool pmr_watchdog_resume(int *guard, int device);
+/* Returns PMURING_WATCHDOG_*. */
+u32 pmr_watchdog_flags(int device);
 
 #endif /* PMURING_WATCHDOG_H */

@@ -155,23 +155,6 @@ static void machine_print(const struct pmr_machine *machine, int device)
 		doctor_say(VERDICT_OK, "clocks", "TSC %.5g MHz", machine->tsc_hz / 1e6);
 }
 
-/* Pauses it once for all the proofs, and so that their registers are compared without it. */
-static bool watchdog_check(int *guard)
-{
-	struct pmr_error error = {};
-
-	if (!pmr_watchdog_on()) {
-		doctor_say(VERDICT_OK, "watchdog", "off");
-		return true;
-	}
-	if (pmr_watchdog_pause(guard, &error)) {
-		doctor_say(VERDICT_FAIL, "watchdog", "%s", error.text);
-		return false;
-	}
-	doctor_say(VERDICT_OK, "watchdog", "on; each run pauses it, as these tests do");
-	return true;
-}
-
 /* The one sure way to learn whether a run would be refused is to start one. */
 static bool neighbours_check(void)
 {
@@ -189,17 +172,22 @@ static bool neighbours_check(void)
 	return !ret;
 }
 
-static u64 registers_digest(const struct pmr_machine *machine, int device)
+static bool registers_digest(const struct pmr_machine *machine, int device, u64 *digest)
 {
-	u64 digest = 0;
-
+	*digest = 0;
 	for (u32 cpu = 0; cpu < machine->nr_cpus; cpu++) {
 		struct pmuring_probe probe = { .cpu = cpu };
 
-		if (machine->cpus[cpu].online && !ioctl(device, PMURING_IOC_PROBE, &probe))
-			digest = digest * 31 + probe.digest;
+		if (!machine->cpus[cpu].online || machine->cpus[cpu].unit == PMURING_NONE)
+			continue;
+		if (ioctl(device, PMURING_IOC_PROBE, &probe)) {
+			doctor_say(VERDICT_FAIL, "registers", "those of CPU %u cannot be read: %m",
+				   cpu);
+			return false;
+		}
+		*digest = *digest * 31 + probe.digest;
 	}
-	return digest;
+	return true;
 }
 
 /* Moves to the last CPU of @unit that we may use: the first gets most interrupts. */
@@ -218,9 +206,10 @@ static int cpu_take(const struct pmr_machine *machine, u32 unit)
 
 static void hardware_prove(const struct pmr_machine *machine, int device)
 {
-	u64 before = registers_digest(machine, device);
+	bool tested = false;
+	u64 before, after;
 
-	if (!neighbours_check())
+	if (!registers_digest(machine, device, &before) || !neighbours_check())
 		return;
 	for (u32 unit = 0; unit < machine->nr_units; unit++) {
 		int cpu;
@@ -228,6 +217,7 @@ static void hardware_prove(const struct pmr_machine *machine, int device)
 		if (!(machine->units[unit].flags & PMURING_UNIT_CORE_PMU))
 			continue;
 		cpu = cpu_take(machine, unit);
+		tested |= cpu >= 0;
 		if (cpu < 0)
 			doctor_say(VERDICT_NOTE, "counters",
 				   "%s: untested, as we may run on none of its CPUs",
@@ -235,7 +225,12 @@ static void hardware_prove(const struct pmr_machine *machine, int device)
 		else if (doctor_prove(machine, unit, cpu))
 			doctor_time(cpu);
 	}
-	if (registers_digest(machine, device) == before)
+	if (!tested)
+		doctor_say(VERDICT_FAIL, "counters",
+			   "none could be tested: run this where it may use a CPU that has them");
+	if (!registers_digest(machine, device, &after))
+		return;
+	if (after == before)
 		doctor_say(VERDICT_OK, "registers", "as they were, on every CPU");
 	else
 		doctor_say(VERDICT_FAIL, "registers",
@@ -244,13 +239,10 @@ static void hardware_prove(const struct pmr_machine *machine, int device)
 
 static void live_check(const struct pmr_machine *machine, int device)
 {
-	int guard = -1;
-
 	machine_print(machine, device);
-	if (pmr_machine_has_core_pmu(machine) && watchdog_check(&guard))
+	if (pmr_machine_has_core_pmu(machine) && doctor_watchdog(machine, device))
 		hardware_prove(machine, device);
-	if (guard >= 0)
-		pmr_watchdog_resume(&guard, device);
+	pmr_watchdog_resume(device);
 }
 
 int cmd_doctor(const struct options *options)

@@ -17,6 +17,12 @@ void doctor_say(enum verdict verdict, const char *topic, const char *format, ...
 /* Why the module is not loaded. */
 void doctor_setup(void);
 
+/*
+ * Checks the NMI watchdog, and pauses it once for all the proofs, so that their registers are
+ * compared without it. Returns whether it is out of their way.
+ */
+bool doctor_watchdog(const struct pmr_machine *machine, int device);
+
 /* Tests one core PMU's counters, on which no one else may be. Returns whether they passed. */
 bool doctor_prove(const struct pmr_machine *machine, u32 unit, unsigned int cpu);
 
