@@ -5,6 +5,7 @@
 
 #include "events/names.h"
 #include "fixture.h"
+#include "metrics/builtins.h"
 #include "metrics/formula.h"
 
 /* A metric's value on one type of core, over half a second in which events count by @law. */
@@ -191,6 +192,103 @@ TEST(topdown_needs_no_any_thread_without_siblings)
 	run.machine.cpus[1].domain[PMURING_SCOPE_CORE] = 1;
 	ASSERT_EQ(0, select_anew(NULL, "retiring"));
 	EXPECT_EQ(0x0302c2, selection->events[0].config);
+}
+
+TEST(a_metric_does_without_a_fixed_counter_that_is_absent_or_taken)
+{
+	static const char *const with_slots[] = { "GenuineIntel-6-6A", SPR, ADL, LNL };
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(with_slots); i++) {
+		machine_use(with_slots[i]);
+		ASSERT_EQ(0, select_anew("slots:u", "topdown"));
+		EXPECT_TRUE(fits()) TH_LOG("%s", with_slots[i]);
+		run.machine.units[0].counters &= ~BIT_ULL(PMURING_FIXED + 3);
+		ASSERT_EQ(0, select_anew(NULL, "topdown"));
+		EXPECT_TRUE(fits()) TH_LOG("%s", with_slots[i]);
+	}
+
+	machine_use(SKL);
+	ASSERT_EQ(0, select_anew("ref-cycles:u", "ghz,busy"));
+	EXPECT_TRUE(fits());
+	EXPECT_STREQ("aperf / mperf * tsc_hz / 1e9", selection->metrics[0].formula);
+	ASSERT_EQ(0, select_anew("ref-cycles", "ghz"));
+	EXPECT_STREQ("cycles / {ref-cycles} * tsc_hz / 1e9", selection->metrics[0].formula);
+}
+
+/* Of 1000 loads and stores, 100 miss L1 and 25 of those L2. Prefetches make 300 more requests. */
+static double law_zen_caches(u64 config)
+{
+	u8 event = config, umask = config >> 8;
+
+	if (event == 0x43)
+		return (umask & 0x01 ? 75 : 0) + (umask & 0x02 ? 15 : 0) + (umask & 0x08 ? 10 : 0);
+	if (event == 0x60 || event == 0x64)
+		return event == 0x60 ? 400 : 325;
+	return event == 0x40 || (event == 0x29 && umask == 0x07) ? 1000 : NAN;
+}
+
+TEST(prefetches_are_no_misses_from_zen_2_on)
+{
+	static const char *const zens[] = { ZEN2, "AuthenticAMD-25-1", ZEN4, "AuthenticAMD-26-2" };
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(zens); i++) {
+		machine_use(zens[i]);
+		ASSERT_EQ(0, select_anew(NULL, "l1,l2"));
+		EXPECT_TRUE(fabs(value_by(law_zen_caches, "l1_miss_rate", 0) - 0.1) < 1e-9 &&
+			    fabs(value_by(law_zen_caches, "l2_miss_rate", 0) - 0.25) < 1e-9)
+		TH_LOG("%s", zens[i]);
+	}
+}
+
+/* Whether a column has an event for this type of core, or one that is not a core's. */
+static bool column_covers(unsigned int column, u32 unit)
+{
+	for (unsigned int i = 0; i < selection->nr_events; i++) {
+		u32 its = selection->events[i].unit;
+
+		if (selection->event_column[i] == column &&
+		    (its == unit || !(run.machine.units[its].flags & PMURING_UNIT_CORE_PMU)))
+			return true;
+	}
+	return false;
+}
+
+static bool inputs_cover(unsigned int metric, u32 unit)
+{
+	const unsigned int *inputs;
+	struct pmr_formula *formula;
+	bool covered = true;
+
+	if (pmr_formula_of_metric(&run, metric, &formula, &error))
+		return false;
+	for (unsigned int n = pmr_formula_inputs(formula, &inputs); n--;)
+		covered &= column_covers(inputs[n], unit);
+	pmr_formula_free(formula);
+	return covered;
+}
+
+/* Rows rely on this to tell which types of core a metric leaves out. */
+TEST(a_metric_names_its_type_of_core_unless_it_covers_all)
+{
+	static const char *const hybrids[] = { ADL, "GenuineIntel-6-AA", LNL, "GenuineIntel-6-C5",
+					       "GenuineIntel-6-CC", "GenuineIntel-18-1" };
+	unsigned int typed = 0;
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(hybrids); i++) {
+		machine_use(hybrids[i]);
+		pmr_selection_free(selection);
+		for (const struct pmr_builtin *builtin = pmr_builtins; builtin->name; builtin++)
+			pmr_metrics_add(resolver, selection, builtin->name, &error);
+		for (unsigned int m = 0; m < selection->nr_metrics; m++) {
+			u32 own = selection->metrics[m].unit;
+
+			typed += own != PMURING_NONE;
+			for (u32 unit = 0; run.machine.units[unit].flags & PMURING_UNIT_CORE_PMU; unit++)
+				EXPECT_TRUE(inputs_cover(m, own == PMURING_NONE ? unit : own))
+				TH_LOG("%s %s", hybrids[i], selection->metrics[m].name);
+		}
+	}
+	EXPECT_LT(80, typed);
 }
 
 struct groups {

@@ -4,6 +4,7 @@
 import csv
 import functools
 import json
+import operator
 import os
 import subprocess
 import sys
@@ -58,13 +59,19 @@ def ingredients(*cpu):
     return [(name, int(config)) for name, config in map(str.split, lines)]
 
 
+def listed(theirs, name):
+    if name in theirs:
+        return theirs[name]
+    # AMD's older lists have no name for all of an event's umasks together.
+    if name.endswith(".all"):
+        parts = [config for key, config in theirs.items() if key.startswith(name[:-3])]
+        return functools.reduce(operator.or_, parts, 0)
+    # Intel's have no fixed top-down counters to tell the _P events from.
+    return theirs.get(name.removesuffix("_P"))
+
+
 def mismatches(ours, theirs):
-    # Older lists have no fixed top-down counters to tell the _P events from.
-    return [
-        f"{name}: ours {config:#x}"
-        for name, config in ours
-        if config != theirs.get(name, theirs.get(name.removesuffix("_P")))
-    ]
+    return [f"{name}: ours {config:#x}" for name, config in ours if config != listed(theirs, name)]
 
 
 def present(folder):

@@ -29,10 +29,11 @@ enum pmr_design {
 	PMR_SKYMONT = 1 << 19,
 	PMR_ARCTIC_WOLF = 1 << 20,
 	PMR_OTHER = 1 << 21,
-	PMR_ZEN = 1 << 22, /* and Zen 2 */
-	PMR_ZEN3 = 1 << 23,
-	PMR_ZEN4 = 1 << 24,
-	PMR_ZEN5 = 1 << 25,
+	PMR_ZEN = 1 << 22,
+	PMR_ZEN2 = 1 << 23,
+	PMR_ZEN3 = 1 << 24,
+	PMR_ZEN4 = 1 << 25,
+	PMR_ZEN5 = 1 << 26,
 };
 
 /* @core_type is a core PMU's, as struct pmuring_unit has it. */
@@ -66,7 +67,7 @@ struct pmr_builtin {
 	const char *group;
 	const char *name;
 	const char *description;
-	const struct pmr_recipe *recipes; /* the first that can be counted wins; ends zeroed */
+	const struct pmr_recipe *recipes; /* the first that fits wins; ends zeroed */
 	const char *parts; /* metrics that add up to it, for where it does not fit */
 };
 

@@ -297,8 +297,9 @@ static bool machine_has_siblings(const struct pmr_machine *machine)
 	return !machine->nr_cpus;
 }
 
-int pmr_bind_builtin(struct pmr_binder *binder, const struct pmr_builtin *builtin, u32 unit,
-		     char **formula, struct pmr_error *error)
+/* Takes the first recipe that can be counted: if @must_fit, beside all that is selected so far. */
+static int recipes_try(struct pmr_binder *binder, const struct pmr_builtin *builtin, u32 unit,
+		       bool must_fit, char **formula, struct pmr_error *error)
 {
 	const struct pmr_machine *machine = binder_machine(binder);
 	unsigned int nr_columns = binder->selection->nr_columns;
@@ -307,6 +308,7 @@ int pmr_bind_builtin(struct pmr_binder *binder, const struct pmr_builtin *builti
 	for (const struct pmr_recipe *recipe = builtin->recipes; recipe->formula; recipe++) {
 		struct attempt attempt = { binder, unit };
 		struct pmr_formula *compiled;
+		struct pmuring_refusal why;
 		int err;
 
 		if (!(recipe->designs & binder_design(binder, unit)))
@@ -314,15 +316,25 @@ int pmr_bind_builtin(struct pmr_binder *binder, const struct pmr_builtin *builti
 		attempt.any_thread = recipe->whole_core && machine_has_siblings(machine);
 		err = pmr_formula_compile(recipe->formula, machine, bind_input, &attempt, &compiled,
 					  &quiet);
-		if (!err) {
+		if (!err && (!must_fit || !pmr_selection_fit(machine, binder->selection, &why))) {
 			*formula = pmr_formula_respell(compiled, recipe->formula,
 						       binder->selection);
 			pmr_formula_free(compiled);
 			return *formula ? 0 : pmr_no_memory(error);
 		}
+		pmr_formula_free(compiled);
 		pmr_selection_truncate(binder->selection, nr_columns);
 		if (err == -ENOMEM || err == -E2BIG)
 			return pmr_fail(error, -err, "%s", quiet.text);
 	}
 	return -ENOENT;
+}
+
+int pmr_bind_builtin(struct pmr_binder *binder, const struct pmr_builtin *builtin, u32 unit,
+		     char **formula, struct pmr_error *error)
+{
+	int err = recipes_try(binder, builtin, unit, true, formula, error);
+
+	/* A selection that does not fit is refused later, with the passes that would. */
+	return err == -ENOENT ? recipes_try(binder, builtin, unit, false, formula, error) : err;
 }
