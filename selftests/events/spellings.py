@@ -115,8 +115,27 @@ REFUSED = [
     (SKL, "MEM_LOAD_RETIRED_L3_MISS:PMC0", "did you mean MEM_LOAD_RETIRED.L3_MISS:u?"),
     (SKL, "MEM_LOAD_RETIRED_L3_MISS:PMC0:KERNEL", "did you mean MEM_LOAD_RETIRED.L3_MISS?"),
     (SKL, "UOPS_ISSUED_ANY:PMC1:THRESHOLD=0x1:INVERT", "did you mean UOPS_ISSUED.ANY:c=0x1:i=1:u?"),
-    (SKL, "mem_load_retired.l3_mis", "did you mean MEM_LOAD_RETIRED.L3_MISS or"),
+    (SKL, "mem_load_retired.l3_mis", "did you mean MEM_LOAD_RETIRED.L3_MISS?"),
+    (SKL, "MEM_LOAD_RETIRED.L3_MSIS", "did you mean MEM_LOAD_RETIRED.L3_MISS?"),
     (SKL, "cylces", "did you mean cycles"),
+    (SKL, "cache-miss", "did you mean cache-misses?"),
+    (SKL, "LLC-load", "did you mean LLC-loads?"),
+    (SKL, "cachemisses", "did you mean cache-misses?"),
+    (SNB_EP, "CAS_COUNT_RD:MBOX0C0", "did you mean UNC_M_CAS_COUNT.RD?"),
+    (SKL, "iTLB-loads", "no event for this name of perf's"),
+    (SKL, "cycles:D", "cycles:D: perf's :D means nothing here"),
+    (SKL, "cycles:uD", "perf's :D means nothing here"),
+    (SKL, "cycles:W:u", "perf's :W means nothing here"),
+    (SKL, "r20d1:u:D", "perf's :D means nothing here"),
+    (SKL, "0x43003c:D", "perf's :D means nothing here"),
+    (SKL, "cpu/event=0x3c/D", "perf's :D means nothing here"),
+    (SKL, "mem_load_retired.l3_miss:S", "perf's :S means nothing here"),
+    (SKL, "UOPS_ISSUED:ANY:D", "perf's :D means nothing here"),
+    (SKL, "cycles:usr", "':usr' is no modifier"),
+    (SKL, "cycles:c=one", "':c=one' is no modifier"),
+    (SKL, "cycles:", "':' is no modifier"),
+    (SKL, "cpu/cycles:u/", "modifiers go after the last slash"),
+    (SKL, "page-faults:D", "in software"),
     (SKL, "read", "no such event"),
     (SKL, "c6-residency", "cstate_core/c6-residency/ or cstate_pkg/c6-residency/"),
     (SKL, "hsw::UOPS_ISSUED:ANY", "hsw is not libpfm4's name"),
@@ -231,6 +250,11 @@ def test_notices_with_no_list():
 
 def test_notices_with_intels_lists():
     notices_check(perfmon())
+
+
+def test_a_groups_modifier_is_blamed_and_not_its_events():
+    done = pmuring("explain", SKL, no_lists(), "{cycles,cpu/event=0xc0/}:S")
+    assert done.returncode == 1 and done.stderr.count("perf's :S means nothing") == 2, done
 
 
 def test_a_raw_value_is_decoded_into_names():

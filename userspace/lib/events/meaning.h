@@ -99,6 +99,10 @@ int pmr_reading_terms(struct pmr_reading *reading, char *pmu, char *terms);
 int pmr_modifiers_cut(char *text, struct pmr_modifiers *modifiers, struct pmr_error *error);
 /* Reads all of @text, such as "u" or ":k:c1", as modifiers. */
 int pmr_modifiers_read(char *text, struct pmr_modifiers *modifiers, struct pmr_error *error);
+/* Whether @word is perf's letters, with one among them that only steers perf's scheduling. */
+bool pmr_modifier_is_perfs(const char *word);
+/* Fails with why @word, which follows an event, is not taken. */
+int pmr_modifier_refuse(const char *word, struct pmr_error *error);
 int pmr_modifiers_apply(const struct pmr_modifiers *modifiers, const struct pmr_rules *rules,
 			struct pmuring_event *event, struct pmr_error *error);
 

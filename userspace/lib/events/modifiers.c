@@ -5,10 +5,14 @@
 #include "meaning.h"
 #include "syntax.h"
 
+#define MODE_LETTERS "ukUKhpPGH"
+/* Pinned, group read, weak group, exclusive, non-idle, BPF, retirement latency and no regrouping. */
+#define PERF_ONLY_LETTERS "DSWeIbRX"
+
 /* Returns 1 if @word is perf's letters. Other capitals would be mistaken for libpfm4's umasks. */
 static int letters_read(const char *word, struct pmr_modifiers *modifiers, struct pmr_error *error)
 {
-	if (!*word || word[strspn(word, "ukUKhpPGH")])
+	if (!*word || word[strspn(word, MODE_LETTERS)])
 		return 0;
 	if (strpbrk(word, "pP"))
 		return pmr_fail(
@@ -89,10 +93,29 @@ int pmr_modifiers_read(char *text, struct pmr_modifiers *modifiers, struct pmr_e
 		return ret;
 	ret = modifier_read(text, modifiers, error);
 	if (!ret)
-		return pmr_fail(error, EINVAL,
-				"'%.64s' is no modifier: only u or k may follow the last slash",
-				text);
+		return pmr_modifier_refuse(strchr(text, ':') ? strrchr(text, ':') + 1 : text, error);
 	return ret < 0 ? ret : 0;
+}
+
+bool pmr_modifier_is_perfs(const char *word)
+{
+	return strpbrk(word, PERF_ONLY_LETTERS) && !word[strspn(word, MODE_LETTERS PERF_ONLY_LETTERS)];
+}
+
+int pmr_modifier_refuse(const char *word, struct pmr_error *error)
+{
+	struct pmr_modifiers unused = {};
+
+	if (pmr_modifier_is_perfs(word))
+		return pmr_fail(error, EOPNOTSUPP,
+				"perf's :%c means nothing here, where every event counts all the time: drop it",
+				*strpbrk(word, PERF_ONLY_LETTERS));
+	if (modifier_read(word, &unused, error))
+		return pmr_fail(error, EINVAL,
+				"modifiers go after the last slash, as in cpu/cycles/u");
+	return pmr_fail(error, EINVAL,
+			"':%.64s' is no modifier: there are :u and :k, and fields such as :c1, :e1 and :i1",
+			word);
 }
 
 static const char *threshold_field(const struct pmr_rules *rules)

@@ -104,7 +104,10 @@ bool pmr_pfm_has_pmu(const struct pmr_resolver *resolver, const char *pmu);
 /* Why a name that perf knows cannot be counted here, or NULL if it is no such name. */
 const char *pmr_builtin_excuse(const char *name);
 
-/* Fails with -ENOENT, naming the nearest names and, if no list is there, how to get one. */
+/* If @name is LIKWID's NAME:COUNTER, where its colon is; or else NULL. */
+const char *pmr_likwid_counter(const char *name);
+
+/* Fails with -ENOENT, offering a name that is surely meant and, if no list is there, how to get one. */
 int pmr_name_unknown(struct pmr_resolver *resolver, const char *name, struct pmr_error *error);
 
 /* Writes where to get the list that would name this machine's events. */

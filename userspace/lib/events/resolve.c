@@ -131,11 +131,40 @@ int pmr_reading_find(struct pmr_reading *reading, const char *name)
 	return err;
 }
 
+/*
+ * If @name is an event with a colon and more after it, the fault lies in what follows. Returns an
+ * errno that says so, or else 0.
+ */
+static int suffix_refuse(struct pmr_reading *reading, const char *name)
+{
+	struct pmr_reading quiet = *reading;
+	char stem[PMR_MAX_EVENT_TEXT + 1], *colon;
+	struct pmr_error ignored = {};
+	u64 word;
+
+	quiet.error = &ignored;
+	snprintf(stem, sizeof(stem), "%s", name);
+	while ((colon = strrchr(stem, ':'))) {
+		*colon = '\0';
+		if (pmr_raw_parse(stem, &word) || !pmr_reading_find(&quiet, stem))
+			return pmr_modifier_refuse(strrchr(name, ':') + 1, reading->error);
+		if (pmr_builtin_excuse(stem))
+			return pmr_name_unknown(reading->resolver, stem, reading->error);
+	}
+	return 0;
+}
+
 int pmr_reading_name(struct pmr_reading *reading, const char *name)
 {
+	const char *colon = pmr_likwid_counter(name) ? NULL : strrchr(name, ':');
 	struct pmr_reading anywhere = *reading;
-	int err = pmr_reading_find(reading, name);
+	int err = pmr_reading_find(reading, name), refused = 0;
 
+	/* libpfm4 refuses what it takes for a umask, and is left to say so unless perf has the word. */
+	if (colon && (err == -ENOENT || (err == -EINVAL && pmr_modifier_is_perfs(colon + 1))))
+		refused = suffix_refuse(reading, name);
+	if (refused)
+		return refused;
 	if (err != -ENOENT)
 		return err;
 	anywhere.target = (struct pmr_target){ PMR_TARGET_ANY, .box = PMURING_NONE };
@@ -230,6 +259,8 @@ static int plain_read(struct pmr_reading *reading, char *text, struct pmr_modifi
 
 	if (err)
 		return err;
+	if (hex && strchr(text, ':'))
+		return pmr_modifier_refuse(strrchr(text, ':') + 1, reading->error);
 	if (hex && !pmr_number_parse(text, &word))
 		return pmr_fail(reading->error, EINVAL,
 				"a control word is up to 16 hex digits, as in 0x0043003c");

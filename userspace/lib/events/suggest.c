@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: MIT
-/* What to say about a name that nobody knows. */
+/*
+ * What to say about a name that nobody knows. Events whose names differ by a letter or a word often
+ * count opposite things, so only a name that is surely meant is offered: the same one with other
+ * punctuation, or the only one that is a slip of the finger away.
+ */
 #include <ctype.h>
 #include <strings.h>
 
@@ -7,16 +11,29 @@
 #include "syntax.h"
 
 #define NR_SUGGESTIONS 3
-#define FAR 0xffff
+#define LETTERS "abcdefghijklmnopqrstuvwxyz"
+/* Shorter words are abbreviations, in which every letter has a meaning: HIT and HITM, DRD and CRD. */
+#define MIN_SLIP_WORD 5
+#define MIN_PLURAL_WORD 3
+
+/* How a known name differs from the one that was typed, from the closest to the furthest. */
+enum likeness {
+	SAME_WORDS,
+	SAME_LETTERS,
+	LACKS_UNIT, /* CAS_COUNT_RD for UNC_M_CAS_COUNT.RD */
+	PLURAL,
+	SLIP,
+	UNLIKE,
+};
 
 struct search {
 	const struct pmr_machine *machine;
 	char typed[PMR_NAME_SIZE]; /* folded */
-	unsigned int limit;
-	struct {
-		unsigned int distance;
-		char name[PMR_NAME_SIZE];
-	} best[NR_SUGGESTIONS];
+	bool known[PMR_NAME_SIZE]; /* some name has the word that begins here in @typed */
+	enum likeness best;
+	size_t slip_word; /* where the mistyped word begins, if the best is a slip */
+	char names[NR_SUGGESTIONS][PMR_NAME_SIZE]; /* those that are as close as the best */
+	unsigned int nr_names;
 };
 
 /* Tools disagree about case and about where the dots go. */
@@ -29,63 +46,132 @@ static void fold(char folded[PMR_NAME_SIZE], const char *name)
 	folded[i] = '\0';
 }
 
-static unsigned int smaller(unsigned int a, unsigned int b)
+static size_t word_length(const char *word)
 {
-	return a < b ? a : b;
+	return strcspn(word, "_");
 }
 
-/* Insertions, deletions and changes from @a to @b, or FAR once it is sure to pass @limit. */
-static unsigned int edit_distance(const char *a, const char *b, unsigned int limit)
+static const char *word_next(const char *word)
 {
-	unsigned int row[PMR_NAME_SIZE], length = strlen(b);
+	word += word_length(word);
+	return word + !!*word;
+}
 
-	if (length > strlen(a) + limit || strlen(a) > length + limit)
-		return FAR;
-	for (unsigned int j = 0; j <= length; j++)
-		row[j] = j;
-	for (unsigned int i = 0; a[i]; i++) {
-		unsigned int diagonal = row[0]++, least = row[0];
+static bool same_word(const char *a, const char *b)
+{
+	return word_length(a) == word_length(b) && !strncmp(a, b, word_length(a));
+}
 
-		for (unsigned int j = 1; j <= length; j++) {
-			unsigned int changed = diagonal + (a[i] != b[j - 1]);
-
-			diagonal = row[j];
-			row[j] = smaller(changed, smaller(row[j], row[j - 1]) + 1);
-			least = smaller(least, row[j]);
-		}
-		if (least > limit)
-			return FAR;
+static bool same_letters(const char *a, const char *b)
+{
+	for (;; a++, b++) {
+		a += strspn(a, "_");
+		b += strspn(b, "_");
+		if (*a != *b || !*a)
+			return *a == *b;
 	}
-	return row[length] > limit ? FAR : row[length];
+}
+
+static bool is_plural(const char *word, const char *singular)
+{
+	size_t length = word_length(singular);
+
+	return length >= MIN_PLURAL_WORD && !strncmp(word, singular, length) &&
+	       (same_word(word + length, "s") || same_word(word + length, "es"));
+}
+
+/* Whether one letter is missing, added or wrong, or two are swapped. Digits never slip. */
+static bool is_slip(const char *typed, const char *word)
+{
+	size_t at = 0, typed_end = word_length(typed), end = word_length(word);
+	bool is_short = end < MIN_SLIP_WORD;
+
+	while (at < end && typed[at] == word[at])
+		at++;
+	while (typed_end > at && end > at && typed[typed_end - 1] == word[end - 1]) {
+		typed_end--;
+		end--;
+	}
+	if (at + strspn(typed + at, LETTERS) < typed_end || at + strspn(word + at, LETTERS) < end)
+		return false;
+	if (typed_end == at + 2 && end == at + 2)
+		return typed[at] == word[at + 1] && typed[at + 1] == word[at];
+	/* A first letter often says which unit or direction is meant: iTLB and dTLB, RxR and TxR. */
+	return !is_short && at && typed_end <= at + 1 && end <= at + 1;
+}
+
+/* Compares two folded names. If one word differs, sets @at to where it begins in both. */
+static enum likeness likeness_of(const char *typed, const char *name, size_t *at)
+{
+	if (!strcmp(typed, name))
+		return SAME_WORDS;
+	if (same_letters(typed, name))
+		return SAME_LETTERS;
+	if (same_word(name, "unc") && same_letters(typed, word_next(word_next(name))))
+		return LACKS_UNIT;
+
+	for (*at = 0; typed[*at] && name[*at] && same_word(typed + *at, name + *at);) {
+		*at += word_length(typed + *at);
+		if (typed[*at] != name[*at])
+			return UNLIKE;
+		++*at;
+	}
+	typed += *at;
+	name += *at;
+	if (strcmp(typed + word_length(typed), name + word_length(name)) != 0)
+		return UNLIKE;
+	if (is_plural(typed, name) || is_plural(name, typed))
+		return PLURAL;
+	return is_slip(typed, name) ? SLIP : UNLIKE;
+}
+
+static void known_words_note(struct search *search, const char *name)
+{
+	for (const char *typed = search->typed; *typed; typed = word_next(typed)) {
+		bool *known = &search->known[typed - search->typed];
+
+		for (const char *word = name; *word && !*known; word = word_next(word))
+			*known = same_word(typed, word);
+	}
 }
 
 static int consider(void *context, const struct pmr_name *name, struct pmr_error *error)
 {
 	struct search *search = context;
 	char folded[PMR_NAME_SIZE], spelling[PMR_NAME_SIZE];
-	unsigned int distance, at;
+	enum likeness likeness;
+	size_t at = 0;
 
 	fold(folded, name->name);
-	distance = edit_distance(search->typed, folded, search->limit);
-	/* A part of a name ranks after the slips of the finger, and a large part first. */
-	if (distance == FAR && strlen(search->typed) > 3 && strstr(folded, search->typed))
-		distance = search->limit + strlen(folded) - strlen(search->typed);
-	if (distance >= search->best[NR_SUGGESTIONS - 1].distance)
+	known_words_note(search, folded);
+	likeness = likeness_of(search->typed, folded, &at);
+	if (likeness == UNLIKE || likeness > search->best)
 		return 0;
+	if (likeness < search->best) {
+		search->best = likeness;
+		search->slip_word = at;
+		search->nr_names = 0;
+	}
 
 	if (name->qualified)
 		snprintf(spelling, sizeof(spelling), "%s/%s/",
 			 search->machine->units[name->unit].name, name->name);
 	else
 		snprintf(spelling, sizeof(spelling), "%s", name->name);
-	for (at = 0; search->best[at].distance <= distance; at++)
-		if (!strcasecmp(search->best[at].name, spelling))
+	for (unsigned int i = 0; i < search->nr_names; i++)
+		if (!strcasecmp(search->names[i], spelling))
 			return 0;
-	memmove(&search->best[at + 1], &search->best[at],
-		(NR_SUGGESTIONS - 1 - at) * sizeof(*search->best));
-	search->best[at].distance = distance;
-	memcpy(search->best[at].name, spelling, sizeof(spelling));
+	if (search->nr_names < NR_SUGGESTIONS)
+		memcpy(search->names[search->nr_names++], spelling, sizeof(spelling));
 	return 0;
+}
+
+/* A word that some name has was meant as it stands, and two near names leave a doubt. */
+static bool is_sure(const struct search *search)
+{
+	if (search->best <= SAME_LETTERS)
+		return true;
+	return search->nr_names == 1 && !(search->best == SLIP && search->known[search->slip_word]);
 }
 
 /* LIKWID writes NAME:COUNTER, with counters such as PMC0, FIXC1 and MBOX0C0. */
@@ -96,6 +182,13 @@ static bool is_likwid_counter(const char *text)
 	return isdigit((unsigned char)text[letters]) &&
 	       ((letters == 3 && (!strncmp(text, "PMC", 3) || !strncmp(text, "PWR", 3))) ||
 		(letters == 4 && (!strncmp(text, "FIXC", 4) || !strncmp(text + 1, "BOX", 3))));
+}
+
+const char *pmr_likwid_counter(const char *name)
+{
+	const char *colon = strchr(name, ':');
+
+	return colon && is_likwid_counter(colon + 1) ? colon : NULL;
 }
 
 /* Writes the modifiers that mean what LIKWID's counter and options do. */
@@ -120,16 +213,16 @@ static void likwid_modifiers_print(FILE *stream, const char *options)
 
 static void suggestions_print(FILE *stream, const struct search *search, const char *likwid)
 {
-	for (unsigned int i = 0; i < NR_SUGGESTIONS && search->best[i].distance != FAR; i++) {
-		/* Beside a match in all but punctuation, the others are noise. */
-		if (search->best[i].distance && !search->best[0].distance)
-			break;
-		fprintf(stream, "%s%s", i ? " or " : "did you mean ", search->best[i].name);
+	if (!is_sure(search)) {
+		fputs("'pmuring list PATTERN' searches the names.", stream);
+		return;
+	}
+	for (unsigned int i = 0; i < search->nr_names; i++) {
+		fprintf(stream, "%s%s", i ? " or " : "did you mean ", search->names[i]);
 		if (likwid)
 			likwid_modifiers_print(stream, likwid);
 	}
-	fputs(search->best[0].distance == FAR ? "'pmuring list PATTERN' searches the names." : "?",
-	      stream);
+	fputc('?', stream);
 }
 
 void pmr_list_advice_print(FILE *stream, const struct pmr_resolver *resolver)
@@ -165,9 +258,8 @@ static bool has_core_pmu(const struct pmr_machine *machine)
 
 int pmr_name_unknown(struct pmr_resolver *resolver, const char *name, struct pmr_error *error)
 {
-	const char *colon = strchr(name, ':'), *excuse = pmr_builtin_excuse(name);
-	const char *likwid = colon && is_likwid_counter(colon + 1) ? colon : NULL;
-	struct search search = { resolver->machine };
+	const char *likwid = pmr_likwid_counter(name), *excuse = pmr_builtin_excuse(name);
+	struct search search = { .machine = resolver->machine, .best = UNLIKE };
 	FILE *stream;
 	int err;
 
@@ -178,9 +270,9 @@ int pmr_name_unknown(struct pmr_resolver *resolver, const char *name, struct pmr
 	fold(search.typed, name);
 	if (likwid && likwid - name < PMR_NAME_SIZE)
 		search.typed[likwid - name] = '\0';
-	search.limit = smaller(strlen(search.typed) / 4 + 1, 5);
-	for (unsigned int i = 0; i < NR_SUGGESTIONS; i++)
-		search.best[i].distance = FAR;
+	/* LIKWID has its own word for the first fixed counter's event. */
+	if (likwid && !strcmp(search.typed, "instr_retired_any"))
+		fold(search.typed, "INST_RETIRED.ANY");
 	err = pmr_names_walk_all(&(struct pmr_walk){ resolver, NULL, consider, &search, error });
 	if (err)
 		return err;

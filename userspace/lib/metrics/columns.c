@@ -146,6 +146,18 @@ static int column_resolve(struct pmr_binder *binder, const char *name, struct pm
 	return column;
 }
 
+/* What perf's metrics, pmuring's columns and plain English call a row's length. */
+static bool means_length(const char *name)
+{
+	static const char *const words[] = { "time",	"duration_time", "duration", "elapsed",
+					     "seconds", "interval",	 "time_ns",  "dt_ns" };
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(words); i++)
+		if (!strcasecmp(name, words[i]))
+			return true;
+	return false;
+}
+
 /*
  * In a live run a hidden column is not taken by its name: a built-in may count that event on
  * only some types of core.
@@ -172,6 +184,10 @@ int pmr_bind_event(void *context, const char *name, struct pmr_error *error)
 				selection->columns[found].name);
 	if (found >= 0)
 		return found;
+	if (means_length(name))
+		return pmr_fail(error, ENOENT,
+				"no event is named '%s'; did you mean dt, the row's length in seconds?",
+				name);
 	/* The resolver would take "read", or the "ref" of ref-cycles, for perf's rNNN. */
 	if (strspn(name, "rR") == 1 && name[1] && !name[1 + strspn(name + 1, "abcdefABCDEF")])
 		return pmr_fail(error, ENOENT, "no event is named '%s'; for a raw event write r0%s",
