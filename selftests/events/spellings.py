@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # run: host
 """What users paste from perf, PCM, libpfm4 and LIKWID gives its register values or a refusal."""
+from pathlib import Path
+
 import ktap
 from common import explained, no_lists, perf_events, perfmon, pmuring, refusal
 
@@ -255,6 +257,18 @@ def test_notices_with_intels_lists():
 def test_a_groups_modifier_is_blamed_and_not_its_events():
     done = pmuring("explain", SKL, no_lists(), "{cycles,cpu/event=0xc0/}:S")
     assert done.returncode == 1 and done.stderr.count("perf's :S means nothing") == 2, done
+
+
+def test_a_file_of_events_as_spreadsheets_and_web_pages_leave_it():
+    for text in (
+        "cycles\tcpu/event=0xd1,\tumask=0x20/u\n",
+        "core/config=0x43003c\tcore/config=0x4120d1\n",
+        '"# the run"\n"cycles","cpu/event=0xd1,umask=0x20/u # misses"\n',
+        "cycles\xa0\n\xa0r20d1:u\xa0# misses\n",
+        "cycles# all modes\ncpu/event=0xd1,name=miss#1,umask=0x20/u# user mode\n",
+    ):
+        Path("events").write_text(text, encoding="utf-8")
+        assert explained(SKL, no_lists(), "@events") == f"{CYCLES}; 0x4120d1; {ANY}", text
 
 
 def test_a_raw_value_is_decoded_into_names():

@@ -5,7 +5,8 @@
 #include "meaning.h"
 #include "syntax.h"
 
-#define SEPARATORS ",;"
+#define SEPARATORS ",;\t"
+#define NO_BREAK_SPACE "\xc2\xa0"
 
 struct splitter {
 	int (*each)(void *context, const char *event, struct pmr_error *error);
@@ -38,9 +39,9 @@ static char *event_end(char *text)
 			return comma;
 		if (*text == '/')
 			inside = !inside;
-		else if (*text == ';' || *text == '}' || (*text == ',' && !inside))
+		else if (*text == ';' || *text == '}' || (strchr(SEPARATORS, *text) && !inside))
 			break;
-		else if (*text == ',')
+		else if (strchr(SEPARATORS, *text))
 			comma = text;
 	}
 	return text;
@@ -131,12 +132,30 @@ static char *line_next(char **text)
 	return line;
 }
 
+/* Text that is pasted from a web page has no-break spaces where it seems to have blanks. */
+static void blanks_mend(char *line)
+{
+	while ((line = strstr(line, NO_BREAK_SPACE)))
+		memset(line, ' ', strlen(NO_BREAK_SPACE));
+}
+
+/* Between slashes, a # with no blank before it is part of a label, as in name=miss#1. */
 static void comment_cut(char *line)
 {
-	bool quoted = false;
+	bool inside = false, quoted = false, in_cell = false;
 
-	for (; *line && (quoted || *line != '#'); line++)
+	for (; *line; line++) {
 		quoted ^= *line == '\'';
+		if (quoted)
+			continue;
+		inside ^= *line == '/';
+		in_cell ^= *line == '"';
+		if (*line == '#' && (!inside || strchr(" \t", line[-1])))
+			break;
+	}
+	/* A spreadsheet's closing quote goes with the comment, so put it back. */
+	if (*line && in_cell)
+		*line++ = '"';
 	*line = '\0';
 }
 
@@ -154,6 +173,7 @@ static int file_split(struct splitter *splitter, const char *path)
 		return err;
 	splitter->in_file = true;
 	for (rest = text; !err && (line = line_next(&rest)); number++) {
+		blanks_mend(line);
 		comment_cut(line);
 		err = line_split(splitter, line);
 	}
