@@ -11,7 +11,7 @@ import re
 
 import ktap
 from common import AMD, ROLES, encoding, no_lists, number, perf_list, perfmon, pmuring, resolved
-from common import words
+from common import perf_events, words
 
 LOADS = "MEM_INST_RETIRED.ALL_LOADS MEM_UOPS_RETIRED.ALL_LOADS MEM_INST_RETIRED.LOADS"
 STORES = "MEM_INST_RETIRED.ALL_STORES MEM_UOPS_RETIRED.ALL_STORES MEM_INST_RETIRED.STORES"
@@ -166,7 +166,9 @@ def test_every_generic_name_is_the_vendors_event():
                     continue
                 theirs = vendor_events(list_name, name)
                 checked += 1
-                if words(part) not in {words(part._replace(config=c, config1=v)) for c, v in theirs}:
+                if words(part) not in {
+                    words(part._replace(config=c, config1=v)) for c, v in theirs
+                }:
                     wrong.append(f"{model} {unit}/{name}/ is {part.config:#x} {part.config1:#x}")
     ktap.note(f"{checked} events checked")
     assert checked > 1500 and not wrong, "\n".join([f"{len(wrong)} differ", *wrong])
@@ -214,6 +216,26 @@ def test_the_uncore_events_of_the_metrics_are_intels():
             assert sorted(part.config for part in parts) == sorted(theirs), (model, name)
             checked += 1
     assert checked > 100, checked
+
+
+def test_the_uncore_events_of_the_metrics_are_amds():
+    channels = [f"dram_channel_data_controller_{n}" for n in range(8)]
+    l3 = "l3_lookup_state.l3_miss", "l3_lookup_state.all_coherent_accesses_to_l3"
+    umc = {"cas_count_read": ["umc_cas_cmd.rd"], "cas_count_write": ["umc_cas_cmd.wr"]}
+    eight = {"dram_lines_0_3": channels[:4], "dram_lines_4_7": channels[4:]}
+    for zen, memory, (misses, requests) in (
+        ("1", {"dram_lines": channels[:2]}, ("l3_misses", "l3_accesses")),
+        ("2", eight, ("l3_misses", "l3_accesses")),
+        ("3", eight, ("l3_misses", "l3_cache_accesses")),
+        ("4", umc, l3),
+        ("5", umc, l3),
+    ):
+        model = f"AuthenticAMD-{AMD[zen]}"
+        formula = pmuring("list", model, no_lists(), "--metrics", "llc").stdout
+        above, below = re.search(r"= {(.*)} / {(.*)}", formula).groups()
+        for ours, theirs in (memory | {above: [misses], below: [requests]}).items():
+            listed = [parts[0] for parts in resolved(model, perf_events(), theirs).values()]
+            assert resolved(model, no_lists(), [ours])[ours] == listed, (model, ours)
 
 
 def test_the_uncore_clock_covers_every_chip_of_a_socket():

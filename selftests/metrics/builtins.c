@@ -270,8 +270,12 @@ static bool inputs_cover(unsigned int metric, u32 unit)
 /* Rows rely on this to tell which types of core a metric leaves out. */
 TEST(a_metric_names_its_type_of_core_unless_it_covers_all)
 {
-	static const char *const hybrids[] = { ADL, "GenuineIntel-6-AA", LNL, "GenuineIntel-6-C5",
-					       "GenuineIntel-6-CC", "GenuineIntel-18-1" };
+	static const char *const hybrids[] = { ADL,
+					       "GenuineIntel-6-AA",
+					       LNL,
+					       "GenuineIntel-6-C5",
+					       "GenuineIntel-6-CC",
+					       "GenuineIntel-18-1" };
 	unsigned int typed = 0;
 
 	for (unsigned int i = 0; i < ARRAY_SIZE(hybrids); i++) {
@@ -283,9 +287,10 @@ TEST(a_metric_names_its_type_of_core_unless_it_covers_all)
 			u32 own = selection->metrics[m].unit;
 
 			typed += own != PMURING_NONE;
-			for (u32 unit = 0; run.machine.units[unit].flags & PMURING_UNIT_CORE_PMU; unit++)
+			for (u32 unit = 0; run.machine.units[unit].flags & PMURING_UNIT_CORE_PMU;
+			     unit++)
 				EXPECT_TRUE(inputs_cover(m, own == PMURING_NONE ? unit : own))
-				TH_LOG("%s %s", hybrids[i], selection->metrics[m].name);
+			TH_LOG("%s %s", hybrids[i], selection->metrics[m].name);
 		}
 	}
 	EXPECT_LT(80, typed);

@@ -41,7 +41,8 @@ static bool value_read(const char *word, const char *key, u64 *value)
 static int field_read(const char *word, struct pmr_modifiers *modifiers, struct pmr_error *error)
 {
 	static const char *const spellings[ARRAY_SIZE(modifiers->fields)][2] = {
-		{ "c", "cmask" }, { "e", "edge" }, { "i", "inv" }, { "t", "t" }, { "amt", "any" }, { "eq", "eq" },
+		{ "c", "cmask" }, { "e", "edge" },  { "i", "inv" },
+		{ "t", "t" },	  { "amt", "any" }, { "eq", "eq" },
 	};
 
 	for (unsigned int i = 0; i < ARRAY_SIZE(spellings); i++) {
@@ -93,13 +94,15 @@ int pmr_modifiers_read(char *text, struct pmr_modifiers *modifiers, struct pmr_e
 		return ret;
 	ret = modifier_read(text, modifiers, error);
 	if (!ret)
-		return pmr_modifier_refuse(strchr(text, ':') ? strrchr(text, ':') + 1 : text, error);
+		return pmr_modifier_refuse(strchr(text, ':') ? strrchr(text, ':') + 1 : text,
+					   error);
 	return ret < 0 ? ret : 0;
 }
 
 bool pmr_modifier_is_perfs(const char *word)
 {
-	return strpbrk(word, PERF_ONLY_LETTERS) && !word[strspn(word, MODE_LETTERS PERF_ONLY_LETTERS)];
+	return strpbrk(word, PERF_ONLY_LETTERS) &&
+	       !word[strspn(word, MODE_LETTERS PERF_ONLY_LETTERS)];
 }
 
 int pmr_modifier_refuse(const char *word, struct pmr_error *error)
@@ -107,15 +110,17 @@ int pmr_modifier_refuse(const char *word, struct pmr_error *error)
 	struct pmr_modifiers unused = {};
 
 	if (pmr_modifier_is_perfs(word))
-		return pmr_fail(error, EOPNOTSUPP,
-				"perf's :%c means nothing here, where every event counts all the time: drop it",
-				*strpbrk(word, PERF_ONLY_LETTERS));
+		return pmr_fail(
+			error, EOPNOTSUPP,
+			"perf's :%c means nothing here, where every event counts all the time: drop it",
+			*strpbrk(word, PERF_ONLY_LETTERS));
 	if (modifier_read(word, &unused, error))
 		return pmr_fail(error, EINVAL,
 				"modifiers go after the last slash, as in cpu/cycles/u");
-	return pmr_fail(error, EINVAL,
-			"':%.64s' is no modifier: there are :u and :k, and fields such as :c1, :e1 and :i1",
-			word);
+	return pmr_fail(
+		error, EINVAL,
+		"':%.64s' is no modifier: there are :u and :k, and fields such as :c1, :e1 and :i1",
+		word);
 }
 
 static const char *threshold_field(const struct pmr_rules *rules)

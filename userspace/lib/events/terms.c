@@ -93,7 +93,8 @@ static int target_find(struct pmr_reading *reading, const char *pmu)
 
 	/* On a hybrid, pcm-raw's core/ means the P-cores and its atom/ the E-cores. */
 	if (!strcasecmp(pmu, "core"))
-		pmu = pmr_machine_unit(reading->machine, "cpu_core") == PMURING_NONE ? "cpu" : "cpu_core";
+		pmu = pmr_machine_unit(reading->machine, "cpu_core") == PMURING_NONE ? "cpu" :
+										       "cpu_core";
 	else if (!strcasecmp(pmu, "atom"))
 		pmu = "cpu_atom";
 	if (!strcasecmp(pmu, "cpu")) {
@@ -185,8 +186,9 @@ static int base_read(struct pmr_reading *reading, struct terms *terms)
 		bool config = !strcasecmp(term->key, "config");
 
 		if (rules->core && !strcasecmp(term->key, "fixed"))
-			return pmr_fail(reading->error, EINVAL,
-					"name the fixed counters one by one, as instructions,cycles,ref-cycles");
+			return pmr_fail(
+				reading->error, EINVAL,
+				"name the fixed counters one by one, as instructions,cycles,ref-cycles");
 		if (term->done || (!config && (term->value || pmr_field_find(rules, term->key))))
 			continue;
 		if (base)
@@ -256,12 +258,14 @@ static int extra_words_read(const struct pmr_core *core, struct terms *terms,
 	else if (rule && terms->from_pcm_raw && rule->extra == PMR_EXTRA_FRONTEND)
 		own = 2;
 	if (!rule && any != words[own])
-		return pmr_fail(error, EINVAL,
-				"this event has no second register: give config2 or config4 with the event that uses it");
+		return pmr_fail(
+			error, EINVAL,
+			"this event has no second register: give config2 or config4 with the event that uses it");
 	if (any && !words[own])
-		return pmr_fail(error, EINVAL,
-				"this event takes its second register from %s: give the value there",
-				keys[own]);
+		return pmr_fail(
+			error, EINVAL,
+			"this event takes its second register from %s: give the value there",
+			keys[own]);
 	if (any)
 		event->config1 = words[own];
 	return 0;
@@ -282,9 +286,10 @@ static int term_apply(const struct pmr_rules *rules, const struct term *term,
 		return pmr_fail(error, EOPNOTSUPP, PMR_NEEDS_PEBS);
 	if (!strcasecmp(term->key, "offcore_rsp") && term->value &&
 	    pmr_number_parse(term->value, &value) && value > 9 && !strpbrk(term->value, "xX"))
-		return pmr_fail(error, EINVAL,
-				"perf reads offcore_rsp=%s as decimal, and pcm-core as hex: write it in hex, after 0x",
-				term->value);
+		return pmr_fail(
+			error, EINVAL,
+			"perf reads offcore_rsp=%s as decimal, and pcm-core as hex: write it in hex, after 0x",
+			term->value);
 	err = pmr_term_apply(rules, event, term->key, term->value, error);
 	return err == -ENOENT ? -EINVAL : err;
 }
@@ -376,7 +381,8 @@ static int pmu_read(struct pmr_reading *reading, const char *pmu, struct terms *
 int pmr_reading_terms(struct pmr_reading *reading, char *pmu, char *text)
 {
 	struct pmr_meaning *meaning = reading->meaning;
-	struct terms terms = { .from_pcm_raw = !strcasecmp(pmu, "core") || !strcasecmp(pmu, "atom") };
+	struct terms terms = { .from_pcm_raw = !strcasecmp(pmu, "core") ||
+					       !strcasecmp(pmu, "atom") };
 	int err;
 
 	err = terms_split(&terms, text, reading->error) ?: label_read(reading, &terms);

@@ -112,7 +112,12 @@ static const struct builtin builtins[] = {
 	  TRANSITIONS,
 	  { PMR_UNCORE_EXT_SEL } },
 	{ "UNC_P_FREQ_TRANS_CYCLES", ONLY(IVBEP), "pcu", BARE, TRANSITIONS, { 0x60 } },
-	{ "UNC_P_FREQ_TRANS_CYCLES", ON(HSX, GNR), "pcu", BARE | NOT_GRAND_RIDGE, TRANSITIONS, { 0x74 } },
+	{ "UNC_P_FREQ_TRANS_CYCLES",
+	  ON(HSX, GNR),
+	  "pcu",
+	  BARE | NOT_GRAND_RIDGE,
+	  TRANSITIONS,
+	  { 0x74 } },
 
 	ENERGY("energy-pkg", PKG, "the package"),
 	ENERGY("energy-cores", CORES, "all cores"),

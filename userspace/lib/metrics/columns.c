@@ -185,9 +185,10 @@ int pmr_bind_event(void *context, const char *name, struct pmr_error *error)
 	if (found >= 0)
 		return found;
 	if (means_length(name))
-		return pmr_fail(error, ENOENT,
-				"no event is named '%s'; did you mean dt, the row's length in seconds?",
-				name);
+		return pmr_fail(
+			error, ENOENT,
+			"no event is named '%s'; did you mean dt, the row's length in seconds?",
+			name);
 	/* The resolver would take "read", or the "ref" of ref-cycles, for perf's rNNN. */
 	if (strspn(name, "rR") == 1 && name[1] && !name[1 + strspn(name + 1, "abcdefABCDEF")])
 		return pmr_fail(error, ENOENT, "no event is named '%s'; for a raw event write r0%s",
