@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* AMD's core PMU: four legacy counters, six with PerfCtrExtCore, or as PerfMonV2 says. */
-#include "compat.h"
+/* The registers of AMD's core PMU. */
 #include "pmu/core_pmu.h"
 
 #define AMD_GLOBAL_CONTROL 0xc0000301
 #define AMD_GLOBAL_STATUS_CLEAR 0xc0000302
-#define AMD_PERFMON_LEAF 0x80000022
 /* Event 0xfff lends its counter to the one before it, for events that gain over 15 a cycle. */
 #define AMD_MERGE_SELECT (PMR_SEL_AMD_EVENT | PMR_SEL_ENABLE)
 
@@ -39,28 +37,14 @@ static void amd_core_plan(const struct pmr_request *request, struct pmr_plan *pl
 
 static const struct pmr_unit_ops amd_core_ops = { .usage = amd_core_usage, .plan = amd_core_plan };
 
-bool pmr_amd_core_describe(struct pmr_core_pmu *core)
+void pmr_amd_core_init(struct pmr_core_pmu *core, bool extended)
 {
-	bool extended = boot_cpu_has(X86_FEATURE_PERFCTR_CORE);
-	struct pmr_unit *unit = &core->unit;
-	unsigned int nr = extended ? 6 : 4;
-
-	unit->version = 1;
-	if (extended && boot_cpu_data.extended_cpuid_level >= AMD_PERFMON_LEAF &&
-	    (cpuid_eax(AMD_PERFMON_LEAF) & BIT(0))) {
-		unit->version = 2;
-		nr = cpuid_ebx(AMD_PERFMON_LEAF) & 0xf;
+	core->unit.ops = &amd_core_ops;
+	core->unit.flags |= PMURING_UNIT_FULL_WRITE;
+	core->general = extended ? amd_extended : amd_legacy;
+	core->reserved = core->general;
+	if (core->unit.version >= 2) {
 		core->global_control = AMD_GLOBAL_CONTROL;
 		core->global_clear = AMD_GLOBAL_STATUS_CLEAR;
 	}
-	core->general = extended ? amd_extended : amd_legacy;
-	core->reserved = core->general;
-
-	unit->ops = &amd_core_ops;
-	unit->flags |= PMURING_UNIT_FULL_WRITE;
-	unit->width = 48;
-	unit->offer.rules = pmr_core_rules(&pmr_model, 0);
-	unit->offer.counters = BIT_ULL(nr) - 1;
-	unit->offer.config_mask = unit->offer.rules->config_mask;
-	return nr;
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/delay.h>
 #include <linux/hash.h>
 #include <linux/sched/signal.h>
 #include <linux/wait.h>
@@ -11,6 +12,9 @@
 /* Some events add up a queue's entries in every cycle: allow 170 a cycle at 6 GHz. */
 #define PMR_CORE_MAX_PER_US (1 << 20)
 
+#define PMR_INSTRUCTIONS 0xc0 /* on Intel and AMD alike */
+#define PMR_PROBE_US 5
+
 static struct pmr_core_pmu pmr_cores[PMR_MAX_CORE_TYPES];
 static unsigned int pmr_nr_cores;
 
@@ -21,22 +25,102 @@ static DECLARE_WAIT_QUEUE_HEAD(pmr_reservation_wait);
 
 static bool pmr_core_describe(struct pmr_core_pmu *core)
 {
+	struct pmr_core_layout layout;
+
+	if (!pmr_cpuid_core(pmr_cpuid_here, &layout))
+		return false;
+	core->unit = (struct pmr_unit){
+		.offer = layout.offer,
+		.flags = layout.flags | PMURING_UNIT_CORE_PMU,
+		.width = layout.width,
+		.fixed_width = layout.fixed_width,
+		.max_per_us = PMR_CORE_MAX_PER_US,
+		.version = layout.version,
+		.core_type = layout.core_type,
+		.absent_events = layout.absent_events,
+	};
+	if (pmr_core_is_amd(layout.offer.rules->core))
+		pmr_amd_core_init(core, layout.extended);
+	else
+		pmr_intel_core_init(core);
+	return true;
+}
+
+/* Runs a free counter for a moment, and puts its registers back. */
+static bool pmr_core_counts(const struct pmr_unit *unit, unsigned int counter,
+			    struct pmr_plan *plan)
+{
+	const struct pmuring_event event = {};
+	const struct pmr_placement placement = {
+		.select = PMR_INSTRUCTIONS | PMR_SEL_OS | PMR_SEL_ENABLE,
+		.counter = counter,
+	};
+	const struct pmr_request request = {
+		.unit = unit,
+		.events = &event,
+		.which = &(u16){ 0 },
+		.placements = &placement,
+		.nr = 1,
+	};
+	u64 total, gains;
+
+	pmr_plan_clear(plan);
+	if (pmr_plan_add(plan, &request) || pmr_plan_apply(plan))
+		return false;
+	udelay(PMR_PROBE_US);
+	gains = pmr_plan_walk(plan, &total);
+	pmr_plan_restore(plan);
+	return gains;
+}
+
+/*
+ * A hypervisor may announce counters that fault, or that take a select and stay at
+ * zero. Leaves those out, and returns whether a general counter is known to work.
+ */
+static bool pmr_core_probe_guest(struct pmr_unit *unit, struct pmr_plan *plan)
+{
+	struct pmr_usage usage = {};
+	unsigned int counter;
+	u64 free;
+
+	if (unit->ops->usage(unit, NULL, &usage))
+		return false;
+	free = unit->offer.counters & ~usage.enabled;
+	pmr_for_each_counter(counter, free) {
+		if (!pmr_core_counts(unit, counter, plan))
+			unit->offer.counters &= ~BIT_ULL(counter);
+	}
+	/* If perf has them all, it has made a test of its own. */
+	return !(free & PMR_GENERAL_MASK) || (free & PMR_GENERAL_MASK & unit->offer.counters);
+}
+
+static bool pmr_core_probe(struct pmr_core_pmu *core)
+{
+	struct pmr_plan plan = {};
+	unsigned long flags;
+	bool works = false;
 	u64 value;
 
-	if (pmr_model.vendor == PMURING_VENDOR_INTEL && !pmr_intel_core_describe(core))
+	if (pmr_msr_read(core->general.select, &value) || pmr_reg_read(&PMR_PMC(0), &value))
 		return false;
-	if (pmr_model.vendor == PMURING_VENDOR_AMD && !pmr_amd_core_describe(core))
-		return false;
+	if (!pmr_cpuid_is_guest(pmr_cpuid_here))
+		return true;
 
-	/* A hypervisor may describe counters that it does not provide. */
-	return core->unit.ops && !pmr_msr_read(core->general.select, &value) &&
-	       !pmr_reg_read(&PMR_PMC(0), &value);
+	if (!pmr_plan_init(&plan, 1,
+			   PMR_SETTINGS_PER_EVENT + PMR_SETTINGS_PER_BOX + PMR_SETTINGS_PER_CORE,
+			   NUMA_NO_NODE)) {
+		/* This keeps perf from taking a counter that has been found free. */
+		local_irq_save(flags);
+		works = pmr_core_probe_guest(&core->unit, &plan);
+		local_irq_restore(flags);
+	}
+	pmr_plan_uninit(&plan);
+	return works;
 }
 
 struct pmr_unit *pmr_core_find(void)
 {
-	struct pmr_core_pmu core = { .unit.flags = PMURING_UNIT_CORE_PMU,
-				     .unit.max_per_us = PMR_CORE_MAX_PER_US };
+	struct pmr_core_pmu core = {};
 
 	if (!pmr_core_describe(&core))
 		return NULL;
@@ -44,7 +128,7 @@ struct pmr_unit *pmr_core_find(void)
 		if (pmr_cores[i].unit.core_type == core.unit.core_type)
 			return &pmr_cores[i].unit;
 
-	if (pmr_nr_cores == PMR_MAX_CORE_TYPES)
+	if (pmr_nr_cores == PMR_MAX_CORE_TYPES || !pmr_core_probe(&core))
 		return NULL;
 	pmr_cores[pmr_nr_cores] = core;
 	if (pmr_unit_register(&pmr_cores[pmr_nr_cores].unit))

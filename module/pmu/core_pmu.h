@@ -5,6 +5,7 @@
 
 #include "plan.h"
 #include "rules/core.h"
+#include "rules/describe.h"
 
 /* A core PMU's plan may hold this many settings beyond an ordinary box's: one a counter. */
 #define PMR_SETTINGS_PER_CORE PMR_MAX_CORE_COUNTERS
@@ -44,9 +45,9 @@ int pmr_core_wait_free(void);
 /* For each of @counters, the select that would place there what it counts now. */
 void pmr_core_read_selects(const struct pmr_core_pmu *core, u64 counters, u64 *selects);
 
-/* For the vendors' files. These two describe this CPU's PMU, or return false. */
-bool pmr_intel_core_describe(struct pmr_core_pmu *core);
-bool pmr_amd_core_describe(struct pmr_core_pmu *core);
+/* For the vendors' files. These two add the registers to what CPUID has said. */
+void pmr_intel_core_init(struct pmr_core_pmu *core);
+void pmr_amd_core_init(struct pmr_core_pmu *core, bool extended);
 u64 pmr_intel_fixed_select(unsigned int n);
 
 /* Reads a control register into @value and into the digest. */

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Intel's architectural core PMU, as CPUID describes it on each type of core. */
-#include <linux/bitfield.h>
+/* The registers of Intel's architectural core PMU. */
 #include <linux/topology.h>
 
 #include "compat.h"
@@ -24,8 +23,6 @@
 #define INTEL_FIXED_INTERRUPT 8ULL
 #define INTEL_FIXED_FIELD 0xfULL
 
-#define INTEL_CORE_TYPE_BIG 0x40
-
 static const struct pmr_bank intel_legacy = { 0x186, 0xc1, 1 };
 static const struct pmr_bank intel_v6 = { 0x1901, 0x1900, 4 };
 
@@ -33,8 +30,6 @@ static const u32 intel_extra_msrs[PMR_NR_EXTRAS] = {
 	[PMR_EXTRA_OFFCORE0] = 0x1a6, [PMR_EXTRA_OFFCORE1] = 0x1a7, [PMR_EXTRA_FRONTEND] = 0x3f7,
 	[PMR_EXTRA_SNOOP0] = 0x1328,  [PMR_EXTRA_SNOOP1] = 0x1329,
 };
-
-#define INTEL_ALDER_RAPTOR_LAKE "\x97\x9a\xb7\xba\xbf"
 
 static bool intel_uarch_in(const struct pmr_unit *unit, enum pmr_uarch first, enum pmr_uarch last)
 {
@@ -200,72 +195,15 @@ static void intel_core_plan(const struct pmr_request *request, struct pmr_plan *
 static const struct pmr_unit_ops intel_core_ops = { .usage = intel_core_usage,
 						    .plan = intel_core_plan };
 
-/* Leaf 0x23 speaks of this very core, where leaf 0xa gives what all types share. */
-static bool intel_describe_extended(struct pmr_unit *unit, u32 *general, u32 *fixed)
-{
-	u32 eax = 0, ebx, ecx, edx;
-
-	if (boot_cpu_data.cpuid_level >= 0x23)
-		cpuid_count(7, 1, &eax, &ebx, &ecx, &edx);
-	if (eax & BIT(8))
-		cpuid_count(0x23, 0, &eax, &ebx, &ecx, &edx);
-	else
-		eax = ebx = 0;
-
-	if (!(ebx & BIT(0)))
-		unit->offer.config_mask &= ~PMR_SEL_UMASK2;
-	if (!(ebx & BIT(1)))
-		unit->offer.config_mask &= ~PMR_SEL_EQ;
-	if (!(eax & BIT(1)))
-		return false;
-	cpuid_count(0x23, 1, general, fixed, &ecx, &edx);
-	return true;
-}
-
-/* @ecx and @edx are leaf 0xa's. */
-static void intel_describe_counters(struct pmr_unit *unit, u32 nr_general, u32 ecx, u32 edx)
-{
-	u32 nr_fixed = unit->version < 2 ? 0 : FIELD_GET(GENMASK(4, 0), edx);
-	u32 general, fixed;
-
-	/* Early parts have three and do not say so. */
-	if (unit->version >= 2 && unit->version < 5 && !boot_cpu_has(X86_FEATURE_HYPERVISOR))
-		nr_fixed = max(nr_fixed, 3U);
-	general = BIT_ULL(min(nr_general, 32U)) - 1;
-	fixed = (BIT_ULL(nr_fixed) - 1) | (unit->version >= 5 ? ecx : 0);
-
-	/* These big cores have more than leaf 0xa admits, unless the small ones are off. */
-	if (!intel_describe_extended(unit, &general, &fixed) &&
-	    pmr_model_in(INTEL_ALDER_RAPTOR_LAKE) && unit->core_type >> 24 == INTEL_CORE_TYPE_BIG &&
-	    nr_general <= 6 && hweight32(fixed) <= 3) {
-		general = general << 2 | 3;
-		fixed = fixed << 1 | 1;
-	}
-	fixed &= GENMASK(PMR_MAX_FIXED - 1, 0);
-	unit->offer.counters = general | (u64)fixed << PMURING_FIXED;
-}
-
-/* @features is leaf 7's EDX. */
-static void intel_describe_quirks(struct pmr_unit *unit, u32 features)
-{
-	bool force_abort = features & BIT(13), always_aborts = features & BIT(11);
-
-	/* Counter 3 is safe only while MSR 0x10f aborts all transactions: not ours to ask. */
-	if (force_abort && !always_aborts) {
-		unit->offer.counters &= ~BIT_ULL(3);
-		unit->flags |= PMURING_UNIT_TSX_COUNTER3;
-	}
-	if (!boot_cpu_has(X86_FEATURE_RTM) && !boot_cpu_has(X86_FEATURE_HLE))
-		unit->offer.config_mask &= ~(PMR_SEL_IN_TX | PMR_SEL_IN_TX_CP);
-	if (intel_uarch_in(unit, PMR_UARCH_SANDY_BRIDGE, PMR_UARCH_HASWELL) &&
-	    cpumask_weight(topology_sibling_cpumask(raw_smp_processor_id())) > 1)
-		unit->flags |= PMURING_UNIT_HT_LEAK;
-}
-
-static void intel_describe_registers(struct pmr_core_pmu *core)
+void pmr_intel_core_init(struct pmr_core_pmu *core)
 {
 	struct pmr_unit *unit = &core->unit;
 	u64 capabilities;
+
+	unit->ops = &intel_core_ops;
+	if (intel_uarch_in(unit, PMR_UARCH_SANDY_BRIDGE, PMR_UARCH_HASWELL) &&
+	    cpumask_weight(topology_sibling_cpumask(raw_smp_processor_id())) > 1)
+		unit->flags |= PMURING_UNIT_HT_LEAK;
 
 	core->reserved = intel_legacy;
 	core->general = intel_legacy;
@@ -283,35 +221,4 @@ static void intel_describe_registers(struct pmr_core_pmu *core)
 		core->global_control = INTEL_GLOBAL_CONTROL;
 		core->global_clear = INTEL_GLOBAL_STATUS_CLEAR;
 	}
-}
-
-bool pmr_intel_core_describe(struct pmr_core_pmu *core)
-{
-	struct pmr_unit *unit = &core->unit;
-	u32 eax, ebx, ecx, edx, features;
-
-	if (boot_cpu_data.cpuid_level < 0xa)
-		return false;
-	cpuid_count(7, 0, &eax, &ebx, &ecx, &features);
-	if ((features & BIT(15)) && boot_cpu_data.cpuid_level >= 0x1a)
-		unit->core_type = cpuid_eax(0x1a);
-
-	cpuid(0xa, &eax, &ebx, &ecx, &edx);
-	unit->version = FIELD_GET(GENMASK(7, 0), eax);
-	unit->width = FIELD_GET(GENMASK(23, 16), eax);
-	unit->fixed_width = FIELD_GET(GENMASK(12, 5), edx) ?: unit->width;
-	if (!unit->version || !unit->width || max(unit->width, unit->fixed_width) > 64)
-		return false;
-	/* Events past the end of the list are absent too. */
-	unit->absent_events = ebx | ~(BIT_ULL(min(eax >> 24, 32U)) - 1);
-
-	unit->ops = &intel_core_ops;
-	unit->offer.rules = pmr_core_rules(&pmr_model, unit->core_type);
-	unit->offer.config_mask = unit->offer.rules->config_mask;
-	if (unit->version < 3 || (edx & BIT(15)))
-		unit->offer.config_mask &= ~PMR_SEL_ANY;
-	intel_describe_counters(unit, FIELD_GET(GENMASK(15, 8), eax), ecx, edx);
-	intel_describe_quirks(unit, features);
-	intel_describe_registers(core);
-	return unit->offer.counters & BIT_ULL(0);
 }

@@ -1,19 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0
 /* RAPL: read-only 32-bit energy counters, each domain in its own fraction of a joule. */
 #include <linux/bitfield.h>
+#include <linux/delay.h>
 #include <linux/math64.h>
+#include <linux/nodemask.h>
+#include <linux/smp.h>
 #include <linux/time64.h>
+#include <linux/topology.h>
 
 #include "box.h"
-#include "compat.h"
+#include "rules/describe.h"
 
 #define ENERGY_UNIT GENMASK(12, 8)
-#define CPUID_POWER 0x80000007
-#define POWER_RAPL BIT(14) /* EDX */
 
 /* Eight times the hottest socket, since a refresh may come late and bring more with it. */
 #define MAX_WATTS 4000
 #define MICRO_PER_JOULE 1000000
+/* Counters refresh about every millisecond, but a server's platform counts whole joules. */
+#define ADVANCE_WAIT_MS 100
 
 struct rapl_msrs {
 	u32 unit;
@@ -59,42 +63,87 @@ static u32 rapl_source(unsigned int box, unsigned int source, struct pmr_read *r
 	return msrs->energy[source];
 }
 
-/* A domain that a part lacks faults, or has counted nothing since reset. */
-static bool domain_exists(unsigned int source)
+/* A domain that a part lacks may fault. */
+static u32 energy_read_here(unsigned int source)
 {
 	u64 energy;
 
-	if (pmr_msr_read(msrs->energy[source], &energy))
-		return false;
-	/* Only one socket of a server meters the platform, and it may be another. */
-	if (source == PMR_ENERGY_PSYS && pmr_energy_unit(&pmr_model) == PMR_ENERGY_UNIT_FIXED_PSYS)
-		return true;
-	return (u32)energy;
+	return pmr_msr_read(msrs->energy[source], &energy) ? 0 : energy;
 }
 
-static void domains_probe(struct pmr_bank *bank)
+static void platform_energy_add(void *sum)
+{
+	atomic_add(energy_read_here(PMR_ENERGY_PSYS), sum);
+}
+
+/* Only one socket of a server meters the platform, and it may be another. */
+static u32 energy_read(unsigned int source)
+{
+	atomic_t sum = ATOMIC_INIT(0);
+
+	if (source != PMR_ENERGY_PSYS)
+		return energy_read_here(source);
+	on_each_cpu(platform_energy_add, &sum, true);
+	return atomic_read(&sum);
+}
+
+/* A domain that is not metered faults, reads zero, or stays at some other value. */
+static bool domain_advances(unsigned int source)
+{
+	u32 first = energy_read(source);
+
+	/* The graphics use nothing while they sleep, so it is enough that they once did. */
+	if (!first || source == PMR_ENERGY_GPU)
+		return first;
+	for (unsigned int ms = 0; ms < ADVANCE_WAIT_MS; ms++) {
+		usleep_range(USEC_PER_MSEC, 2 * USEC_PER_MSEC);
+		if (energy_read(source) != first)
+			return true;
+	}
+	return false;
+}
+
+static u64 domains_advancing(u64 domains)
 {
 	for (unsigned int source = 0; source < PMR_NR_ENERGIES; source++) {
-		struct pmr_read read;
-		u64 per_us;
-
-		if (!(bank->unit.offer.counters & BIT_ULL(source)))
-			continue;
-		if (!domain_exists(source)) {
-			bank->unit.offer.counters &= ~BIT_ULL(source);
-			continue;
-		}
-		rapl_source(0, source, &read);
-		per_us = div64_u64((u64)MAX_WATTS * read.scale_den, read.scale_num * USEC_PER_SEC);
-		bank->type.max_per_us = max_t(u64, bank->type.max_per_us, per_us + 1);
+		if ((domains & BIT_ULL(source)) && !domain_advances(source))
+			domains &= ~BIT_ULL(source);
 	}
+	return domains;
 }
 
+static u32 domains_max_per_us(u64 domains)
+{
+	u64 most = 0;
+
+	for (unsigned int source = 0; source < PMR_NR_ENERGIES; source++) {
+		struct pmr_read read;
+
+		if (!(domains & BIT_ULL(source)))
+			continue;
+		rapl_source(0, source, &read);
+		most = max(most, div64_u64((u64)MAX_WATTS * read.scale_den,
+					   read.scale_num * USEC_PER_SEC));
+	}
+	return most + 1;
+}
+
+/* The first die decides which domains there are. Another that lacks one gets no box. */
 static int rapl_find(struct pmr_bank *bank)
 {
-	if (!bank->unit.nr_boxes)
-		domains_probe(bank);
-	return bank->unit.offer.rules->scope == PMURING_SCOPE_CORE ? 0 : pmr_bank_find_msrs(bank);
+	struct pmr_offer *offer = &bank->unit.offer;
+	u64 needed = offer->counters & ~(BIT_ULL(PMR_ENERGY_GPU) | BIT_ULL(PMR_ENERGY_PSYS));
+
+	if (!node_state(cpu_to_node(bank->cpu), N_MEMORY))
+		needed &= ~BIT_ULL(PMR_ENERGY_RAM);
+
+	if (!bank->unit.nr_boxes) {
+		offer->counters = domains_advancing(offer->counters);
+		bank->type.max_per_us = domains_max_per_us(offer->counters);
+	} else if (domains_advancing(needed) != needed) {
+		return 0;
+	}
+	return offer->rules->scope == PMURING_SCOPE_CORE ? 0 : pmr_bank_find_msrs(bank);
 }
 
 #define RAPL(unit)                                                                        \
@@ -110,9 +159,7 @@ int pmr_rapl_init(void)
 	bool amd = pmr_model.vendor == PMURING_VENDOR_AMD;
 	u64 unit;
 
-	if (!pmr_uncore_rules_named(&pmr_model, package.name))
-		return 0;
-	if (amd && !(cpuid_edx(CPUID_POWER) & POWER_RAPL))
+	if (!pmr_cpuid_has_energy(pmr_cpuid_here))
 		return 0;
 
 	msrs = amd ? &amd_msrs : &intel_msrs;

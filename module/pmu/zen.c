@@ -1,39 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0
 /* AMD Zen's L3, Data Fabric and memory controllers. CPUID announces each of them. */
-#include <linux/bitfield.h>
-#include <asm/cpufeature.h>
-
 #include "box.h"
-#include "compat.h"
+#include "rules/describe.h"
 
-#define CPUID_PERFMON 0x80000022
-#define PERFMON_V2 BIT(0) /* EAX */
-#define PERFMON_DF_COUNTERS GENMASK(15, 10) /* EBX */
-#define PERFMON_UMC_COUNTERS GENMASK(21, 16) /* EBX: of all controllers together */
-
-struct perfmon {
-	u32 counts;
-	u32 active_umcs;
-};
-
-static bool perfmon_read(struct perfmon *perfmon)
+/* Narrows the unit to what its first domain announces. Returns false if this one has less. */
+static bool counters_limit(struct pmr_bank *bank, unsigned int nr)
 {
-	u32 eax, edx;
+	u64 counters = bank->unit.offer.rules->counters & (BIT_ULL(min(nr, 32U)) - 1);
 
-	if (boot_cpu_data.extended_cpuid_level < CPUID_PERFMON)
-		return false;
-	cpuid_count(CPUID_PERFMON, 0, &eax, &perfmon->counts, &perfmon->active_umcs, &edx);
-	return eax & PERFMON_V2;
-}
-
-static void counters_limit(struct pmr_bank *bank, unsigned int nr)
-{
-	bank->unit.offer.counters &= BIT_ULL(nr) - 1;
+	if (counters && !bank->unit.nr_boxes)
+		bank->unit.offer.counters = counters;
+	return counters && !(bank->unit.offer.counters & ~counters);
 }
 
 static int l3_find(struct pmr_bank *bank)
 {
-	return boot_cpu_has(X86_FEATURE_PERFCTR_LLC) ? pmr_bank_find_msrs(bank) : 0;
+	struct pmr_zen_layout zen = pmr_cpuid_zen(pmr_cpuid_here);
+
+	return counters_limit(bank, zen.l3_counters) ? pmr_bank_find_msrs(bank) : 0;
 }
 
 static u32 l3_pmc(unsigned int counter)
@@ -43,13 +27,9 @@ static u32 l3_pmc(unsigned int counter)
 
 static int df_find(struct pmr_bank *bank)
 {
-	struct perfmon perfmon;
+	struct pmr_zen_layout zen = pmr_cpuid_zen(pmr_cpuid_here);
 
-	if (!boot_cpu_has(X86_FEATURE_PERFCTR_NB))
-		return 0;
-	counters_limit(bank,
-		       perfmon_read(&perfmon) ? FIELD_GET(PERFMON_DF_COUNTERS, perfmon.counts) : 4);
-	return pmr_bank_find_msrs(bank);
+	return counters_limit(bank, zen.df_counters) ? pmr_bank_find_msrs(bank) : 0;
 }
 
 /* The L3's six indices lie between the fabric's first four and the rest. */
@@ -61,20 +41,14 @@ static u32 df_pmc(unsigned int counter)
 /* The active controllers share out one run of select and counter pairs. */
 static int umc_find(struct pmr_bank *bank)
 {
-	struct perfmon perfmon;
-	unsigned int nr, each;
+	struct pmr_zen_layout zen = pmr_cpuid_zen(pmr_cpuid_here);
 	int err = 0;
 
-	if (!perfmon_read(&perfmon) || !perfmon.active_umcs)
+	if (!counters_limit(bank, zen.umc_counters))
 		return 0;
-	nr = hweight32(perfmon.active_umcs);
-	each = FIELD_GET(PERFMON_UMC_COUNTERS, perfmon.counts) / nr;
-	if (!each)
-		return 0;
-
-	counters_limit(bank, each);
-	for (unsigned int id = 0; id < nr && !err; id++)
-		err = pmr_bank_add_box(bank, id, id * each * bank->type.stride, 0);
+	for (unsigned int id = 0; id < zen.umcs && !err; id++)
+		err = pmr_bank_add_box(bank, id, id * zen.umc_counters * bank->type.stride,
+				       id < zen.counting_umcs ? 0 : PMR_BOX_UNREACHABLE);
 	return err;
 }
 
@@ -108,6 +82,5 @@ int pmr_zen_init(void)
 {
 	static const struct pmr_box_type *const types[] = { &l3, &df, &umc, NULL };
 
-	/* Without it, nothing says which CPUs share an L3 or a fabric. */
-	return boot_cpu_has(X86_FEATURE_TOPOEXT) ? pmr_banks_add(types) : 0;
+	return pmr_banks_add(types);
 }

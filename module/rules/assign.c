@@ -314,7 +314,8 @@ int pmr_assign(const struct pmr_offer *offer, const struct pmuring_event *events
 			.select = general_select(rules, config),
 			.paired = p.core && pmr_core_is_paired(p.core, config),
 		};
-		p.counters[i] = pmr_event_counters(offer, event_at(&p, i)) & ~foreign_misfits(&p, i);
+		p.counters[i] = pmr_event_counters(offer, event_at(&p, i)) &
+				~foreign_misfits(&p, i);
 		if (!p.counters[i])
 			err = refuse(&p, PMURING_REASON_NO_COUNTER, i, NOBODY, 0);
 	}

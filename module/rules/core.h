@@ -39,7 +39,7 @@
 #define PMR_FIXED_CODE(n) ((u64)((n) + 1) << 8)
 
 enum pmr_uarch {
-	PMR_UARCH_INTEL, /* unknown: architectural and raw events only */
+	PMR_UARCH_INTEL, /* unknown, or before Nehalem: architectural and raw events only */
 	PMR_UARCH_NEHALEM,
 	PMR_UARCH_WESTMERE,
 	PMR_UARCH_SANDY_BRIDGE,
@@ -51,7 +51,7 @@ enum pmr_uarch {
 	PMR_UARCH_GOLDEN_COVE,
 	PMR_UARCH_REDWOOD_COVE,
 	PMR_UARCH_LION_COVE, /* and Cougar Cove */
-	PMR_UARCH_COYOTE_COVE,
+	PMR_UARCH_COYOTE_COVE, /* and Panther Cove */
 	PMR_UARCH_SILVERMONT,
 	PMR_UARCH_KNIGHTS_LANDING,
 	PMR_UARCH_GOLDMONT, /* and Goldmont Plus */

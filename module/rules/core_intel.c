@@ -19,6 +19,18 @@
 #define UOP_CYCLES \
 	ROWS(CODE_MASKED(0x010e, 0xf), CODE_MASKED(0x01c2, 0xf), CODE_MASKED(0x01b1, 0xf))
 
+/* On big cores with more than four counters, many events count only on the first four. */
+static const struct pmr_constraint unknown_constraints[] = {
+	CODE(0x003c, ANY_COUNTER), CODE(0x00c0, ANY_COUNTER), CODE(0x013c, ANY_COUNTER),
+	CODE(0x4f2e, ANY_COUNTER), CODE(0x412e, ANY_COUNTER), CODE(0x00c4, ANY_COUNTER),
+	CODE(0x00c5, ANY_COUNTER), CODE(0x01a4, ANY_COUNTER), EVENTS(0x00, 0xff, 0xf), {},
+};
+
+static const struct pmr_constraint core2_constraints[] = {
+	EVENT(0x10, 0x1), EVENTS(0x11, 0x13, 0x2), EVENT(0x14, 0x1), EVENT(0x18, 0x1),
+	EVENT(0x19, 0x2), EVENT(0xa1, 0x1), EVENT(0xc9, 0x1), EVENT(0xcb, 0x1), {},
+};
+
 static const struct pmr_constraint nehalem_constraints[] = {
 	EVENTS(0x40, 0x43, 0x3), EVENT(0x48, 0x3), EVENT(0x4c, 0x3), EVENT(0x4e, 0x3),
 	EVENTS(0x51, 0x53, 0x3), EVENT(0x63, 0x3), EVENT(0xb7, 0x4), {},
@@ -77,15 +89,27 @@ static const struct pmr_constraint golden_cove_constraints[] = {
 
 #define LION_COVE_ON \
 	ROWS(CODE(0x04a4, 0x1), CODE(0x08a4, 0x1), CODE(0x10a4, 0x8), CODE(0x01b1, 0x8), \
-	     CODE(0x02cd, 0x3), CODE(0x87d0, ANY_COUNTER), EVENTS(0xd0, 0xdf, 0xf))
+	     CODE(0x02cd, 0x3), EVENT(0x20, 0xf), EVENTS(0xd0, 0xdf, 0xf))
 
 static const struct pmr_constraint lion_cove_constraints[] = {
-	LION_COVE_ON, EVENT(0x20, 0xf), EVENTS(0x2a, 0x2b, 0xf), EVENT(0x48, 0x4),
+	CODE(0x87d0, ANY_COUNTER), LION_COVE_ON, EVENTS(0x2a, 0x2b, 0xf), EVENT(0x48, 0x4),
 	EVENT(0x75, 0x4), CODE(0x08a3, 0x4), CODE(0x0ca3, 0x4), CODE(0x00e0, 0xf), {},
 };
 
+/* Events that count only what an off-module response register chooses, which is not programmed. */
+#define OFF_MODULE(event) \
+	ROWS(CODE(0x0100 | (event), 0), CODE(0x0200 | (event), 0), CODE(0x0400 | (event), 0), \
+	     CODE(0x0800 | (event), 0))
+
 static const struct pmr_constraint coyote_cove_constraints[] = {
-	LION_COVE_ON, CODE(0x0446, 0xf), CODE(0x0846, 0xf), EVENT(0x48, 0xf), EVENT(0x75, 0xf), {},
+	OFF_MODULE(0x2a), OFF_MODULE(0x4f), OFF_MODULE(0xd6), LION_COVE_ON, CODE(0x0446, 0xf),
+	CODE(0x0846, 0xf), CODE(0x0847, 0xf), EVENT(0x48, 0xf), EVENT(0x75, 0xf), CODE(0x0176, 0xf),
+	EVENT(0x79, 0xf), CODE(0x01b2, 0xf), CODE(0x02b2, 0xf), EVENT(0xce, 0x1), {},
+};
+
+static const struct pmr_constraint arctic_wolf_constraints[] = {
+	OFF_MODULE(0xb7), CODE(0x0175, 0x1), CODE(0x0275, 0x2), CODE(0x21d3, 0x1),
+	CODE(0x22d3, 0x1), {},
 };
 
 #define OFFCORE0(code, valid) { code, PMR_EXTRA_OFFCORE0, valid }
@@ -142,9 +166,8 @@ static const struct pmr_extra_rule tremont_extras[] = {
 	OFFCORE_ATOM(0x800ff0ffffff9fff, 0xff0ffffff9fff), {},
 };
 
-/* Bits 46 and 47, for write-backs, are in Intel's list though not in Linux's mask. */
 static const struct pmr_extra_rule gracemont_extras[] = {
-	OFFCORE_ATOM(0xc03fffffffff, 0xc03fffffffff), {},
+	OFFCORE_ATOM(0x8003f03fffffffff, 0x3f03fffffffff), {},
 };
 
 static const struct pmr_extra_rule crestmont_extras[] = {
@@ -198,7 +221,7 @@ CORE(coyote, COYOTE_COVE, coyote_cove_extras, TWINS_REF_SLOTS, 0x01cd);
 CORE(silvermont, SILVERMONT, silvermont_extras, TWINS, 0);
 CORE(knights, KNIGHTS_LANDING, knights_extras, TWINS, 0);
 CORE(goldmont, GOLDMONT, goldmont_extras, TWINS, 0);
-CORE(tremont, TREMONT, tremont_extras, TWINS, 0);
+CORE(tremont, TREMONT, tremont_extras, TWINS_REF, 0);
 CORE(gracemont, GRACEMONT, gracemont_extras, TWINS_REF, 0x05d0);
 CORE(crestmont, CRESTMONT, crestmont_extras, TWINS_REF, 0x05d0);
 CORE(skymont, SKYMONT, crestmont_extras, TWINS_TOPDOWN, 0x05d0);
@@ -213,9 +236,10 @@ CORE(wolf, ARCTIC_WOLF, NULL, TWINS_TOPDOWN, 0x05d0);
 		.constraints = (table), .core = &kind##_core, .fields = fields, \
 	}
 
-RULES(unknown, "cpu", unknown, 0xf, 0x7, ANY | V6, NULL);
-RULES(unknown_p, "cpu_core", unknown, 0xff, 0xf, V6, NULL);
-RULES(unknown_e, "cpu_atom", unknown, 0xff, 0x7, V6, NULL);
+RULES(unknown, "cpu", unknown, 0xf, 0x7, ANY | V6, unknown_constraints);
+RULES(unknown_p, "cpu_core", unknown, 0xff, 0xf, V6, unknown_constraints);
+RULES(unknown_e, "cpu_atom", unknown, 0xff, 0x7, V6, unknown_constraints);
+RULES(core2, "cpu", unknown, 0x3, 0x7, 0, core2_constraints);
 RULES(bonnell, "cpu", unknown, 0x3, 0x7, ANY, NULL);
 RULES(nehalem, "cpu", nehalem, 0xf, 0x7, ANY, nehalem_constraints);
 RULES(westmere, "cpu", westmere, 0xf, 0x7, ANY, westmere_constraints);
@@ -233,6 +257,7 @@ RULES(golden_p, "cpu_core", golden, 0xff, 0xf, TSX, golden_cove_constraints);
 RULES(redwood, "cpu", redwood, 0xff, 0xf, TSX, golden_cove_constraints);
 RULES(redwood_p, "cpu_core", redwood, 0xff, 0xf, TSX, golden_cove_constraints);
 RULES(lion_p, "cpu_core", lion, 0x3ff, 0xf, V6, lion_cove_constraints);
+RULES(coyote, "cpu", coyote, 0xff, 0xf, TSX | V6, coyote_cove_constraints);
 RULES(coyote_p, "cpu_core", coyote, 0xff, 0xf, V6, coyote_cove_constraints);
 RULES(silvermont, "cpu", silvermont, 0x3, 0x7, ANY, NULL);
 RULES(knights, "cpu", knights, 0x3, 0x7, ANY, NULL);
@@ -245,7 +270,7 @@ RULES(crestmont_e, "cpu_atom", crestmont, 0xff, 0x7, 0, NULL);
 RULES(crestmont_lp, "cpu_lowpower", crestmont, 0xff, 0x7, 0, NULL);
 RULES(skymont, "cpu", skymont, 0xff, 0x77, V6, NULL);
 RULES(skymont_e, "cpu_atom", skymont, 0xff, 0x77, V6, NULL);
-RULES(wolf_e, "cpu_atom", wolf, 0xff, 0x77, V6, NULL);
+RULES(wolf_e, "cpu_atom", wolf, 0xff, 0x77, V6, arctic_wolf_constraints);
 
 /* CPUID leaf 0x1a's EAX: the type of core above, and its native model below. */
 #define P_CORE(native) (0x40000000 | (native))
@@ -260,6 +285,7 @@ static const struct model_entry {
 		u32 core_type;
 	} cores[3];
 } models[] = {
+	{ 6, { 0x0f, 0x16, 0x17, 0x1d }, { { &core2 } } },
 	{ 6, { 0x1a, 0x1e, 0x1f, 0x2e }, { { &nehalem } } },
 	{ 6, { 0x25, 0x2c }, { { &westmere } } },
 	{ 6, { 0x2f }, { { &westmere_ex } } },
@@ -272,7 +298,9 @@ static const struct model_entry {
 	{ 6, { 0x4e, 0x5e, 0x55, 0x8e, 0x9e, 0xa5, 0xa6, 0x66 }, { { &skylake } } },
 	{ 6, { 0x6a, 0x6c, 0x7d, 0x7e, 0x8c, 0x8d, 0x9d, 0xa7 }, { { &ice_lake } } },
 	{ 6, { 0x8f, 0xcf }, { { &golden } } },
+	{ 6, { 0xd7 }, { { &golden, P_CORE(1) } } }, /* Raptor Lake's big cores alone */
 	{ 6, { 0xad, 0xae }, { { &redwood } } },
+	{ 19, { 0x01 }, { { &coyote } } },
 	{ 6, { 0x1c, 0x26, 0x27, 0x35, 0x36 }, { { &bonnell } } },
 	{ 6, { 0x37, 0x4a, 0x4c, 0x4d, 0x5a, 0x75 }, { { &silvermont } } },
 	{ 6, { 0x57, 0x85 }, { { &knights } } },

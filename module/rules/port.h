@@ -30,6 +30,7 @@ typedef __s64 s64;
 #ifndef ARRAY_SIZE
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
 #endif
+#define hweight32(word) ((unsigned int)__builtin_popcount(word))
 #define hweight64(word) ((unsigned int)__builtin_popcountll(word))
 #define __ffs64(word) ((unsigned int)__builtin_ctzll(word))
 

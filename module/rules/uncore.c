@@ -3,6 +3,7 @@
  * The exact list of models. One address means different things on different parts,
  * so a model that is not listed gets no uncore and no energy counters.
  */
+#include "core.h"
 #include "uncore_models.h"
 
 #define CORES BIT_ULL(PMR_ENERGY_CORES)
@@ -68,9 +69,10 @@ const char *const pmr_imc_sources[] = {
 	[PMR_IMC_IO] = "io_requests",	[PMR_NR_IMC_SOURCES] = NULL,
 };
 
-/* All of family 6. */
+#define OF_FAMILY(family, model) (((family)-6) << 8 | (model))
+
 static const struct intel_model {
-	u8 model;
+	u16 model; /* of family 6, unless OF_FAMILY() says otherwise */
 	enum pmr_uncore_family family;
 	const struct energy *energy;
 } intel_models[] = {
@@ -84,8 +86,8 @@ static const struct intel_model {
 	{ 0x6c, PMR_UNCORE_ICX, &hsx_energy }, /* Ice Lake-D */
 	{ 0x8f, PMR_UNCORE_SPR, &spr_energy }, /* Sapphire Rapids */
 	{ 0xcf, PMR_UNCORE_SPR, &spr_energy }, /* Emerald Rapids */
-	{ 0xad, PMR_UNCORE_GNR, &snbep_energy }, /* Granite Rapids */
-	{ 0xae, PMR_UNCORE_GNR, &snbep_energy }, /* Granite Rapids-D */
+	{ 0xad, PMR_UNCORE_GNR, &spr_energy }, /* Granite Rapids */
+	{ 0xae, PMR_UNCORE_GNR, &spr_energy }, /* Granite Rapids-D */
 	{ 0xaf, PMR_UNCORE_GNR, &snbep_energy }, /* Sierra Forest */
 	{ 0xb6, PMR_UNCORE_GNR, &snbep_energy }, /* Grand Ridge */
 	{ 0xdd, PMR_UNCORE_GNR, &snbep_energy }, /* Clearwater Forest */
@@ -105,6 +107,7 @@ static const struct intel_model {
 	{ 0xa6, PMR_UNCORE_SKL, &skl_energy },
 	{ 0x7d, PMR_UNCORE_ICL, &skl_energy }, /* Ice Lake */
 	{ 0x7e, PMR_UNCORE_ICL, &skl_energy },
+	{ 0x9d, PMR_UNCORE_ICL, &skl_energy },
 	{ 0xa7, PMR_UNCORE_RKL, &skl_energy }, /* Rocket Lake */
 	{ 0x8c, PMR_UNCORE_TGL_L, &skl_energy }, /* Tiger Lake */
 	{ 0x8d, PMR_UNCORE_TGL, &skl_energy },
@@ -116,52 +119,58 @@ static const struct intel_model {
 	{ 0xbf, PMR_UNCORE_ADL, &skl_energy },
 
 	{ 0x66, PMR_UNCORE_NONE, &skl_energy }, /* Cannon Lake */
+	{ 0x8a, PMR_UNCORE_NONE, &skl_energy }, /* Lakefield */
+	{ 0xd7, PMR_UNCORE_NONE, &skl_energy }, /* Bartlett Lake */
 	{ 0xaa, PMR_UNCORE_NONE, &skl_energy }, /* Meteor Lake */
 	{ 0xac, PMR_UNCORE_NONE, &skl_energy },
 	{ 0xb5, PMR_UNCORE_NONE, &skl_energy }, /* Arrow Lake */
 	{ 0xc5, PMR_UNCORE_NONE, &skl_energy },
 	{ 0xc6, PMR_UNCORE_NONE, &skl_energy },
 	{ 0xbd, PMR_UNCORE_NONE, &skl_energy }, /* Lunar Lake */
+	{ 0xcc, PMR_UNCORE_NONE, &skl_energy }, /* Panther Lake */
+	{ 0xd5, PMR_UNCORE_NONE, &skl_energy }, /* Wildcat Lake */
+	{ OF_FAMILY(18, 0x01), PMR_UNCORE_NONE, &skl_energy }, /* Nova Lake */
+	{ OF_FAMILY(18, 0x03), PMR_UNCORE_NONE, &skl_energy },
 	{ 0x57, PMR_UNCORE_NONE, &knl_energy }, /* Knights Landing */
 	{ 0x85, PMR_UNCORE_NONE, &knl_energy }, /* Knights Mill */
 	{ 0x37, PMR_UNCORE_NONE, &slm_energy }, /* Silvermont */
+	{ 0x4a, PMR_UNCORE_NONE, &slm_energy },
+	{ 0x5a, PMR_UNCORE_NONE, &slm_energy },
 	{ 0x4d, PMR_UNCORE_NONE, &snbep_energy }, /* Avoton */
 	{ 0x4c, PMR_UNCORE_NONE, &slm_energy }, /* Airmont */
 	{ 0x5c, PMR_UNCORE_NONE, &hsw_energy }, /* Goldmont */
 	{ 0x5f, PMR_UNCORE_NONE, &hsw_energy },
 	{ 0x7a, PMR_UNCORE_NONE, &hsw_energy }, /* Goldmont Plus */
+	{ 0x86, PMR_UNCORE_NONE, &skl_energy }, /* Tremont */
+	{ 0x96, PMR_UNCORE_NONE, &skl_energy },
+	{ 0x9c, PMR_UNCORE_NONE, &skl_energy },
 };
 
 static const struct intel_model *intel_model_find(const struct pmr_model *model)
 {
-	if (model->vendor != PMURING_VENDOR_INTEL || model->family != 6)
+	if (model->vendor != PMURING_VENDOR_INTEL || model->family < 6)
 		return NULL;
 	for (size_t i = 0; i < ARRAY_SIZE(intel_models); i++) {
-		if (intel_models[i].model == model->model)
+		if (intel_models[i].model == OF_FAMILY(model->family, model->model))
 			return &intel_models[i];
 	}
 	return NULL;
 }
 
-static bool is_zen5(u32 model)
-{
-	return model < 0x30 || (model >= 0x40 && model < 0x50) || (model >= 0x60 && model < 0x80) ||
-	       (model >= 0xd0 && model < 0xd8);
-}
-
 /* AMD announces each unit in CPUID, so the generation decides only the layout of a select. */
 static enum pmr_uncore_family zen_family(const struct pmr_model *model)
 {
-	switch (model->family) {
-	case 0x17:
-		return model->model < 0x30 ? PMR_UNCORE_ZEN1 : PMR_UNCORE_ZEN2;
-	case 0x19:
-		if (model->model < 0x10 || (model->model >= 0x20 && model->model < 0x60))
-			return PMR_UNCORE_ZEN3;
-		return PMR_UNCORE_ZEN4;
-	case 0x1a:
-		/* Zen 5 is programmed like Zen 4. The other models are of a later generation. */
-		return is_zen5(model->model) ? PMR_UNCORE_ZEN4 : PMR_UNCORE_NONE;
+	switch (pmr_amd_rules(model)->core->uarch) {
+	case PMR_UARCH_ZEN1:
+		return PMR_UNCORE_ZEN1;
+	case PMR_UARCH_ZEN2:
+		return PMR_UNCORE_ZEN2;
+	case PMR_UARCH_ZEN3:
+		return PMR_UNCORE_ZEN3;
+	case PMR_UARCH_ZEN4:
+	case PMR_UARCH_ZEN5:
+		/* Zen 5 and Zen 6, of family 0x1a, are programmed like Zen 4. */
+		return model->family <= 0x1a ? PMR_UNCORE_ZEN4 : PMR_UNCORE_NONE;
 	default:
 		return PMR_UNCORE_NONE;
 	}
@@ -189,7 +198,8 @@ static const struct pmr_rules *energy_rules(const struct pmr_model *model, unsig
 
 	if (intel)
 		return index ? NULL : &intel->energy->rules;
-	if (pmr_uncore_family(model) == PMR_UNCORE_NONE || index > 1)
+	/* Every Zen has the same registers, if CPUID announces them. */
+	if (model->vendor != PMURING_VENDOR_AMD || model->family < 0x17 || index > 1)
 		return NULL;
 	return index ? &zen_core_energy : &zen_energy;
 }

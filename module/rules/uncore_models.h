@@ -85,6 +85,9 @@ enum pmr_energy_unit {
 enum pmr_uncore_family pmr_uncore_family(const struct pmr_model *model);
 enum pmr_energy_unit pmr_energy_unit(const struct pmr_model *model);
 
+/* Before Zen 4, the memory channels on one of AMD's fabrics; 0 if their events are not known. */
+unsigned int pmr_zen_channels(const struct pmr_model *model);
+
 /* The model's unit of this name, or NULL. */
 const struct pmr_rules *pmr_uncore_rules_named(const struct pmr_model *model, const char *name);
 

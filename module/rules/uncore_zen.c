@@ -89,3 +89,25 @@ const struct pmr_rules *const pmr_zen_units[][PMR_MAX_FAMILY_UNITS] = {
 	[PMR_UNCORE_ZEN3] = { &zen3_l3, &zen2_df },
 	[PMR_UNCORE_ZEN4] = { &zen3_l3, &zen4_df, &umc },
 };
+
+/*
+ * Rembrandt and Van Gogh have four narrow channels, and the parts made for consoles more
+ * still. The events of two channels would show only a part of their traffic.
+ */
+unsigned int pmr_zen_channels(const struct pmr_model *model)
+{
+	switch (model->family << 8 | model->model) {
+	case 0x1700 ... 0x172f: /* on each die */
+	case 0x1760 ... 0x177f:
+	case 0x17a0 ... 0x17af:
+	case 0x1920 ... 0x192f:
+	case 0x1950 ... 0x195f:
+		return 2;
+	case 0x1730 ... 0x173f:
+	case 0x1900 ... 0x190f:
+	case 0x1930 ... 0x193f:
+		return 8;
+	default:
+		return 0;
+	}
+}

@@ -18,6 +18,18 @@ static bool device_absent(int errnum)
 	return errnum == ENOENT || errnum == ENODEV || errnum == ENXIO;
 }
 
+/* Leaves errno as it was. */
+static bool locked_down(void)
+{
+	int errnum = errno;
+	char modes[128];
+	bool locked = pmr_file_line("/sys/kernel/security/lockdown", modes, sizeof(modes)) &&
+		      strstr(modes, "[confidentiality]");
+
+	errno = errnum;
+	return locked;
+}
+
 static int device_denied(struct pmr_error *error)
 {
 	struct group entry, *group = NULL;
@@ -69,6 +81,10 @@ int pmr_device_open(bool load, struct pmr_error *error)
 		return device;
 	if (device_absent(errno))
 		return device_missing(said, error);
+	if (errno == EPERM && locked_down())
+		return pmr_fail(
+			error, EPERM,
+			"the kernel is locked down for confidentiality, which forbids sampling: boot with lockdown=integrity");
 	if (errno == EACCES || errno == EPERM)
 		return device_denied(error);
 	return pmr_fail(error, errno, "cannot open %s: %m", PMURING_DEVICE);

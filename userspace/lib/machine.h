@@ -3,6 +3,7 @@
 #ifndef PMURING_MACHINE_H
 #define PMURING_MACHINE_H
 
+#include "describe.h"
 #include "run.h"
 
 /*
@@ -18,6 +19,9 @@ int pmr_machine_read(struct pmr_machine *machine, int device, struct pmr_error *
 
 /* Both at once, loading nothing: for those who can do with a model alone when it fails. */
 int pmr_machine_live(struct pmr_machine *machine, struct pmr_error *error);
+
+/* Sets the nominal frequency and the reference clock's, given the model and the TSC's rate. */
+void pmr_machine_describe_clocks(struct pmr_machine *machine, pmr_cpuid_fn *ask);
 
 bool pmr_machine_has_core_pmu(const struct pmr_machine *machine);
 

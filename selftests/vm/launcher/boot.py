@@ -16,9 +16,10 @@ from .cache import CACHE, TOP, VM, Failure
 
 # Each machine of the model, with the oldest of the usual kernels whose perf knows all of it.
 MACHINES = {
-    **dict.fromkeys("snbep hsx skx icx spr skl cnl adl slm zen2".split(), "6.1"),
-    **dict.fromkeys("guest guest-icx guest-spr nopmu nopmu-amd".split(), "6.1"),
-    **dict.fromkeys(["lnl", "zen4"], "6.12"),
+    **dict.fromkeys("snbep hsx skx icx spr skl cnl adl btl unlisted ehl slm".split(), "6.1"),
+    **dict.fromkeys("zen2 zen3-rembrandt guest guest-icx guest-spr".split(), "6.1"),
+    **dict.fromkeys("nopmu nopmu-vmware nopmu-amd".split(), "6.1"),
+    **dict.fromkeys("lnl zen4 zen5-halo zen6".split(), "6.12"),
 }
 # Besides a steady clock, these skip boot-time work that no test depends on.
 BOOT_ARGUMENTS = """

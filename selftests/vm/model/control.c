@@ -69,7 +69,7 @@ static struct core *request_core(const struct request *request)
 
 static bool command_machine(const struct request *request)
 {
-	control_reply("%s\n", model_name);
+	control_reply("%s\n", machine->name);
 	return true;
 }
 
@@ -224,8 +224,8 @@ static void control_set_firmware(struct core *core, int index, uint64_t setting)
 	if (index < CORE_FIXED)
 		core->counters[index].select = setting;
 	else
-		core->fixed_control = (core->fixed_control & ~(0xfULL << shift)) |
-				      (setting & 0xf) << shift;
+		core->fixed_control = (core->fixed_control & ~(0xfULL << shift)) | (setting & 0xf)
+											   << shift;
 	if (setting) {
 		core->firmware |= BIT(index);
 		core->global_control |= BIT(index);
@@ -250,6 +250,17 @@ static bool command_firmware(const struct request *request)
 static bool command_dead(const struct request *request)
 {
 	knobs.dead |= BIT(request->numbers[0] % CORE_COUNTERS);
+	return true;
+}
+
+static bool command_stick(const struct request *request)
+{
+	int cpu;
+
+	for_each_cpu(cpu, request->cpu) {
+		knobs.stuck[cpu].msr = request->numbers[0];
+		knobs.stuck[cpu].value = request->numbers[1];
+	}
 	return true;
 }
 
@@ -323,6 +334,7 @@ static const struct command {
 	{ "slow", "wn", " core|uncore NS", command_slow },
 	{ "firmware", "cnN", " CPU COUNTER [SETTING]", command_firmware },
 	{ "dead", "n", " COUNTER", command_dead },
+	{ "stick", "cnn", " CPU MSR VALUE", command_stick },
 	{ "fail-write", "n", " N", command_fail_write },
 	{ "snapshot", "", "", command_snapshot },
 	{ "violations", "", "", command_violations },

@@ -77,6 +77,8 @@ struct machine {
 	bool amd;
 	bool force_abort;
 	bool guest; /* of a hypervisor */
+	bool hollow; /* it withdraws every event, and its counters stay at zero */
+	const char *uncore; /* the machine whose uncore it has, if not its own */
 	const struct core_type *big; /* NULL if it has no PMU */
 	const struct core_type *small; /* the upper half of a hybrid's cores */
 };
@@ -136,6 +138,10 @@ struct knobs {
 	uint64_t slow_core_ns, slow_uncore_ns;
 	uint64_t dead; /* the counters that count nothing */
 	uint64_t fail_in; /* the module's write that faults, counting from 1 */
+	struct {
+		uint32_t msr;
+		uint64_t value;
+	} stuck[MODEL_MAX_CPUS]; /* a register that always reads the same */
 };
 
 /* The first counter from @index on that the core has, or CORE_COUNTERS. */

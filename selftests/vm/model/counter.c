@@ -94,9 +94,9 @@ void counters_resume(struct core *core)
 
 	for_each_counter(i, core) {
 		struct counter *counter = &core->counters[i];
+		bool dead = machine->hollow || knobs.dead & BIT(i);
 
-		counter->does = knobs.dead & BIT(i) ? (struct behavior){} :
-						      vendor->behavior(core, i);
+		counter->does = dead ? (struct behavior){} : vendor->behavior(core, i);
 		counter->settled = counter_clock(core, &counter->does);
 		counter->value &= LOW_BITS(counter_width());
 	}

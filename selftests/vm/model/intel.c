@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The registers of Intel's core PMU, perfmon versions 2 to 6. */
+/* The registers of Intel's core PMU, perfmon versions 1 to 6. */
 #include <inttypes.h>
 
 #include "core.h"

@@ -153,6 +153,19 @@ static const struct core_type cloud = {
 	.xclk_rate = LAW_SPAN / 10,
 };
 
+static const struct core_type tremont = {
+	.counters = COUNTERS(4, 0x7),
+	.select_bits = SELECT_V5,
+	.extra_bits = { 0x800ff0ffffff9fff, 0xff0ffffff9fff },
+	.offcore_events = { 0x01b7, 0x02b7 },
+	.xclk_rate = LAW_SPAN,
+};
+
+static const struct core_type version1 = {
+	.counters = COUNTERS(4, 0),
+	.select_bits = SELECT_V5,
+};
+
 /* KVM offers three fixed counters at most, no metrics, and no offcore or frontend register. */
 static const struct core_type ice_lake_under_kvm = {
 	.counters = COUNTERS(8, 0x7),
@@ -179,6 +192,7 @@ static const struct core_type zen = {
 #define ICX_STATES (BIT(CORE_C1) | BIT(CORE_C6) | BIT(PKG_C2) | BIT(PKG_C6))
 #define ADL_STATES (CNL_STATES & ~BIT(CORE_C3))
 #define LNL_STATES (ICX_STATES | BIT(CORE_C7) | BIT(PKG_C10))
+#define TNT_STATES (ICX_STATES | BIT(CORE_C3) | BIT(PKG_C3) | BIT(PKG_C10))
 /* Silvermont keeps its package C6 time where the others keep C7. */
 #define SLM_STATES (BIT(CORE_C1) | BIT(CORE_C6) | BIT(PKG_C7))
 
@@ -198,15 +212,26 @@ static const struct machine machines[] = {
 	  .small = &gracemont },
 	{ "lnl", "Lunar Lake", 6, 0xbd, 1, 0x23, 6, 48, LNL_STATES, .big = &lion_cove,
 	  .small = &skymont },
+	{ "btl", "Bartlett Lake", 6, 0xd7, 0, 0x1e, 5, 48, ADL_STATES, .big = &golden_cove,
+	  .uncore = "adl" },
+	{ "unlisted", "Unlisted Core", 6, 0xf0, 0, 0x1e, 5, 48, ADL_STATES, .big = &golden_cove,
+	  .uncore = "adl" },
+	{ "ehl", "Elkhart Lake", 6, 0x96, 1, 0x1b, 5, 48, TNT_STATES, .big = &tremont,
+	  .uncore = "skl" },
 	{ "slm", "Silvermont", 6, 0x4d, 8, 0x0d, 3, 40, SLM_STATES, .big = &silvermont },
 	{ "zen2", "Zen 2", 0x17, 0x31, 0, 0x0d, 0, 48, .amd = true, .big = &zen },
 	{ "zen4", "Zen 4", 0x19, 0x11, 1, 0x0d, 2, 48, .amd = true, .big = &zen },
+	{ "zen3-rembrandt", "Rembrandt", 0x19, 0x44, 1, 0x0d, 0, 48, .amd = true, .big = &zen },
+	{ "zen5-halo", "Strix Halo", 0x1a, 0x70, 0, 0x0d, 2, 48, .amd = true, .big = &zen },
+	{ "zen6", "Zen 6", 0x1a, 0x50, 0, 0x0d, 2, 48, .amd = true, .big = &zen, .uncore = "zen4" },
 	{ "guest", "Intel guest", 6, 0x2d, 7, 0x0d, 2, 48, .guest = true, .big = &cloud },
 	{ "guest-icx", "Ice Lake-SP guest", 6, 0x6a, 6, 0x1b, 2, 48, .guest = true,
 	  .big = &ice_lake_under_kvm },
 	{ "guest-spr", "Sapphire Rapids guest", 6, 0x8f, 8, 0x1e, 2, 48, .guest = true,
 	  .big = &golden_cove_under_kvm },
 	{ "nopmu", "Intel guest", 6, 0x2d, 7, 0x0d, .guest = true },
+	{ "nopmu-vmware", "VMware guest", 6, 0x55, 4, 0x16, 1, 48, .guest = true, .hollow = true,
+	  .big = &version1 },
 	{ "nopmu-amd", "AMD guest", 0x17, 0x31, 0, 0x0d, .amd = true, .guest = true },
 };
 

@@ -108,6 +108,8 @@ static enum model_result model_rdmsr(int cpu, uint32_t msr, uint64_t *value)
 	result = uncore_rdmsr(cpu, msr, value);
 	if (result != MODEL_DECLINED)
 		model_uncore_access(false);
+	if (msr == knobs.stuck[cpu].msr)
+		*value = knobs.stuck[cpu].value;
 	return result;
 }
 
@@ -229,13 +231,13 @@ const struct model_ops *model_load(const struct model_host *qemu)
 	};
 
 	host = qemu;
-	model_name = getenv("PMU_MACHINE");
-	machine = machine_find(model_name);
+	machine = machine_find(getenv("PMU_MACHINE"));
 	model_cpu_count = host->sockets * host->cores * host->threads;
 	if (!machine || model_cpu_count > MODEL_MAX_CPUS) {
 		fprintf(stderr, "the model has no such machine, or not with so many CPUs\n");
 		exit(1);
 	}
+	model_name = machine->uncore ?: machine->name;
 	vendor = machine->amd ? &amd_vendor : &intel_vendor;
 	/* Far fewer than on silicon, so that a small guest has several. */
 	model_cores_per_l3 = machine->amd && host->cores > 1 ? 2 : host->cores;

@@ -26,7 +26,7 @@ struct model_cpu {
 
 /* model.c */
 extern const struct model_host *host;
-extern const char *model_name; /* "snbep" */
+extern const char *model_name; /* "snbep"; for a machine that has another's uncore, that one */
 extern struct model_cpu model_cpus[MODEL_MAX_CPUS];
 extern int model_cpu_count;
 extern int model_cores_per_l3;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* AMD's Zen 2 and Zen 4. */
+/* AMD's Zen. */
 #include "uncore_table.h"
 
 #define ZEN_PAIRS(count)                                                                      \
@@ -58,10 +58,25 @@ const struct uncore_machine uncore_zen2 = {
 	.constants = zen_constants,
 };
 
-static const struct uncore_unit zen4_l3 = {
+static const struct uncore_unit zen3_l3 = {
 	ZEN_L3,
 	.event_bits = ZEN_EVENT | BITS(44, 42) | BITS(50, 46) | BITS(57, 56),
 	.select_needs = { BITS(57, 56) },
+};
+
+/* Four memory controllers, each on its own channel of the fabric. */
+static const struct uncore_unit rembrandt_df = {
+	ZEN_DF,
+	ZEN_PAIRS(4),
+	.event_bits = ZEN_EVENT | BITS(60, 59),
+	.laws = UNCORE_LAWS(ZEN2_CHANNEL(0), ZEN2_CHANNEL(1), ZEN2_CHANNEL(2), ZEN2_CHANNEL(3)),
+};
+
+const struct uncore_machine uncore_rembrandt = {
+	.name = "zen3-rembrandt",
+	.amd = true,
+	.units = UNCORE_UNITS(&zen3_l3, &rembrandt_df, &zen_package_rapl, &zen_core_rapl),
+	.constants = zen_constants,
 };
 
 static const struct uncore_unit zen4_df = {
@@ -70,26 +85,38 @@ static const struct uncore_unit zen4_df = {
 	.event_bits = ZEN_EVENT | BITS(27, 24) | BITS(37, 36),
 };
 
-static const struct uncore_unit zen4_umc = {
-	.name = "umc",
-	.boxes = 8,
-	.base = 0xc0010800,
-	.stride = 8,
-	ZEN_PAIRS(4),
-	.saturates = true,
-	.event_bits = 0x3ff,
-	.enable = BIT(31),
-	.laws = UNCORE_LAWS({ 0x000, 2400 * UNCORE_MHZ },
-			    { 0x10a, 40 * UNCORE_MHZ, UNCORE_MHZ, 8 * UNCORE_MHZ },
-			    { 0x20a, 15 * UNCORE_MHZ, UNCORE_MHZ, 2 * UNCORE_MHZ },
-			    { 0x00a, 55 * UNCORE_MHZ, 2 * UNCORE_MHZ, 10 * UNCORE_MHZ }),
-};
+#define ZEN_UMC                                                                          \
+	.name = "umc", .base = 0xc0010800, .stride = 8, ZEN_PAIRS(4), .saturates = true, \
+	.event_bits = 0x3ff, .enable = BIT(31),                                          \
+	.laws = UNCORE_LAWS({ 0x000, 2400 * UNCORE_MHZ },                                \
+			    { 0x10a, 40 * UNCORE_MHZ, UNCORE_MHZ, 8 * UNCORE_MHZ },      \
+			    { 0x20a, 15 * UNCORE_MHZ, UNCORE_MHZ, 2 * UNCORE_MHZ },      \
+			    { 0x00a, 55 * UNCORE_MHZ, 2 * UNCORE_MHZ, 10 * UNCORE_MHZ })
+
+static const struct uncore_unit zen4_umc = { ZEN_UMC, .boxes = 8 };
 
 const struct uncore_machine uncore_zen4 = {
 	.name = "zen4",
 	.amd = true,
-	.units = UNCORE_UNITS(&zen4_l3, &zen4_df, &zen4_umc, &zen_package_rapl, &zen_core_rapl),
+	.units = UNCORE_UNITS(&zen3_l3, &zen4_df, &zen4_umc, &zen_package_rapl, &zen_core_rapl),
 	.constants = zen_constants,
 	.umc_mask = 0x3cf, /* eight of twelve channels hold memory; their registers close up */
 	.df_counters = 16,
+};
+
+static const struct uncore_unit halo_df = {
+	ZEN_DF,
+	ZEN_PAIRS(8),
+	.event_bits = ZEN_EVENT | BITS(27, 24) | BITS(37, 36),
+};
+
+static const struct uncore_unit halo_umc = { ZEN_UMC, .boxes = 16 };
+
+const struct uncore_machine uncore_halo = {
+	.name = "zen5-halo",
+	.amd = true,
+	.units = UNCORE_UNITS(&zen3_l3, &halo_df, &halo_umc, &zen_package_rapl, &zen_core_rapl),
+	.constants = zen_constants,
+	.umc_mask = 0xffff,
+	.df_counters = 8,
 };

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: MIT
 /* Machines as the rules know them, and their clocks. */
-#include <cpuid.h>
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 
 #include "core.h"
+#include "describe.h"
 #include "events.h"
+#include "machine.h"
 
 #define MHZ 1000000ULL
 #define CPUID_CRYSTAL 0x15
@@ -66,22 +67,6 @@ const char *pmr_model_id(const struct pmr_model *model, char id[PMR_MODEL_ID_SIZ
 		 vendors[model->vendor < ARRAY_SIZE(vendors) ? model->vendor : 0], model->family,
 		 model->model, model->stepping);
 	return id;
-}
-
-static void model_of_this_cpu(struct pmr_model *model)
-{
-	unsigned int signature, unused, name[3];
-
-	__cpuid(0, unused, name[0], name[2], name[1]);
-	model->vendor = vendor_find((const char *)name, sizeof(name));
-	__cpuid(1, signature, unused, unused, unused);
-	model->stepping = signature & 0xf;
-	model->model = (signature >> 4) & 0xf;
-	model->family = (signature >> 8) & 0xf;
-	if (model->family == 0xf)
-		model->family += (signature >> 20) & 0xff;
-	if (model->family >= 6)
-		model->model |= (signature >> 12) & 0xf0;
 }
 
 static int unit_add(struct pmr_machine *machine, const struct pmr_rules *rules, u32 core_type)
@@ -164,7 +149,7 @@ int pmr_machine_for_model(struct pmr_machine *machine, const char *id, struct pm
 		if (err)
 			return err;
 	} else {
-		model_of_this_cpu(&machine->model);
+		machine->model = pmr_cpuid_model(pmr_cpuid_here);
 		if (machine->model.vendor == PMURING_VENDOR_OTHER)
 			return pmr_fail(
 				error, ENODEV,
@@ -178,19 +163,30 @@ int pmr_machine_for_model(struct pmr_machine *machine, const char *id, struct pm
 	return 0;
 }
 
-void pmr_machine_find_clocks(struct pmr_machine *machine)
+void pmr_machine_describe_clocks(struct pmr_machine *machine, pmr_cpuid_fn *ask)
 {
-	unsigned int base_mhz = 0, crystal_hz = 0, unused;
+	struct pmr_leaf crystal = {}, frequency = {};
+	u64 crystal_hz;
 
 	if (machine->model.vendor == PMURING_VENDOR_INTEL) {
-		__get_cpuid(CPUID_FREQUENCY, &base_mhz, &unused, &unused, &unused);
-		__get_cpuid(CPUID_CRYSTAL, &unused, &unused, &crystal_hz, &unused);
+		crystal = pmr_cpuid_leaf(ask, CPUID_CRYSTAL, 0);
+		frequency = pmr_cpuid_leaf(ask, CPUID_FREQUENCY, 0);
 	}
 	/* Where CPUID gives no base frequency, the TSC runs at it. */
-	machine->nominal_hz = (base_mhz & 0xffff) * MHZ;
+	machine->nominal_hz = (frequency.eax & 0xffff) * MHZ;
 	if (!machine->nominal_hz)
 		machine->nominal_hz = (machine->tsc_hz + MHZ / 2) / MHZ * MHZ;
+
+	/* Many CPUs give only the TSC's ratio to the crystal, as EBX / EAX. */
+	crystal_hz = crystal.ecx;
+	if (!crystal_hz && crystal.ebx)
+		crystal_hz = machine->tsc_hz * crystal.eax / crystal.ebx;
 	machine->xclk_hz = xclk_hz(machine, crystal_hz);
+}
+
+void pmr_machine_find_clocks(struct pmr_machine *machine)
+{
+	pmr_machine_describe_clocks(machine, pmr_cpuid_here);
 }
 
 u32 pmr_machine_unit(const struct pmr_machine *machine, const char *name)
