@@ -3,18 +3,18 @@
 # run-all: vm -m snbep -c 4 -s 2 --timeout 1200
 """Each option, and each pair of options, of each subcommand either works or is refused.
 
-An option works if a second value for it changes the result. On the host that is shown for the
-subcommands that sample nothing. The emulated machine shows it for stat and record.
+The host shows what is refused, and that the options work in the subcommands that sample nothing.
+The emulated machine shows that they work in stat and record.
 """
 
 import csv
 import functools
+import glob
 import itertools
 import json
 import os
 import re
 import shlex
-import shutil
 import subprocess
 
 import ktap
@@ -229,8 +229,12 @@ def test_the_model_and_the_folder_both_change_the_names():
 # The command marks a region, has a process outside it work on CPU 1, and outlasts --duration.
 OUTSIDE = 3_000_000
 OUTSIDER = f"while read -r _; do workload {OUTSIDE}; echo; done <>ask 1<>answer"
-COMMAND = "marking; while read -r l; do echo $l; done </proc/$$/status >status; echo >ask; "
-COMMAND += "read -r _ <answer; exec sleep 0.4"
+COMMAND = """
+    taskset -c 1 marking
+    while read -r line; do echo $line; done </proc/$$/status >status
+    echo >ask; read -r _ <answer
+    exec sleep 0.4
+"""
 
 
 class Run:
@@ -254,12 +258,16 @@ class Run:
         self.reads_of_cpu0 = int(ktap.pmuvm("count", "uncore-reads", 0)) - reads
         self.summary, self.printed = done.stderr, done.stdout
         if subcommand == "record":
-            done = tool("report", "out.pmr", "--format", "csv")
+            # The command's trigger gives a flight recorder a window before its last.
+            captures = sorted(glob.glob("out*.pmr"), key=len)
+            done = tool("report", captures[-1], "--format", "csv")
             self.summary += done.stderr
-            os.remove("out.pmr")
+            for capture in captures:
+                os.remove(capture)
         to_file = subcommand == "stat" and "--output" in pair
         lines = (open("out.txt").read() if to_file else done.stdout).splitlines()
         self.rows = list(map(json.loads, lines) if "--format" in pair else csv.DictReader(lines))
+        assert self.rows, (words, self.summary)
         self.columns = {name.removesuffix("/s") for name in self.rows[0]}
         self.scopes = [row["scope"] for row in self.rows]
 
@@ -300,7 +308,6 @@ EFFECTS = {
 
 @on_machine
 def test_beside_any_other_option_each_has_its_effect_on_a_run():
-    shutil.rmtree("lists", ignore_errors=True)
     os.mkdir("lists")
     with open("lists/mapfile.csv", "w") as file:
         print("Family-model,Version,Filename,EventType", file=file)
@@ -312,7 +319,7 @@ def test_beside_any_other_option_each_has_its_effect_on_a_run():
     os.mkfifo("answer")
     outsider = subprocess.Popen(["taskset", "-c", "1", "sh", "-c", OUTSIDER])
     try:
-        for subcommand in "stat", "record":
+        for subcommand in "record", "stat":
             for pair in working_pairs(subcommand):
                 run = Run(subcommand, pair, outsider)
                 for name in pair:
