@@ -5,6 +5,7 @@
  */
 #include "capture/capture.h"
 #include "extension.h"
+#include "word.h"
 
 static const struct kind {
 	const char *extensions; /* with | between them */

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <getopt.h>
 #include <limits.h>
-#include <strings.h>
 #include <unistd.h>
 
 #include "destination.h"
@@ -10,6 +9,7 @@
 #include "options.h"
 #include "quote.h"
 #include "units.h"
+#include "word.h"
 
 /* A flag with no letter is known to getopt by its place in the table, from here on. */
 #define FIRST_CODE 256
@@ -133,18 +133,6 @@ static const struct flag *flag_find(unsigned int sets, int code)
 	return NULL;
 }
 
-const char *word_find(const char *choices, const char *word)
-{
-	size_t length;
-
-	for (const char *choice = choices; *choice; choice += length + !!choice[length]) {
-		length = strcspn(choice, "|");
-		if (length == strlen(word) && !strncasecmp(choice, word, length))
-			return choice;
-	}
-	return NULL;
-}
-
 static int word_parse(const struct flag *flag, char *word, struct pmr_error *error)
 {
 	const char *choice = word_find(flag->value, word);
@@ -248,14 +236,14 @@ static int flag_take(struct options *options, const struct flag *flag, char *val
 	char name[32];
 
 	flag_spell(flag, name);
-	if (flag->value && !*value)
+	if (flag->kind != SWITCH && !*value)
 		return pmr_fail(error, EINVAL, "%s: the %s is empty", name,
 				flag->kind == PATH ? "name" : "value");
 	if (flag_apply(options, flag, value, error))
 		return pmr_fail(error, EINVAL, "%s: %s", name, error->text);
 	if (flag->kind == EVENTS || flag->kind == METRICS)
 		return 0;
-	if (flag->value && earlier && strcmp(earlier, value) != 0)
+	if (flag->kind != SWITCH && earlier && strcmp(earlier, value) != 0)
 		return pmr_fail(error, EINVAL,
 				"%s is given twice, as '%s' and as '%s': it takes one value", name,
 				earlier, value);

@@ -98,9 +98,6 @@ void options_free(struct options *options);
 int options_check(const struct options *options, const struct subcommand *subcommand,
 		  struct pmr_error *error);
 
-/* Finds @word, in any case, among @choices, which have | between them. Returns it there, or NULL. */
-const char *word_find(const char *choices, const char *word);
-
 /* An error whose notices go to standard error: struct pmr_error error = CLI_ERROR; */
 void cli_notice(void *context, const char *text);
 #define CLI_ERROR                    \
