@@ -87,7 +87,9 @@ void uncore_box_update(struct uncore_box *box)
 void uncore_box_reset(struct uncore_box *box)
 {
 	box->health = box->unit->unwired & BIT(box->index) ? UNCORE_DEAF : UNCORE_WORKING;
+	box->wiring = box->health == UNCORE_WORKING ? UNCORE_WIRED : 0;
 	box->unlisted = false;
+	box->write_only = false;
 	box->control = 0;
 	box->filter = 0;
 	box->tear = UNCORE_TEAR_NEVER;
@@ -124,7 +126,7 @@ uint64_t uncore_port_read(const struct uncore_port *port)
 		return box_read_counter(port);
 	switch (port->kind) {
 	case UNCORE_BOX_CONTROL:
-		return box->control;
+		return box->write_only ? 0 : box->control;
 	case UNCORE_SELECT:
 	case UNCORE_CLOCK_SELECT:
 		return box->slots[port->slot].select;

@@ -7,6 +7,7 @@
 
 #define TABLE_STRIDE 4 /* words of 64 bits to an entry */
 #define TABLE_ACCESS(space) ((uint64_t)((space) == UNCORE_MMIO) << 62)
+#define EXTRA_BOX 0x141c00
 #define TEAR_WINDOW_NS 150000
 
 static uint64_t tables[UNCORE_MAX_SOCKETS][UNCORE_TABLE_SIZE / sizeof(uint64_t)];
@@ -31,13 +32,21 @@ static void bus_tear(const struct uncore_port *port)
 	port->box->tears++;
 }
 
+static uint32_t bus_read_wiring(uint64_t address)
+{
+	for (const struct uncore_box *box = uncore.boxes; box < uncore.end; box++)
+		if (box->unit->wiring_below && address == box->address - box->unit->wiring_below)
+			return box->wiring;
+	return 0;
+}
+
 static uint32_t bus_read_word(enum uncore_space space, uint64_t address)
 {
 	const struct uncore_port *port = uncore_map_find(space, 0, address);
 	uint32_t value;
 
 	if (!port)
-		return 0;
+		return bus_read_wiring(address);
 	value = (uint32_t)uncore_port_read(port);
 	bus_tear(port);
 	return value;
@@ -79,10 +88,25 @@ static void window_write(void *opaque, uint64_t offset, uint64_t value, unsigned
 	uncore_bus_write(UNCORE_MMIO, *(const uint64_t *)opaque + offset, size, value);
 }
 
+/* The last entry is a gap, unless a test has asked for one more kind of box. */
+static void table_update_extra(int socket)
+{
+	uint64_t *table = tables[socket], *entry = table + (table[0] >> 16) * TABLE_STRIDE;
+	uint16_t kind = uncore.sockets[socket].extra_kind;
+
+	memset(entry, 0xff, TABLE_STRIDE * sizeof(*entry));
+	if (!kind)
+		return;
+	entry[0] = TABLE_ACCESS(UNCORE_MMIO) | 0x08304004;
+	entry[1] = uncore.machine->mmio_base[socket] + EXTRA_BOX;
+	entry[2] = kind;
+}
+
 static uint64_t table_read(void *opaque, uint64_t offset, unsigned int size)
 {
 	uint64_t value = 0;
 
+	table_update_extra(opaque != tables[0]);
 	if (offset + size <= UNCORE_TABLE_SIZE)
 		memcpy(&value, (const char *)opaque + offset, size);
 	for (const struct uncore_box *box = uncore.boxes; box < uncore.end; box++)

@@ -140,6 +140,27 @@ static void do_unlist(struct uncore_box *box, const uint64_t *numbers)
 	box->unlisted = true;
 }
 
+static void do_list(struct uncore_box *box, const uint64_t *numbers)
+{
+	uncore.sockets[box->socket].extra_kind = numbers[0];
+}
+
+static void do_cxl(struct uncore_box *box, const uint64_t *numbers)
+{
+	uncore_pci_add_cxl(numbers[0]);
+}
+
+static void do_wire(struct uncore_box *box, const uint64_t *numbers)
+{
+	box->health = numbers[0] ? UNCORE_WORKING : UNCORE_DEAF;
+	box->wiring = UNCORE_WIRED | (numbers[0] ? 0 : UNCORE_DISABLED);
+}
+
+static void do_write_only(struct uncore_box *box, const uint64_t *numbers)
+{
+	box->write_only = true;
+}
+
 static void do_tear(struct uncore_box *box, const uint64_t *numbers)
 {
 	box->tear = numbers[0] ? UNCORE_TEAR_HIGH : UNCORE_TEAR_LOW;
@@ -175,6 +196,10 @@ static const struct command commands[] = {
 	{ "ones", ": registers read all ones", 0, 0, do_ones },
 	{ "deaf", ": registers read zero and lose writes", 0, 0, do_deaf },
 	{ "unlist", ": leave it out of the discovery table", 0, 0, do_unlist },
+	{ "list", " KIND: add a box to that table; 12 and 13 are CXL's, 14 HBM's", 1, 1, do_list },
+	{ "cxl", " ENABLED: plug in CXL memory, for Linux to find by a rescan", 1, 1, do_cxl },
+	{ "wire", " ENABLED: firmware turns an Ice Lake channel on or off", 1, 1, do_wire },
+	{ "write-only", ": the box's control register reads zero", 0, 0, do_write_only },
 	{ "tear", " HALF: let carries fall after a read of half 0 or 1", 1, 1, do_tear },
 	{ "tears", ": how many did", 0, 0, do_tears },
 	{ "reset", ": as at power-on", 0, 0, do_reset },

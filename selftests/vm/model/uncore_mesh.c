@@ -239,6 +239,7 @@ static const struct uncore_unit icx_imc = {
 	.space = UNCORE_MMIO,
 	.boxes = 12,
 	.unwired = 0x924,
+	.wiring_below = 0x22800 - 0x20ef8,
 	.bases = UNCORE_BASES(MESH_CHANNEL(0, 0), MESH_CHANNEL(0, 1), MESH_CHANNEL(0, 2),
 			      MESH_CHANNEL(1, 0), MESH_CHANNEL(1, 1), MESH_CHANNEL(1, 2),
 			      MESH_CHANNEL(2, 0), MESH_CHANNEL(2, 1), MESH_CHANNEL(2, 2),

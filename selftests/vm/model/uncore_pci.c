@@ -14,6 +14,8 @@
 #define CLASS_OTHER_PERIPHERAL 0x08800000
 #define MULTIFUNCTION 0x80
 #define MCHBAR 0x48
+#define CXL_DEVICE UNCORE_PCI(0, 0x1c, 0)
+#define CXL_CONTROL 0x10c
 #define TABLE_BAR PCI_BASE_ADDRESS_2
 
 struct pci_function {
@@ -53,11 +55,26 @@ static void pci_set_node_ids(struct pci_function *function, int socket, unsigned
 	pci_set(function, map, 2 << 3);
 }
 
-static void pci_set_discovery(struct pci_function *function, int socket)
+static void pci_set_express(struct pci_function *function)
 {
 	pci_set(function, PCI_COMMAND, PCI_STATUS_CAP_LIST << 16 | PCI_COMMAND_MEMORY);
 	pci_set(function, PCI_CAPABILITY_LIST, 0x40);
 	pci_set(function, 0x40, PCI_CAP_ID_EXP | (2 | PCI_EXP_TYPE_RC_END << 4) << 16);
+}
+
+/* A memory expander: its class, and the CXL consortium's capability for a device. */
+static void pci_set_cxl(struct pci_function *function)
+{
+	pci_set_express(function);
+	pci_set(function, PCI_CLASS_REVISION, 0x05021000);
+	pci_set(function, 0x100, PCI_EXT_CAP_ID_DVSEC | 1 << 16);
+	pci_set(function, 0x104, 0x1e98 | 1 << 16 | 0x38 << 20);
+	pci_set(function, 0x108, 0x16 << 16); /* it can do I/O and memory, in one range */
+}
+
+static void pci_set_discovery(struct pci_function *function, int socket)
+{
+	pci_set_express(function);
 	pci_set_wide(function, TABLE_BAR, UNCORE_TABLE_BASE(socket) | PCI_BASE_ADDRESS_MEM_TYPE_64);
 	/* Telemetry has the first of these capabilities, and the counters' table the second. */
 	pci_set(function, 0x100, PCI_EXT_CAP_ID_DVSEC | 1 << 16 | 0x110 << 20);
@@ -92,6 +109,9 @@ static void pci_set_role(struct pci_function *function, int socket)
 	case UNCORE_DISCOVERY:
 		pci_set_discovery(function, socket);
 		break;
+	case UNCORE_CXL_MEMORY:
+		pci_set_cxl(function);
+		break;
 	case UNCORE_HOST_BRIDGE:
 		pci_set_wide(function, MCHBAR, machine->mmio_base[socket] | 1);
 		break;
@@ -114,6 +134,12 @@ static void pci_add(uint32_t address, uint16_t id, enum uncore_role role, int so
 	for (struct uncore_box *box = uncore.boxes; box < uncore.end; box++)
 		if (box->unit->space == UNCORE_CONFIG && box->address == address)
 			function->has_box = true;
+}
+
+void uncore_pci_add_cxl(bool enabled)
+{
+	pci_add(CXL_DEVICE, FILLER_ID, UNCORE_CXL_MEMORY, 0);
+	pci_set(pci_find(CXL_DEVICE), CXL_CONTROL, BIT(1) | (enabled ? BIT(2) : 0));
 }
 
 void uncore_pci_reset(void)

@@ -13,6 +13,10 @@
 #define UNCORE_TABLE_BASE(socket) (0x8800000000ULL + (socket)*0x100000ULL)
 #define UNCORE_TABLE_SIZE 0x2000
 
+/* In a channel's memory technology register. A place with no channel reads zero. */
+#define UNCORE_WIRED BIT(2)
+#define UNCORE_DISABLED BIT(18)
+
 enum uncore_health {
 	UNCORE_WORKING,
 	UNCORE_REMOVED, /* MSRs fault, and everything else reads all ones */
@@ -45,6 +49,8 @@ struct uncore_box {
 	uint64_t address;
 	enum uncore_health health;
 	bool unlisted; /* the discovery table leaves it out */
+	uint32_t wiring; /* what a channel's memory technology register reads */
+	bool write_only; /* its control register reads zero */
 	uint32_t control;
 	uint64_t filter;
 	struct uncore_slot slots[UNCORE_SLOTS];
@@ -67,6 +73,7 @@ struct uncore_port {
 struct uncore_socket {
 	uint64_t global;
 	bool frozen;
+	uint16_t extra_kind; /* if not 0, the discovery table also lists a box of this kind */
 };
 
 struct uncore_state {
@@ -103,6 +110,7 @@ void uncore_bus_write(enum uncore_space space, uint64_t address, unsigned int si
 
 /* uncore_pci.c */
 void uncore_pci_reset(void);
+void uncore_pci_add_cxl(bool enabled);
 
 /* uncore.c */
 void uncore_global_write(int socket, uint64_t value);

@@ -102,6 +102,7 @@ struct uncore_unit {
 	unsigned int boxes;
 	bool box_per_core; /* then boxes is the most there can be */
 	uint64_t unwired; /* boxes that have an address but read zero */
+	uint32_t wiring_below; /* how far below a channel's box its memory technology register is */
 	uint32_t base;
 	uint32_t stride;
 	const uint32_t *bases; /* where no stride fits */
@@ -131,6 +132,7 @@ enum uncore_role {
 	UNCORE_FUSES, /* which caching agents and ring stops exist */
 	UNCORE_MEMORY_BARS,
 	UNCORE_DISCOVERY,
+	UNCORE_CXL_MEMORY,
 	UNCORE_HOST_BRIDGE, /* laid over QEMU's own */
 };
 
