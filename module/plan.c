@@ -98,6 +98,12 @@ int pmr_setting_write(const struct pmr_setting *setting, u64 value)
 	return pmr_reg_write(&setting->reg, value);
 }
 
+static bool pmr_setting_save(struct pmr_setting *setting)
+{
+	return setting->kind != PMR_SETTING_CONTROL ||
+	       !pmr_reg_read(&setting->reg, &setting->saved);
+}
+
 static bool pmr_setting_apply(struct pmr_setting *setting)
 {
 	if (setting->kind == PMR_SETTING_ON_STOP)
@@ -113,28 +119,57 @@ static bool pmr_setting_apply(struct pmr_setting *setting)
 	return !pmr_setting_write(setting, setting->written) && pmr_setting_holds(setting);
 }
 
-/* What another tool has written since is that tool's to clean up. */
-static void pmr_setting_restore(const struct pmr_setting *setting)
+static bool pmr_setting_needed(const struct pmr_setting *setting)
+{
+	return setting->needed && setting->needed(setting);
+}
+
+/*
+ * What another tool has written since, or has come to rely on, is that tool's to clean up.
+ * Returns whether the old value is back.
+ */
+static bool pmr_setting_restore(struct pmr_setting *setting)
 {
 	u64 ours = setting->whole ? U64_MAX : ~setting->keep;
 	u64 saved = setting->saved, value;
 
 	if (setting->gate) {
 		if (--setting->gate->users)
-			return;
+			return false;
 		saved = setting->gate->saved;
 	}
 	if (pmr_reg_read(&setting->reg, &value) ||
 	    ((value ^ setting->written) & ours & ~(setting->ignore | setting->late)))
-		return;
-	pmr_reg_write(&setting->reg, (value & setting->keep) | (saved & ~setting->keep));
+		return false;
+	saved = (value & setting->keep) | (saved & ~setting->keep);
+	if (saved == value)
+		return true;
+	if (pmr_setting_needed(setting) || pmr_reg_write(&setting->reg, saved))
+		return false;
+	if (!pmr_setting_needed(setting))
+		return true;
+	/* The other tool started just now, and its own write may have come before ours. */
+	pmr_reg_write(&setting->reg, value);
+	return false;
+}
+
+static bool pmr_setting_do(bool (*step)(struct pmr_setting *), struct pmr_setting *setting)
+{
+	bool done;
+
+	if (!setting->lock)
+		return step(setting);
+	raw_spin_lock(setting->lock);
+	done = step(setting);
+	raw_spin_unlock(setting->lock);
+	return done;
 }
 
 static void pmr_plan_undo(struct pmr_plan *plan, unsigned int applied)
 {
 	while (applied--)
 		if (plan->settings[applied].kind == PMR_SETTING_CONTROL)
-			pmr_setting_restore(&plan->settings[applied]);
+			pmr_setting_do(pmr_setting_restore, &plan->settings[applied]);
 }
 
 const struct pmr_setting *pmr_plan_apply(struct pmr_plan *plan)
@@ -143,12 +178,11 @@ const struct pmr_setting *pmr_plan_apply(struct pmr_plan *plan)
 
 	/* Save all first: a register may be listed twice. */
 	for (setting = plan->settings; setting < end; setting++)
-		if (setting->kind == PMR_SETTING_CONTROL &&
-		    pmr_reg_read(&setting->reg, &setting->saved))
+		if (!pmr_setting_do(pmr_setting_save, setting))
 			return setting;
 
 	for (setting = plan->settings; setting < end; setting++) {
-		if (!pmr_setting_apply(setting)) {
+		if (!pmr_setting_do(pmr_setting_apply, setting)) {
 			pmr_plan_undo(plan, setting - plan->settings + 1);
 			return setting;
 		}
@@ -178,10 +212,21 @@ bool pmr_plan_intact(const struct pmr_plan *plan)
 
 		if (setting->kind <= PMR_SETTING_WATCH && !pmr_setting_holds(setting))
 			intact = false;
-		if (setting->confirm && plan->applied && !setting->confirm(setting))
+		if (setting->confirm && plan->applied && !setting->confirm(setting, plan))
 			intact = false;
 	}
 	return intact;
+}
+
+bool pmr_plan_advances(const struct pmr_plan *plan)
+{
+	const struct pmr_read *busiest = plan->reads;
+	u64 raw;
+
+	for (const struct pmr_read *read = busiest; read < plan->end; read++)
+		if (read->total > busiest->total)
+			busiest = read;
+	return !pmr_reg_read(&busiest->reg, &raw) && ((raw ^ busiest->last) & busiest->mask);
 }
 
 static bool pmr_read_fetch(const struct pmr_read *read, u64 *raw)

@@ -7,6 +7,8 @@
 #ifndef PMURING_PLAN_H
 #define PMURING_PLAN_H
 
+#include <linux/spinlock.h>
+
 #include "unit.h"
 
 /* A box's plan may hold this many settings for each event, and this many more. */
@@ -42,8 +44,13 @@ struct pmr_setting {
 	u64 late; /* bits that only a second write sets */
 	bool whole; /* leave it alone at the end if any bit has changed, even a kept one */
 	struct pmr_gate *gate;
+
 	/* Optional: a further test at each check of a run, for a state that does not read back. */
-	bool (*confirm)(const struct pmr_setting *setting);
+	bool (*confirm)(const struct pmr_setting *setting, const struct pmr_plan *plan);
+	/* Optional: whether another tool has come to rely on our value, which then stays. */
+	bool (*needed)(const struct pmr_setting *setting);
+	const void *data; /* for those two */
+	raw_spinlock_t *lock; /* optional: held while the register is saved, written or restored */
 
 	/* Not the family's */
 	u64 saved;
@@ -83,6 +90,8 @@ struct pmr_plan {
 int pmr_setting_write(const struct pmr_setting *setting, u64 value);
 void pmr_plan_set(struct pmr_plan *plan, const struct pmr_setting *setting);
 void pmr_plan_read(struct pmr_plan *plan, const struct pmr_read *read);
+/* Whether the busiest counter has moved since the last walk. */
+bool pmr_plan_advances(const struct pmr_plan *plan);
 
 static inline void pmr_plan_set_msr(struct pmr_plan *plan, enum pmr_setting_kind kind, u32 msr,
 				    u64 value)

@@ -49,6 +49,8 @@ static void pmr_query_describe(const struct pmr_unit *unit, struct pmuring_unit 
 		.config1_mask = unit->offer.rules->config1_mask,
 		.absent_events = unit->absent_events,
 	};
+	if (pmr_unit_misses_memory(unit))
+		out->flags |= PMURING_UNIT_OTHER_MEMORY;
 	strscpy(out->name, unit->offer.rules->name, sizeof(out->name));
 	for (unsigned int i = 0; i < unit->nr_boxes; i++)
 		out->nr_failed += unit->boxes[i]->failed;

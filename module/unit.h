@@ -126,4 +126,10 @@ int pmr_sources_init(void);
 int pmr_sources_add_cpu(unsigned int cpu);
 void pmr_sources_uninit(void);
 
+/*
+ * Whether @unit counts the memory channels of a machine that also has HBM or CXL memory.
+ * CXL devices come and go, so it looks each time. Hold off CPU hotplug.
+ */
+bool pmr_unit_misses_memory(const struct pmr_unit *unit);
+
 #endif /* PMURING_UNIT_H */

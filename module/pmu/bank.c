@@ -80,6 +80,7 @@ int pmr_bank_add_box(struct pmr_bank *bank, unsigned int id, u64 base, unsigned 
 		return -ENOMEM;
 	box->box.domain = domain;
 	box->box.id = id;
+	box->bank = bank;
 	box->base = base;
 	box->box.failed = (flags & PMR_BOX_UNREACHABLE) || !box_attach(bank, box);
 
@@ -88,6 +89,21 @@ int pmr_bank_add_box(struct pmr_bank *bank, unsigned int id, u64 base, unsigned 
 	else
 		boxes[unit->nr_boxes++] = &box->box;
 	return 0;
+}
+
+bool pmr_die_in_use(const struct pmr_die *die)
+{
+	const struct pmr_bank *bank;
+
+	list_for_each_entry(bank, &banks, node) {
+		for (unsigned int i = 0; i < bank->unit.nr_boxes; i++) {
+			const struct pmr_bank_box *box = bank_box(bank, i);
+
+			if (box->die == die && !box->box.failed && pmr_box_in_use(box))
+				return true;
+		}
+	}
+	return false;
 }
 
 unsigned int pmr_bank_count(const struct pmr_bank *bank)

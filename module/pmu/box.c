@@ -127,6 +127,25 @@ static int box_usage(const struct pmr_unit *unit, const struct pmr_box *which,
 	return err;
 }
 
+bool pmr_box_in_use(const struct pmr_bank_box *box)
+{
+	struct pmr_usage usage = {};
+
+	box_usage(&box->bank->unit, &box->box, &usage);
+	return usage.enabled;
+}
+
+/* Our own selects are restored first, so any that is enabled by now is another tool's. */
+static bool box_is_needed(const struct pmr_setting *setting)
+{
+	return pmr_box_in_use(setting->data);
+}
+
+static bool die_is_needed(const struct pmr_setting *setting)
+{
+	return pmr_die_in_use(setting->data);
+}
+
 /*
  * Where a select has an enable bit, that is set by a second write. Intel asks for this on
  * Haswell-EP and Broadwell-EP, or the event may not take hold.
@@ -141,6 +160,8 @@ static struct pmr_setting select_setting(const struct pmr_bank *bank,
 	if (counter < PMURING_FIXED) {
 		select.late = bank->type.no_enable ? 0 : enable;
 		select.value = (event & ~enable) | select.late;
+	} else if (box->die && !box->map && select.reg.index == box->die->witness) {
+		select.lock = &box->die->lock;
 	}
 	return select;
 }
@@ -189,7 +210,24 @@ static bool box_works(const struct pmr_bank *bank, const struct pmr_bank_box *bo
 	return is_free_running(bank) || usage.enabled || select_holds_value(bank, box);
 }
 
-bool pmr_box_probe(const struct pmr_bank *bank, const struct pmr_bank_box *box)
+/* A box that is in use is not written, so it gets no benefit of the doubt. */
+static bool freeze_reads_back(const struct pmr_bank *bank, const struct pmr_bank_box *box)
+{
+	const struct pmr_box_control *control = &bank->type.control;
+	struct pmr_reg reg = control_reg(box, control->offset);
+	u64 saved, value = 0;
+
+	if (pmr_box_in_use(box) || pmr_reg_read(&reg, &saved))
+		return false;
+	saved &= ~(u64)control->resets;
+	if (pmr_reg_write(&reg, saved | control->freeze))
+		return false;
+	pmr_reg_read(&reg, &value);
+	pmr_reg_write(&reg, saved);
+	return value & control->freeze;
+}
+
+bool pmr_box_probe(const struct pmr_bank *bank, struct pmr_bank_box *box)
 {
 	unsigned long flags;
 	bool works;
@@ -197,6 +235,7 @@ bool pmr_box_probe(const struct pmr_bank *bank, const struct pmr_bank_box *box)
 	/* perf programs a die's boxes from one CPU, usually this one. */
 	local_irq_save(flags);
 	works = box_works(bank, box);
+	box->hides_freeze = works && bank->type.doubt_freeze && !freeze_reads_back(bank, box);
 	local_irq_restore(flags);
 	return works;
 }
@@ -220,6 +259,8 @@ static void plan_filters(const struct pmr_request *request, struct pmr_plan *pla
 		struct pmr_setting filter = {
 			.reg = control_reg(box, bank->type.filter[half]),
 			.value = (u32)(value >> 32 * half),
+			.needed = box_is_needed,
+			.data = box,
 		};
 
 		pmr_plan_set(plan, &filter);
@@ -244,40 +285,63 @@ static void plan_select(const struct pmr_bank *bank, const struct pmr_bank_box *
 	pmr_plan_set(plan, &select);
 }
 
-/* Returns false only if the clock was enabled throughout and did not advance. */
-static bool witness_advances(u32 msr)
+/*
+ * Frozen counters look like idle ones, unless one counts a clock. Returns false only if
+ * this one was enabled and stood still. If nobody is using it, it is enabled for two reads,
+ * with event 0: a box's clock.
+ */
+static bool clock_advances(const struct pmr_reg *select, const struct pmr_reg *counter)
 {
-	u64 before, after, select;
+	u64 saved, before, after, value;
+	bool idle, moved;
 
-	if (pmr_msr_read(msr + 1, &before) || pmr_msr_read(msr + 1, &after) || before != after)
+	if (reg_read_live(select, &saved))
 		return true;
-	return pmr_msr_read(msr, &select) || !(select & PMR_UNCORE_ENABLE);
+	idle = !(saved & PMR_UNCORE_ENABLE);
+	if (idle)
+		pmr_reg_write(select, PMR_UNCORE_ENABLE);
+	moved = pmr_reg_read(counter, &before) || pmr_reg_read(counter, &after) || before != after;
+	/* Another tool may have stopped the counter or taken it meanwhile. */
+	if (pmr_reg_read(select, &value) || value != (idle ? PMR_UNCORE_ENABLE : saved))
+		return true;
+	if (idle)
+		pmr_reg_write(select, saved);
+	return moved;
 }
 
 /*
- * Up to Ice Lake a die's freeze bit is write-only, and frozen counters look like idle
- * ones. The uncore clock tells them apart, since it runs whenever this CPU does. If
- * nobody is using it, it is enabled for the length of two reads.
+ * Up to Ice Lake a die's freeze bit is write-only. The UBox's clock shows its state, but
+ * perf may want that clock at any moment, so the run's own counters are asked first.
  */
-static bool die_is_counting(const struct pmr_setting *setting)
+static bool die_is_counting(const struct pmr_setting *setting, const struct pmr_plan *plan)
 {
 	struct pmr_die *die = container_of(setting->gate, struct pmr_die, gate);
-	struct pmr_reg select = PMR_MSR(die->witness);
-	bool counting = true;
-	u64 saved;
+	bool counting;
 
+	if (pmr_plan_advances(plan))
+		return true;
 	raw_spin_lock(&die->lock);
-	if (!reg_read_live(&select, &saved)) {
-		bool idle = !(saved & PMR_UNCORE_ENABLE);
-
-		if (idle)
-			pmr_reg_write(&select, PMR_UNCORE_ENABLE);
-		counting = witness_advances(die->witness);
-		if (idle)
-			pmr_reg_write(&select, saved);
-	}
+	counting = clock_advances(&PMR_MSR(die->witness), &PMR_MSR(die->witness + 1));
 	raw_spin_unlock(&die->lock);
 	return counting;
+}
+
+/* The same for a box that hides its freeze bit, by its fixed clock or else by a spare counter. */
+static bool box_is_counting(const struct pmr_setting *setting, const struct pmr_plan *plan)
+{
+	const struct pmr_bank_box *box = setting->data;
+	const struct pmr_bank *bank = box->bank;
+	u64 usable = bank->unit.offer.counters;
+	struct pmr_reg select, counter;
+	struct pmr_usage usage = {};
+
+	if (!(usable & BIT_ULL(PMURING_FIXED)) && !selects_read(bank, box, &usage))
+		usable &= ~usage.enabled;
+	if (!usable)
+		return true;
+	select = select_reg(bank, box, __fls(usable));
+	counter = counter_reg(bank, box, __fls(usable));
+	return clock_advances(&select, &counter);
 }
 
 /* A tool that was killed can leave a box, or a whole die, frozen with no select enabled. */
@@ -295,6 +359,8 @@ static void plan_thaw(const struct pmr_bank *bank, const struct pmr_bank_box *bo
 			.ignore = ~(global->enable | global->freeze),
 			.gate = &box->die->gate,
 			.confirm = global->witness ? die_is_counting : NULL,
+			.needed = die_is_needed,
+			.data = box->die,
 		};
 
 		pmr_plan_set(plan, &thaw);
@@ -304,9 +370,31 @@ static void plan_thaw(const struct pmr_bank *bank, const struct pmr_bank_box *bo
 			.reg = control_reg(box, control->offset),
 			.keep = ~(u64)(control->freeze | control->resets),
 			.ignore = ~(u64)control->freeze,
+			.confirm = box->hides_freeze ? box_is_counting : NULL,
+			.needed = box_is_needed,
+			.data = box,
 		};
 
 		pmr_plan_set(plan, &thaw);
+	}
+}
+
+/*
+ * Events are placed from a box's last counter down, and perf places its own from the first
+ * up. It freezes the box while it does so, so its arrival must be seen.
+ */
+static void plan_watch(const struct pmr_bank *bank, const struct pmr_bank_box *box, u64 selected,
+		       struct pmr_plan *plan)
+{
+	u64 spare = bank->unit.offer.counters & PMR_GENERAL_MASK & ~selected;
+
+	if (spare && bank->type.control.freeze) {
+		struct pmr_setting watch = {
+			.reg = select_reg(bank, box, __ffs64(spare)),
+			.kind = PMR_SETTING_WATCH,
+		};
+
+		pmr_plan_set(plan, &watch);
 	}
 }
 
@@ -334,6 +422,7 @@ static void box_plan(const struct pmr_request *request, struct pmr_plan *plan)
 			plan_select(bank, box, placement, plan);
 		selected |= BIT_ULL(placement->counter);
 	}
+	plan_watch(bank, box, selected, plan);
 }
 
 const struct pmr_unit_ops pmr_box_ops = {

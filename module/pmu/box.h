@@ -50,6 +50,7 @@ struct pmr_box_type {
 	enum pmr_access access; /* of the counters. Memory-mapped controls have 32 bits. */
 	u32 map_bytes;
 	struct pmr_box_control control;
+	bool doubt_freeze; /* the manual calls the freeze bit write-only, so the probe tests that */
 	const struct pmr_global_control *global;
 	u32 select;
 	u32 counter;
@@ -111,18 +112,24 @@ struct pmr_die {
 
 struct pmr_bank_box {
 	struct pmr_box box;
+	const struct pmr_bank *bank;
 	u64 base;
 	void __iomem *map;
 	struct pmr_die *die; /* NULL if there is no global control */
+	bool hides_freeze; /* its freeze bit has not been seen to read back */
 };
 
 extern const struct pmr_unit_ops pmr_box_ops;
-bool pmr_box_probe(const struct pmr_bank *bank, const struct pmr_bank_box *box);
+bool pmr_box_probe(const struct pmr_bank *bank, struct pmr_bank_box *box);
+/* Whether a select is enabled in @box, or in any box of @die. Both run on a CPU of the die. */
+bool pmr_box_in_use(const struct pmr_bank_box *box);
+bool pmr_die_in_use(const struct pmr_die *die);
 
 /* The families. Each adds the units of this machine's model. */
 int pmr_xeon_init(enum pmr_uncore_family family);
 int pmr_discovery_init(void);
 void pmr_discovery_uninit(void);
+bool pmr_discovery_has_hbm(void);
 int pmr_client_init(enum pmr_uncore_family family);
 int pmr_zen_init(void);
 int pmr_rapl_init(void);

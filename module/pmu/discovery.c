@@ -10,8 +10,6 @@
 #include "topology.h"
 
 #define DISCOVERY_DEVICE 0x09a7
-#define DVSEC_CAPABILITY 0x23
-#define DVSEC_ENTRY 0x8
 #define DVSEC_ENTRY_PMON 1
 #define DVSEC_BAR 0xc
 
@@ -44,7 +42,8 @@ enum {
 	KIND_CHA = 0,
 	KIND_IIO = 1,
 	KIND_PCU = 4,
-	KIND_IMC = 6
+	KIND_IMC = 6,
+	KIND_SPR_HBM = 14
 };
 
 /* The MSRs between which these parts keep their boxes. A table cannot send us elsewhere. */
@@ -155,12 +154,9 @@ static int device_read_tables(struct pci_dev *dev)
 {
 	int at = 0, err = 0;
 
-	while (!err && (at = pci_find_next_ext_capability(dev, at, DVSEC_CAPABILITY))) {
-		u64 address;
+	while (!err && (at = pmr_pci_next_dvsec(dev, at, DVSEC_ENTRY_PMON))) {
+		u64 address = bar_address(dev, pmr_pci_read(dev, at + DVSEC_BAR));
 
-		if ((u16)pmr_pci_read(dev, at + DVSEC_ENTRY) != DVSEC_ENTRY_PMON)
-			continue;
-		address = bar_address(dev, pmr_pci_read(dev, at + DVSEC_BAR));
 		if (address)
 			err = table_read(address, pmr_pci_die(dev, is_spr() ? &spr_socket : NULL));
 	}
@@ -267,6 +263,19 @@ static int tables_load(u32 die)
 	tables_place_in_order();
 	tables_merge();
 	return 0;
+}
+
+bool pmr_discovery_has_hbm(void)
+{
+	const struct table *table;
+
+	list_for_each_entry(table, &tables, node) {
+		for (unsigned int i = 0; is_spr() && i < table->nr_entries; i++) {
+			if (FIELD_GET(IDENTITY_KIND, table->entries[i].identity) == KIND_SPR_HBM)
+				return true;
+		}
+	}
+	return false;
 }
 
 static unsigned int kind_number(struct kind *kind, u32 id)

@@ -6,6 +6,8 @@
 #include "pci.h"
 #include "topology.h"
 
+#define DVSEC_CAPABILITY 0x23
+
 /* The UBox's node map holds a 3-bit node ID for each of eight sockets. */
 #define NODE_ID_BITS 3
 #define NODE_ID_MASK 0x7
@@ -16,6 +18,14 @@ u32 pmr_pci_read(struct pci_dev *dev, unsigned int offset)
 	u32 value;
 
 	return pci_read_config_dword(dev, offset, &value) ? U32_MAX : value;
+}
+
+int pmr_pci_next_dvsec(struct pci_dev *dev, int from, u16 id)
+{
+	do
+		from = pci_find_next_ext_capability(dev, from, DVSEC_CAPABILITY);
+	while (from && (u16)pmr_pci_read(dev, from + PMR_DVSEC_ID) != id);
+	return from;
 }
 
 /* Cascade Lake-AP has two, and its node map then speaks of dies. */

@@ -7,6 +7,10 @@
 
 #define PMR_ECAM_BYTES 4096
 
+/* In a designated vendor-specific capability (DVSEC). */
+#define PMR_DVSEC_VENDOR 0x4
+#define PMR_DVSEC_ID 0x8
+
 /* The function whose registers say which socket a range of buses belongs to. */
 struct pmr_ubox {
 	u16 device;
@@ -23,6 +27,9 @@ static inline struct pci_dev *pmr_pci_next(unsigned int device, struct pci_dev *
 
 /* A register of @dev's configuration space; all ones if it cannot be read. */
 u32 pmr_pci_read(struct pci_dev *dev, unsigned int offset);
+
+/* The offset of the next DVSEC with this ID after @from, which is 0 at first; 0 if there is none. */
+int pmr_pci_next_dvsec(struct pci_dev *dev, int from, u16 id);
 
 /*
  * The die that @dev belongs to, as pmr_cpu_die_id() numbers it, or PMURING_NONE if that is

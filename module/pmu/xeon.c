@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The Xeon uncore from Sandy Bridge-EP to Ice Lake, where each model has fixed addresses. */
 #include <linux/bitops.h>
+#include <linux/io.h>
 #include <linux/sizes.h>
 
 #include "box.h"
@@ -65,7 +66,7 @@ static int cbo_find(struct pmr_bank *bank)
 #define SNBEP_CBO                                                                             \
 	.name = "cbox", .find = cbo_find, .count = pmr_cores_per_package, .box_stride = 0x20, \
 	.access = PMR_ACCESS_MSR, .control = BOX_CONTROL(0xd04), .select = 0xd10,             \
-	.counter = 0xd16, .width = 44, .max_per_us = PMR_RATE_QUEUE
+	.counter = 0xd16, .doubt_freeze = true, .width = 44, .max_per_us = PMR_RATE_QUEUE
 
 static const struct pmr_box_type snbep_cbox = { SNBEP_CBO, .max_boxes = 8, .filter = { 0xd14 } };
 
@@ -158,7 +159,8 @@ static const struct pmr_box_type icx_cha = {
 
 #define SNBEP_PCU                                                                             \
 	ONE_MSR_BOX("pcu"), .control = BOX_CONTROL(0xc24), .select = 0xc30, .counter = 0xc36, \
-			    .filter = { 0xc34 }, .width = 48, .max_per_us = PMR_RATE_QUEUE
+			    .filter = { 0xc34 }, .doubt_freeze = true, .width = 48,           \
+			    .max_per_us = PMR_RATE_QUEUE
 #define HSX_PCU                                                                               \
 	ONE_MSR_BOX("pcu"), .control = BOX_CONTROL(0x710), .select = 0x711, .counter = 0x717, \
 			    .filter = { 0x715 }, .width = 48, .max_per_us = PMR_RATE_QUEUE
@@ -302,8 +304,14 @@ static const struct imc_functions skx_channels = {
 	.select = 0xd8, .counter = 0xa0, .fixed_select = 0xf0, .fixed_counter = 0xd0, .width = 48, \
 	.fixed_width = 48, .max_per_us = PMR_RATE_QUEUE
 
-static const struct pmr_box_type snbep_imc = { PCI_IMC(&snbep_channels, NULL) };
-static const struct pmr_box_type ivbep_imc = { PCI_IMC(&ivbep_channels, &ivbep_global) };
+static const struct pmr_box_type snbep_imc = {
+	PCI_IMC(&snbep_channels, NULL),
+	.doubt_freeze = true,
+};
+static const struct pmr_box_type ivbep_imc = {
+	PCI_IMC(&ivbep_channels, &ivbep_global),
+	.doubt_freeze = true,
+};
 static const struct pmr_box_type hsx_imc = { PCI_IMC(&hsx_channels, &hsx_global) };
 static const struct pmr_box_type bdx_imc = { PCI_IMC(&bdx_channels, &hsx_global) };
 static const struct pmr_box_type skx_imc = { PCI_IMC(&skx_channels, &skx_global) };
@@ -315,21 +323,40 @@ static const struct pmr_box_type skx_imc = { PCI_IMC(&skx_channels, &skx_global)
 #define ICX_MEM_BAR(mc) (0xd8 + 4 * (mc))
 #define ICX_NR_MCS 4
 #define ICX_MC_CHANNELS 3
+#define ICX_MCMTR(channel) (0x20ef8 + 0x4000 * (channel))
+#define ICX_MCMTR_DISABLED BIT(18)
 
-/* Two channels of the three are active, so the first to fail is no news. It is mostly the last. */
-static int icx_mc_find(struct pmr_bank *bank, unsigned int mc, u64 window, unsigned int flags)
+/*
+ * Most parts use two of a controller's three channels, and some lack whole controllers. The
+ * memory technology register of such a channel reads as zeros or ones, or says so.
+ */
+static bool icx_channel_exists(u64 window, unsigned int channel)
 {
-	unsigned int nr = bank->type.max_boxes / ICX_NR_MCS;
-	unsigned int spare = nr == ICX_MC_CHANNELS ? PMR_BOX_OPTIONAL : 0;
+	void __iomem *map = ioremap(window + ICX_MCMTR(channel), sizeof(u32));
+	u32 mcmtr;
+
+	if (!map)
+		return true;
+	mcmtr = readl(map);
+	iounmap(map);
+	return mcmtr && !(mcmtr & ICX_MCMTR_DISABLED);
+}
+
+/* A box that fails its probe is named if any of the channels that it serves exists. */
+static int icx_mc_find(struct pmr_bank *bank, unsigned int mc, u64 window)
+{
+	unsigned int nr = bank->type.max_boxes / ICX_NR_MCS, each = ICX_MC_CHANNELS / nr;
 	int err = 0;
 
-	for (unsigned int channel = nr; channel-- && !err;) {
-		unsigned int before = bank->unit.nr_boxes;
+	for (unsigned int box = 0; box < nr && !err; box++) {
+		unsigned int flags = window ? PMR_BOX_OPTIONAL : PMR_BOX_UNREACHABLE;
 
-		err = pmr_bank_add_box(bank, mc * nr + channel,
-				       window + pmr_bank_base(bank, channel), flags | spare);
-		if (bank->unit.nr_boxes == before)
-			spare = 0;
+		for (unsigned int i = 0; window && i < each; i++) {
+			if (icx_channel_exists(window, box * each + i))
+				flags = 0;
+		}
+		err = pmr_bank_add_box(bank, mc * nr + box, window + pmr_bank_base(bank, box),
+				       flags);
 	}
 	return err;
 }
@@ -349,7 +376,7 @@ static int icx_imc_find(struct pmr_bank *bank)
 		u64 window = (base & GENMASK_ULL(28, 0)) << 23 | (bar & GENMASK(10, 0)) << 12;
 		bool valid = base && base != U32_MAX && bar != U32_MAX;
 
-		err = icx_mc_find(bank, mc, window, valid ? 0 : PMR_BOX_UNREACHABLE);
+		err = icx_mc_find(bank, mc, valid ? window : 0);
 	}
 	pci_dev_put(dev);
 	return err;

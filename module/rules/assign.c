@@ -14,6 +14,7 @@ struct matching {
 	u8 holds[PMR_MAX_BOX_EVENTS];
 	u8 holder[PMR_MAX_COUNTERS];
 	u64 taken;
+	bool from_top;
 };
 
 struct problem {
@@ -46,9 +47,10 @@ static int refuse(struct problem *p, enum pmuring_reason reason, unsigned int ev
 }
 
 /* A fixed counter is of use to nobody else, so it goes first. */
-static unsigned int best_of(u64 resources)
+static unsigned int best_of(const struct matching *m, u64 resources)
 {
-	return __ffs64((resources & ~PMR_GENERAL_MASK) ?: resources);
+	resources = (resources & ~PMR_GENERAL_MASK) ?: resources;
+	return m->from_top ? __fls(resources) : __ffs64(resources);
 }
 
 static void take(struct matching *m, unsigned int claimant, unsigned int resource)
@@ -74,7 +76,7 @@ static u64 claim(struct matching *m, unsigned int claimant)
 		u64 fresh = m->wants[mover] & ~seen;
 
 		if (fresh & ~m->taken) {
-			unsigned int resource = best_of(fresh & ~m->taken);
+			unsigned int resource = best_of(m, fresh & ~m->taken);
 
 			while (mover != claimant) {
 				unsigned int left = m->holds[mover];
@@ -304,6 +306,8 @@ int pmr_assign(const struct pmr_offer *offer, const struct pmuring_event *events
 	struct problem p = { offer, rules->core, events, which, nr, out, &refusal };
 	int err = 0;
 
+	/* perf fills an uncore box from counter 0, and must not come to rely on a select of ours. */
+	p.matching.from_top = !rules->core;
 	if (nr > PMR_MAX_BOX_EVENTS)
 		err = refuse(&p, PMURING_REASON_TOO_MANY, PMR_MAX_BOX_EVENTS, NOBODY,
 			     offer->counters);

@@ -32,6 +32,7 @@ typedef __s64 s64;
 #endif
 #define hweight32(word) ((unsigned int)__builtin_popcount(word))
 #define hweight64(word) ((unsigned int)__builtin_popcountll(word))
+#define __fls(word) (63U - (unsigned int)__builtin_clzll(word))
 #define __ffs64(word) ((unsigned int)__builtin_ctzll(word))
 
 #endif

@@ -9,11 +9,26 @@
 case $PMUVM_MACHINE in
 icx)
 	sample --duration 10ms -e cas_count_read
-	check_eq "unused channels are no failure" "$status $(grep -c "failed their probe" <<<"$notes")" "0 0"
+	check_eq "unused channels are no failure" "$status $(inventory | grep -c failed)" "0 0"
 	pmuvm uncore deaf imc:0:1
 	reload
 	sample --duration 10ms -e cas_count_read
 	check_match "a dead one is" "$notes" "cover 7 of 8 boxes.*: socket0.imc1"$'\n'
+
+	pmuvm uncore reset imc
+	pmuvm uncore wire imc:0:2 1
+	pmuvm uncore deaf imc:0:1
+	reload
+	check_eq "also where its controller has three, as on Ice Lake-D" \
+		"$(inventory | grep failed)" "box imc socket 0 domain 0 id 1 failed"
+
+	pmuvm uncore reset imc
+	pmuvm uncore wire imc:0:9 0
+	pmuvm uncore wire imc:0:10 0
+	reload
+	sample --duration 10ms -e cas_count_read
+	check_rate "a part with six channels counts them" cas_count_read system "$(law imc 0xf04)"
+	check_eq "and lacks none" "$(inventory | grep failed)" ""
 	;;
 spr)
 	pmuvm uncore unlist iio:0:6

@@ -43,7 +43,7 @@ sample --duration 10ms -e uncore_imc_0/cas_count_read/,UNC_P_CLOCKTICKS
 check_rows "the other boxes stay free" 0
 pmuvm uncore reset imc
 if [ "$PMUVM_MACHINE" != spr ]; then
-	pmuvm uncore rewrite imc 0 $((foreign & 0xffff))
+	pmuvm uncore rewrite imc 3 $((foreign & 0xffff))
 	before=$(pmuvm snapshot)
 	sample --duration 10ms "${memory[@]}"
 	check_eq "a select left behind disabled is no use, and is put back" \
@@ -72,6 +72,16 @@ if [ "$PMUVM_MACHINE" != snbep ]; then
 	check_flagged "a socket frozen in mid-run is flagged" "pmuvm uncore freeze-socket pcu:1" \
 		"${memory[@]}"
 	pmuvm uncore reset all
+else
+	# Intel's manual describes the box control in this way.
+	pmuvm uncore write-only all
+	reload
+	check_flagged "so is a channel whose freeze bit does not read back" \
+		"pmuvm uncore freeze imc:1:1" "${memory[@]}"
+	check_flagged "and such a box with no clock counter" "pmuvm uncore freeze cbox:1:1" \
+		-e uncore_cbox/event=0x13,name=inserts/
+	pmuvm uncore reset all
+	reload
 fi
 check_flagged "a rewritten filter is flagged" "pmuvm uncore filter $cache:1:1 5" \
 	-e "uncore_$cache/event=0x1,tid_en=1,filter_tid=3,name=filtered/"
