@@ -54,5 +54,5 @@ done
 
 pmuvm uncore remove imc
 reload
-check_refused "with no channel left, bandwidth is refused and not 0" "" -M membw
+check_refused "with no channel left, bandwidth is refused and not 0" "cas_count_read: .*imc" -M membw
 finish

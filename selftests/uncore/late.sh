@@ -34,25 +34,25 @@ check_late() {
 		"$(grep ^cpu early)"
 	check_eq "$1: the first socket has its own boxes and no others" "$(grep ^box alone)" \
 		"$(grep '^box .* socket 0 ' early)"
-	sample_during "$(socket1 1)" -I 10ms --per socket -e $event
+	sample_during "$(socket1 1)" -I 10ms --per socket -e "$event"
 	check_rate "$1: a run goes on while the second is probed" cas_count_read socket0 \
-		"$(law $unit:0 $code)" 1e-3
+		"$(law "$unit:0" "$code")" 1e-3
 	check_eq "$1: which then has the same boxes as at loading" "$(inventory | diff - early)" ""
 }
 
 before=$(pmuvm snapshot | grep -v '^cpu')
 check_late "a whole machine"
-sample -I 100ms --duration 1s --per socket -e $event,energy-pkg
+sample -I 100ms --duration 1s --per socket -e "$event,energy-pkg"
 for socket in 0 1; do
 	check_rate "socket $socket's traffic" cas_count_read socket$socket \
-		"$(law $unit:$socket $code)" 1e-3
+		"$(law "$unit:$socket" "$code")" 1e-3
 	check_rate "socket $socket's power" energy-pkg socket$socket "$(law power:$socket 2)" 2e-3
 done
 sh -c "$(socket1 0); $(socket1 1)"
 check_eq "a socket that returns gains no boxes" "$(inventory | diff - early)" ""
 check_eq "the probes changed no register" "$(pmuvm snapshot | grep -v '^cpu')" "$before"
 
-pmuvm uncore ones $unit:1:0
+pmuvm uncore ones "$unit:1:0"
 check_late "with a dead box"
 check_match "which is known to have failed" "$(inventory | grep failed)" "socket 1 .* id 0 failed$"
 pmuvm uncore reset all
@@ -63,8 +63,8 @@ if [ "$PMUVM_MACHINE" = spr ]; then
 		echo 1 >/sys/bus/pci/devices/0000:$bus:00.0/remove
 	done
 	check_late "with no UBox"
-	sample -I 10ms --duration 50ms --per socket -e $event
-	check_rate "the late socket has its own channels" cas_count_read socket1 "$(law imc:1 $code)"
+	sample -I 10ms --duration 50ms --per socket -e "$event"
+	check_rate "the late socket has its own channels" cas_count_read socket1 "$(law "imc:1" "$code")"
 	echo 1 >/sys/bus/pci/rescan
 fi
 finish

@@ -19,7 +19,13 @@ sample_during() {
 # rows PROGRAM: awk over the rows, where cell("NAME") is a column and "full" leaves out the last.
 rows() {
 	awk -F, '
-	function cell(name) { return $column[name] }
+	function cell(name) {
+		if (!(name in column)) {
+			print "no column " name
+			exit
+		}
+		return $column[name]
+	}
 	function far(got, want, share) {
 		return got == "" || got < want * (1 - share) || got > want * (1 + share)
 	}
@@ -44,7 +50,7 @@ check_rate() {
 	cell(\"scope\") == \"$3\" { count += cell(\"$2\"); ns += cell(\"dt_ns\") }
 	END {
 		rate = ns ? count * 1e9 / ns : 0
-		if (far(rate, $4, ${5:-1e-4} * $slowness))
+		if (!rate || far(rate, $4, ${5:-1e-4} * $slowness))
 			printf \" %.1f a second, not $4\", rate
 	}")" 0
 }
@@ -53,6 +59,7 @@ check_rate() {
 check_refused() {
 	local before
 
+	: "${2:?a refusal must be told from any other error}"
 	before=$(pmuvm snapshot)
 	sample --duration 10ms "${@:3}"
 	[ "$(pmuvm snapshot)" = "$before" ] || status="the registers changed"
@@ -72,7 +79,7 @@ readers() {
 	END { for (i = 0; i < cpus; i++) if (reads[i]) list = list "," i; print substr(list, 2) }'
 }
 
-# The module probes the boxes when it loads.
+# The module probes a die's boxes only once.
 reload() {
 	rmmod pmuring && insmod "$PMURING_KO"
 }
