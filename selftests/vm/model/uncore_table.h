@@ -188,5 +188,6 @@ enum {
 
 extern const struct uncore_machine uncore_snbep, uncore_hsx, uncore_skx, uncore_icx, uncore_spr;
 extern const struct uncore_machine uncore_skl, uncore_adl, uncore_zen2, uncore_zen4;
+extern const struct uncore_machine uncore_rembrandt, uncore_halo;
 
 #endif
