@@ -132,16 +132,11 @@ static const struct builtin builtins[] = {
 	  { PMR_ENERGY_CORES } },
 };
 
-/* EPYC and Threadripper of Zen 2 and 3 have more channels on one fabric than it has counters. */
-static bool has_eight_channels(const struct pmr_model *model)
-{
-	return model->family == 0x17 ? model->model >> 4 == 3 : model->model < 0x10;
-}
-
 static bool builtin_applies(const struct builtin *builtin, const struct pmr_machine *machine)
 {
-	unsigned int other_kind = has_eight_channels(&machine->model) ? TWO_CHANNELS :
-									EIGHT_CHANNELS;
+	unsigned int channels = pmr_zen_channels(&machine->model);
+	unsigned int other_kind = (channels == 2 ? 0 : TWO_CHANNELS) |
+				  (channels == 8 ? 0 : EIGHT_CHANNELS);
 	u32 index = pmr_machine_unit(machine, builtin->unit);
 	const struct pmuring_unit *unit;
 

@@ -4,6 +4,7 @@
 
 #include "formula.h"
 #include "item.h"
+#include "machine.h"
 #include "metrics.h"
 #include "text.h"
 
@@ -294,6 +295,9 @@ int pmr_metrics_add_default(struct pmr_resolver *resolver, struct pmr_selection 
 		{ "busy", pmr_metrics_add },
 	};
 
+	/* APERF and MPERF alone would give a table that hides what is missing. */
+	if (!pmr_machine_has_core_pmu(pmr_resolver_machine(resolver)))
+		return pmr_machine_no_pmu(pmr_resolver_machine(resolver), error);
 	for (unsigned int i = 0; i < ARRAY_SIZE(defaults); i++) {
 		struct pmr_selection before = *selection;
 		struct pmuring_refusal why;
