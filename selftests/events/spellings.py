@@ -107,6 +107,7 @@ LISTED = [
         "cpu_atom/ocr.demand_data_rd.any_response/",
         "0x4301b7 with MSR 0x1a6 = 0x10001; 0x4302b7 with MSR 0x1a7 = 0x10001; counters 0-5",
     ),
+    ("D7", "uops_issued.any", "0x4301ae; counters 0-7"),
     (ADL, "cpu_core/uops_issued.any/", "0x4301ae; counters 0-7"),
     (ADL, "cpu_atom/uops_issued.any/", "0x43000e; counters 0-5"),
     (ARL, "cpu_core/itlb_misses.stlb_hit/", "0x10000432011; counters 0-9"),

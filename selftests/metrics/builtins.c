@@ -337,6 +337,7 @@ TEST(each_family_has_its_metrics_with_no_list)
 		{ "GenuineIntel-6-5C", MISSES " topdown watts" },
 		{ "GenuineIntel-6-AF", MISSES " flops" PRECISIONS XEON },
 		{ "GenuineIntel-6-FE", BASIC " llc" },
+		{ "GenuineIntel-19-1", BASIC " llc" },
 		{ ZEN2, CACHES " flops membw* membw_0_3 membw_4_7 watts" },
 		{ "AuthenticAMD-25-21", CACHES " flops membw watts" },
 		{ ZEN4, CACHES " flops topdown membw watts" },

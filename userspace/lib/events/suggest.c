@@ -7,6 +7,7 @@
 #include <ctype.h>
 #include <strings.h>
 
+#include "machine.h"
 #include "names.h"
 #include "syntax.h"
 
@@ -248,14 +249,6 @@ void pmr_list_advice_print(FILE *stream, const struct pmr_resolver *resolver)
 			pmr_model_id(model, id), PMR_LIST_HOME);
 }
 
-static bool has_core_pmu(const struct pmr_machine *machine)
-{
-	for (u32 unit = 0; unit < machine->nr_units; unit++)
-		if (machine->units[unit].flags & PMURING_UNIT_CORE_PMU)
-			return true;
-	return false;
-}
-
 int pmr_name_unknown(struct pmr_resolver *resolver, const char *name, struct pmr_error *error)
 {
 	const char *likwid = pmr_likwid_counter(name), *excuse = pmr_builtin_excuse(name);
@@ -263,7 +256,7 @@ int pmr_name_unknown(struct pmr_resolver *resolver, const char *name, struct pmr
 	FILE *stream;
 	int err;
 
-	if (!has_core_pmu(resolver->machine))
+	if (!pmr_machine_has_core_pmu(resolver->machine))
 		return pmr_fail(error, ENOENT, PMR_NO_PMU);
 	if (excuse)
 		return pmr_fail(error, ENOENT, "%s", excuse);

@@ -54,6 +54,9 @@ enum pmr_design pmr_design_of(const struct pmr_model *model, u32 core_type)
 		return PMR_GOLDEN_COVE_512;
 	if (design == PMR_GOLDMONT && model->model == 0x7a)
 		return PMR_GOLDMONT_PLUS;
+	/* Intel has published no list for Diamond Rapids, and umasks move between its big cores. */
+	if (design == PMR_COYOTE_COVE && !pmr_hybrid_type(model, 0))
+		return PMR_OTHER_INTEL;
 	if (design == PMR_ZEN5 && !model_is_zen5(model))
 		return PMR_OTHER;
 	return design ?: PMR_OTHER;
