@@ -113,9 +113,13 @@ static bool pmr_setting_apply(struct pmr_setting *setting)
 	if (setting->kind == PMR_SETTING_WATCH)
 		return !pmr_reg_read(&setting->reg, &setting->written);
 
-	if (setting->gate && !setting->gate->users++)
-		setting->gate->saved = setting->saved;
 	setting->written = (setting->saved & setting->keep) | setting->value;
+	if (setting->gate) {
+		/* A second write could undo another tool's freeze before the first user saw it. */
+		if (setting->gate->users++)
+			return true;
+		setting->gate->saved = setting->saved;
+	}
 	return !pmr_setting_write(setting, setting->written) && pmr_setting_holds(setting);
 }
 

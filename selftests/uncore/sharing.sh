@@ -72,6 +72,10 @@ if [ "$PMUVM_MACHINE" != snbep ]; then
 	check_flagged "a socket frozen in mid-run is flagged" "pmuvm uncore freeze-socket pcu:1" \
 		"${memory[@]}"
 	pmuvm uncore reset all
+	check_flagged "and a second sampler does not hide that by thawing it" \
+		"pmuvm uncore freeze-socket pcu:1
+		pmuring stat --duration 1ms -e UNC_P_CLOCKTICKS >/dev/null 2>&1" "${memory[@]}"
+	pmuvm uncore reset all
 else
 	# Intel's manual describes the box control in this way.
 	pmuvm uncore write-only all
