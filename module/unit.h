@@ -103,12 +103,6 @@ static inline u8 pmr_unit_width(const struct pmr_unit *unit, unsigned int counte
 /* This machine's CPU. */
 extern struct pmr_model pmr_model;
 
-/* Whether it is of family 6, with one of the bytes of @models as its model. */
-static inline bool pmr_model_in(const char *models)
-{
-	return pmr_model.family == 6 && memchr(models, pmr_model.model, strlen(models));
-}
-
 /* The domain that a CPU lies in, or PMURING_NONE if it has never been seen online. */
 u32 pmr_cpu_domain(unsigned int cpu, enum pmuring_scope scope);
 

@@ -20,11 +20,12 @@ struct pmr_source_unit {
 
 /* The C-states that each Intel generation counts. Others' addresses may mean anything there. */
 static const struct pmr_cstates {
-	const char *models; /* of family 6 */
+	const char *models;
 	u8 core;
 	u8 pkg;
 	u32 core_c6; /* these two where they differ from the usual */
 	u32 pkg_c6;
+	u8 family; /* 0 means 6 */
 } pmr_cstates[] = {
 	/* Nehalem, Westmere */
 	{ "\x1a\x1e\x2e\x25\x2c\x2f", C(3) | C(6), P(3) | P(6) | P(7) },
@@ -38,12 +39,14 @@ static const struct pmr_cstates {
 	/* Ice Lake, Tiger Lake, Rocket Lake */
 	{ "\x7d\x7e\x8c\x8d\xa7", C(6) | C(7), P(2) | P(3) | P(6) | P(7) | P_DEEP },
 	/* Xeon from Ice Lake on */
-	{ "\x6a\x6c\x8f\xcf\xad\xae\xaf", C(1) | C(6), P(2) | P(6) },
+	{ "\x6a\x6c\x8f\xcf\xad\xae\xaf\xdd", C(1) | C(6), P(2) | P(6) },
+	{ "\x01", C(1) | C(6), P(2) | P(6), .family = 19 },
 	/* Alder Lake to Arrow Lake */
-	{ "\x97\x9a\xbe\xb7\xba\xbf\xaa\xac\xc5\xc6\xb5", C(1) | C(6) | C(7),
+	{ "\x97\x9a\xbe\xb7\xba\xbf\xaa\xac\xc5\xc6\xb5\xd7", C(1) | C(6) | C(7),
 	  P(2) | P(3) | P(6) | P(8) | P(10) },
-	/* Lunar Lake */
-	{ "\xbd", C(1) | C(6) | C(7), P(2) | P(6) | P(10) },
+	/* Lunar Lake to Nova Lake */
+	{ "\xbd\xcc\xd5", C(1) | C(6) | C(7), P(2) | P(6) | P(10) },
+	{ "\x01\x03", C(1) | C(6) | C(7), P(2) | P(6) | P(10), .family = 18 },
 	/* Silvermont, Airmont */
 	{ "\x37\x4d\x4c\x75", C(1) | C(6), P(6), .pkg_c6 = 0x3fa },
 	/* Goldmont, Tremont */
@@ -148,6 +151,12 @@ int pmr_sources_add_cpu(unsigned int cpu)
 	return 0;
 }
 
+static bool pmr_cstates_match(const struct pmr_cstates *states)
+{
+	return pmr_model.family == (states->family ?: 6) &&
+	       memchr(states->models, pmr_model.model, strlen(states->models));
+}
+
 static int pmr_cstates_init(const struct pmr_cstates *states)
 {
 	if (states->core_c6)
@@ -173,7 +182,7 @@ int pmr_sources_init(void)
 	err = pmr_source_register(&pmr_msr_unit, listed);
 
 	for (unsigned int i = 0; !err && intel && i < ARRAY_SIZE(pmr_cstates); i++)
-		if (pmr_model_in(pmr_cstates[i].models))
+		if (pmr_cstates_match(&pmr_cstates[i]))
 			return pmr_cstates_init(&pmr_cstates[i]);
 	return err;
 }
