@@ -2,7 +2,7 @@
 # run: host --no-sanitizers
 """The answers of real CPUs to CPUID, through the module's own code and against Linux's drivers.
 
-It asks through describe. Each place where pmuring differs from Linux on purpose is in differences().
+It asks through describe. Where pmuring differs from Linux on purpose, differences() says why.
 """
 import collections
 import functools

@@ -33,7 +33,7 @@ static void cpuid_perfmon(struct model_cpuid *regs)
 
 	regs->eax = machine->version | __builtin_popcount((uint32_t)common) << 8 |
 		    counter_width() << 16 | events << 24;
-	regs->ebx = machine->hollow ? LOW_BITS(events) : 0;
+	regs->ebx = machine->hollow ? (1U << events) - 1 : 0;
 	regs->ecx = machine->version >= 5 ? fixed : 0;
 	regs->edx = __builtin_popcount(fixed) | counter_width() << 5;
 	if (!(machine->big->select_bits & SELECT_ANY_THREAD))
