@@ -36,6 +36,15 @@ static inline void hrtimer_setup(struct hrtimer *timer,
 }
 #endif
 
+static inline void pmr_leave_mm(void)
+{
+#ifdef PMR_HAVE_LEAVE_MM_CPU
+	leave_mm(smp_processor_id());
+#else
+	leave_mm();
+#endif
+}
+
 #ifndef PMR_HAVE_VM_FLAGS_SET
 static inline void vm_flags_set(struct vm_area_struct *vma, vm_flags_t flags)
 {
@@ -62,6 +71,13 @@ static inline void pmr_page_set_mappable(struct page *page, bool mappable)
 		__SetPageKmemcg(page);
 #endif
 }
+
+/* The last parameter of a task_newtask probe. */
+#ifdef PMR_HAVE_CLONE_FLAGS_U64
+#define PMR_CLONE_FLAGS u64 flags
+#else
+#define PMR_CLONE_FLAGS unsigned long flags
+#endif
 
 /* The last parameters of a sched_switch probe. */
 #ifdef PMR_HAVE_SWITCH_PREV_STATE

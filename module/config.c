@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/log2.h>
 #include <linux/mm.h>
+#include <linux/sched/signal.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
@@ -100,53 +101,60 @@ static int pmr_config_check_event(const struct pmuring_event *event, struct pmur
 }
 
 struct pmr_trial {
-	struct pmuring_refusal *why;
 	u64 read_ns;
 	u64 check_ns;
 };
 
-/* The best of a few, since a cold cache or an SMI says nothing of the usual tick. */
-static void pmr_config_time(struct pmr_stream *stream, u64 *read_ns, u64 *check_ns)
-{
-	*read_ns = U64_MAX;
-	*check_ns = U64_MAX;
-	for (unsigned int i = 0; i < PMR_TRIALS; i++) {
-		u64 start_ns = ktime_get_ns(), middle_ns;
+/* What the streams of each CPU take together, in the trial that holds pmr_lock(). */
+static DEFINE_PER_CPU(struct pmr_trial, pmr_trial_sums);
 
-		pmr_plan_skip(&stream->plan);
-		middle_ns = ktime_get_ns();
-		pmr_plan_intact(&stream->plan);
-		*check_ns = min(*check_ns, ktime_get_ns() - middle_ns);
-		*read_ns = min(*read_ns, middle_ns - start_ns);
-	}
+static int pmr_config_compile(struct pmr_stream *stream, void *why)
+{
+	return pmr_stream_compile(stream, false, why);
 }
 
-static int pmr_config_try_stream(struct pmr_stream *stream, void *arg)
+static int pmr_config_time(struct pmr_stream *stream, void *arg)
 {
-	struct pmr_trial *trial = arg;
-	int err = pmr_stream_compile(stream, false, trial->why);
+	u64 start_ns = ktime_get_ns(), middle_ns;
+	struct pmr_trial *best = arg;
 
-	if (!err)
-		pmr_config_time(stream, &trial->read_ns, &trial->check_ns);
+	pmr_plan_skip(&stream->plan);
+	middle_ns = ktime_get_ns();
+	pmr_plan_intact(&stream->plan);
+	best->check_ns = min(best->check_ns, ktime_get_ns() - middle_ns);
+	best->read_ns = min(best->read_ns, middle_ns - start_ns);
+	return 0;
+}
+
+/*
+ * The best of a few, since a cold cache or an SMI says nothing of the usual tick. Each is a call
+ * of its own, which keeps interrupts off no longer than a tick does.
+ */
+static int pmr_config_try_stream(struct pmr_stream *stream, struct pmr_trial *best,
+				 struct pmuring_refusal *why)
+{
+	int err = pmr_run_on(stream, pmr_config_compile, why);
+
+	*best = (struct pmr_trial){ .read_ns = U64_MAX, .check_ns = U64_MAX };
+	for (unsigned int i = 0; !err && i < PMR_TRIALS; i++)
+		err = pmr_run_on(stream, pmr_config_time, best);
 	return err;
 }
 
 /* Places every event and times every read, to learn whether the interval can be held. */
 static int pmr_config_try(struct pmr_sampler *sampler, struct pmuring_config *config)
 {
-	struct pmr_trial *sums = kvcalloc(nr_cpu_ids, sizeof(*sums), GFP_KERNEL_ACCOUNT);
-	struct pmr_trial trial = { .why = &config->refusal };
+	unsigned int cpu, busiest = 0;
 	struct pmr_stream *stream;
-	unsigned int busiest = 0;
 	int err = 0;
 
-	if (!sums)
-		return -ENOMEM;
+	for_each_possible_cpu(cpu)
+		per_cpu(pmr_trial_sums, cpu) = (struct pmr_trial){};
 	pmr_for_each_stream(stream, sampler) {
-		struct pmr_trial *sum = &sums[stream->cpu];
+		struct pmr_trial trial, *sum = per_cpu_ptr(&pmr_trial_sums, stream->cpu);
 		u64 min_ns;
 
-		err = pmr_run_on(stream, pmr_config_try_stream, &trial);
+		err = pmr_config_try_stream(stream, &trial, &config->refusal);
 		if (err)
 			break;
 		sum->read_ns += trial.read_ns;
@@ -158,7 +166,6 @@ static int pmr_config_try(struct pmr_sampler *sampler, struct pmuring_config *co
 			busiest = stream->cpu;
 		}
 	}
-	kvfree(sums);
 	if (err || config->interval_ns >= config->min_interval_ns)
 		return err;
 
@@ -177,6 +184,8 @@ static int pmr_config_charge(struct pmr_sampler *sampler, struct pmuring_refusal
 	struct pmr_stream *stream;
 	u64 bytes = 0, limit, used;
 
+	if (pmr_nr_configured == PMURING_MAX_SAMPLERS)
+		return pmr_refuse(why, PMURING_REASON_SAMPLERS, -EUSERS);
 	pmr_for_each_stream(stream, sampler) {
 		bytes += pmr_ring_bytes(sampler->config.ring_records, stream->nr_slots);
 		if (pmr_config_marker_records(stream))
@@ -198,8 +207,6 @@ static int pmr_config_lay_out(struct pmr_sampler *sampler, struct pmuring_config
 	struct pmuring_refusal *why = &config->refusal;
 	unsigned int cpu;
 
-	if (pmr_nr_configured == PMURING_MAX_SAMPLERS)
-		return pmr_refuse(why, PMURING_REASON_SAMPLERS, -EUSERS);
 	if (!config->cpus)
 		cpumask_copy(sampler->cpus, &pmr_usable_cpus);
 	for_each_cpu(cpu, sampler->cpus) {
@@ -276,9 +283,12 @@ int pmr_config_init(struct pmr_sampler *sampler, struct pmuring_config *config)
 	err = pmr_config_copy(sampler, config);
 	if (err)
 		goto err_uninit;
-	pmr_lock();
-	err = pmr_config_lay_out(sampler, config);
-	pmr_unlock();
+	do {
+		pmr_layout_free(sampler);
+		pmr_lock();
+		err = pmr_config_lay_out(sampler, config);
+		pmr_unlock();
+	} while (err == -EAGAIN && !fatal_signal_pending(current));
 	if (err)
 		goto err_uninit;
 	/* This may take seconds, so it holds up neither hotplug nor other samplers. */

@@ -6,10 +6,20 @@
 #include <linux/miscdevice.h>
 #include <linux/mm.h>
 #include <linux/module.h>
+#include <linux/security.h>
 
 #include "ioctl.h"
 #include "pmu/core_pmu.h"
 #include "watchdog.h"
+
+/*
+ * Whoever can make a node, or bring a file system that has one, chooses its group. Only the
+ * administrator can write to the kernel's own file system for devices.
+ */
+static bool pmr_device_is_own_node(const struct inode *inode)
+{
+	return !strcmp(inode->i_sb->s_type->name, "devtmpfs");
+}
 
 /*
  * The node is open to all, or its mode would turn away a holder of CAP_PERFMON
@@ -18,15 +28,22 @@
  */
 static bool pmr_device_allows(const struct inode *inode)
 {
-	if (!gid_eq(inode->i_gid, GLOBAL_ROOT_GID) && in_group_p(inode->i_gid))
+	if (pmr_device_is_own_node(inode) && !gid_eq(inode->i_gid, GLOBAL_ROOT_GID) &&
+	    in_group_p(inode->i_gid))
 		return true;
 	return perfmon_capable();
 }
 
 static int pmr_device_open(struct inode *inode, struct file *file)
 {
+	int err;
+
 	if (!pmr_device_allows(inode))
 		return -EACCES;
+	/* Counts at this resolution can give away the kernel's secrets. */
+	err = security_locked_down(LOCKDOWN_PERF);
+	if (err)
+		return err;
 	file->private_data = pmr_sampler_create();
 	return file->private_data ? nonseekable_open(inode, file) : -ENOMEM;
 }

@@ -117,21 +117,61 @@ static int pmr_layout_grow(struct pmr_layout *layout)
 	return 0;
 }
 
+/*
+ * An allocation that is charged to a cgroup may stall for long, and must hold up neither hotplug
+ * nor other samplers. So each is made between these two. What has been laid out so far is out of
+ * date if a CPU came or went meanwhile.
+ */
+static unsigned long pmr_layout_unlock(void)
+{
+	unsigned long hotplugs = pmr_run_hotplugs();
+
+	pmr_unlock();
+	return hotplugs;
+}
+
+static int pmr_layout_relock(unsigned long hotplugs, bool allocated)
+{
+	pmr_lock();
+	if (!allocated)
+		return -ENOMEM;
+	return hotplugs == pmr_run_hotplugs() ? 0 : -EAGAIN;
+}
+
+static int pmr_layout_new_stream(struct pmr_layout *layout, unsigned int nr_parts)
+{
+	unsigned long hotplugs = pmr_layout_unlock();
+	struct pmr_sampler *sampler = layout->sampler;
+	struct pmr_stream *stream = NULL;
+
+	if (!pmr_layout_grow(layout))
+		stream = kvzalloc(struct_size(stream, parts, nr_parts), GFP_KERNEL_ACCOUNT);
+	if (stream)
+		sampler->streams[sampler->nr_streams++] = stream;
+	return pmr_layout_relock(hotplugs, stream);
+}
+
+static int pmr_layout_new_plan(struct pmr_stream *stream, unsigned int nr_settings)
+{
+	unsigned long hotplugs = pmr_layout_unlock();
+	int err = pmr_plan_init(&stream->plan, stream->nr_slots, nr_settings,
+				cpu_to_node(stream->cpu));
+
+	stream->slots = kvcalloc(stream->nr_slots, sizeof(*stream->slots), GFP_KERNEL_ACCOUNT);
+	return pmr_layout_relock(hotplugs, !err && stream->slots);
+}
+
 static int pmr_layout_add(struct pmr_layout *layout, const struct pmr_part *parts, unsigned int nr,
 			  u32 domain, unsigned int share)
 {
 	struct pmr_sampler *sampler = layout->sampler;
 	unsigned int nr_settings = nr * PMR_SETTINGS_PER_BOX;
+	int err = pmr_layout_new_stream(layout, nr);
 	struct pmr_stream *stream;
-	int node;
 
-	if (pmr_layout_grow(layout))
-		return -ENOMEM;
-	stream = kvzalloc(struct_size(stream, parts, nr), GFP_KERNEL_ACCOUNT);
-	if (!stream)
-		return -ENOMEM;
-	sampler->streams[sampler->nr_streams++] = stream;
-
+	if (err)
+		return err;
+	stream = sampler->streams[sampler->nr_streams - 1];
 	stream->sampler = sampler;
 	stream->next_tick = U64_MAX;
 	stream->scope = pmr_unit_scope(parts->unit);
@@ -144,13 +184,7 @@ static int pmr_layout_add(struct pmr_layout *layout, const struct pmr_part *part
 		if (pmr_unit_flags(parts->unit) & PMURING_UNIT_CORE_PMU)
 			nr_settings += PMR_SETTINGS_PER_CORE;
 	}
-
-	node = cpu_to_node(stream->cpu);
-	nr_settings += stream->nr_slots * PMR_SETTINGS_PER_EVENT;
-	stream->slots = kvcalloc(stream->nr_slots, sizeof(*stream->slots), GFP_KERNEL_ACCOUNT);
-	if (!stream->slots)
-		return -ENOMEM;
-	return pmr_plan_init(&stream->plan, stream->nr_slots, nr_settings, node);
+	return pmr_layout_new_plan(stream, nr_settings + stream->nr_slots * PMR_SETTINGS_PER_EVENT);
 }
 
 /* Makes up to @nr_streams streams of the gathered parts, as alike in size as can be. */
@@ -255,14 +289,15 @@ static int pmr_layout_fill(struct pmr_layout *layout)
 
 int pmr_layout_build(struct pmr_sampler *sampler, struct pmuring_refusal *why)
 {
+	unsigned long hotplugs = pmr_layout_unlock();
 	struct pmr_layout *layout = kvzalloc(sizeof(*layout), GFP_KERNEL_ACCOUNT);
-	int err;
+	int err = pmr_layout_relock(hotplugs, layout);
 
-	if (!layout)
-		return -ENOMEM;
-	layout->sampler = sampler;
-	layout->why = why;
-	err = pmr_layout_fill(layout);
+	if (!err) {
+		layout->sampler = sampler;
+		layout->why = why;
+		err = pmr_layout_fill(layout);
+	}
 	kvfree(layout);
 	return err;
 }

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/cpu.h>
+#include <linux/delay.h>
 #include <linux/smp.h>
 
+#include "dirty.h"
 #include "sampler.h"
 #include "task.h"
 #include "topology.h"
@@ -10,9 +12,15 @@
 #define PMR_LEAD_NS (400 * NSEC_PER_USEC)
 #define PMR_LEAD_PER_STREAM_NS (2 * NSEC_PER_USEC)
 
+/* A rest that is shorter than this is not worth a sleep, and is added to the next. */
+#define PMR_MIN_SLEEP_US 50
+
 static DEFINE_MUTEX(pmr_mutex);
 static LIST_HEAD(pmr_running);
 static bool pmr_suspended;
+static unsigned long pmr_hotplugs;
+/* When each CPU will have rested from the calls that were made on it. */
+static DEFINE_PER_CPU(u64, pmr_rested_at_ns);
 
 void pmr_lock(void)
 {
@@ -33,18 +41,60 @@ struct pmr_call {
 	int result;
 };
 
+/* Calls may be repeated at will, so they too must leave a CPU half of its time. */
+static void pmr_run_charge(u64 start_ns)
+{
+	u64 cost_ns = ktime_get_ns() - start_ns;
+
+	pmr_tick_charge(start_ns, cost_ns);
+	pmr_rest_extend(this_cpu_ptr(&pmr_rested_at_ns), start_ns, cost_ns);
+}
+
+static void pmr_run_rest(unsigned int cpu)
+{
+	s64 rest_us = ktime_us_delta(per_cpu(pmr_rested_at_ns, cpu), ktime_get());
+
+	if (rest_us >= PMR_MIN_SLEEP_US)
+		usleep_range(rest_us, rest_us + PMR_MIN_SLEEP_US);
+}
+
 static void pmr_call(void *info)
 {
 	struct pmr_call *call = info;
+	u64 start_ns = ktime_get_ns();
 
 	call->result = call->function(call->stream, call->arg);
+	pmr_run_charge(start_ns);
+}
+
+static int pmr_run_on_cpu(unsigned int cpu, struct pmr_stream *stream,
+			  int (*function)(struct pmr_stream *, void *), void *arg)
+{
+	struct pmr_call call = { .function = function, .stream = stream, .arg = arg };
+
+	pmr_run_rest(cpu);
+	return smp_call_function_single(cpu, pmr_call, &call, true) ?: call.result;
 }
 
 int pmr_run_on(struct pmr_stream *stream, int (*function)(struct pmr_stream *, void *), void *arg)
 {
-	struct pmr_call call = { .function = function, .stream = stream, .arg = arg };
+	return pmr_run_on_cpu(stream->cpu, stream, function, arg);
+}
 
-	return smp_call_function_single(stream->cpu, pmr_call, &call, true) ?: call.result;
+/*
+ * The CPU on which to take and give back a stream's registers. perf drives an uncore box from
+ * the first CPU of its domain, so a call there keeps perf from coming between a test and a write.
+ * A caller that has chosen the readers wants the other CPUs left alone.
+ */
+static unsigned int pmr_run_writer(const struct pmr_stream *stream)
+{
+	unsigned int cpu;
+
+	if (stream->scope > PMURING_SCOPE_CORE && cpumask_empty(stream->sampler->reader_cpus))
+		for_each_online_cpu(cpu)
+			if (pmr_cpu_domain(cpu, stream->scope) == stream->domain)
+				return cpu;
+	return stream->cpu;
 }
 
 static bool pmr_run_follows(const struct pmr_stream *stream)
@@ -57,9 +107,10 @@ static int pmr_run_compile(struct pmr_stream *stream, void *why)
 	return pmr_stream_compile(stream, true, why);
 }
 
+/* Whether the registers are free is tested in the very call that writes them. */
 static int pmr_run_program(struct pmr_stream *stream, void *why)
 {
-	return pmr_stream_program(stream, why);
+	return pmr_stream_compile(stream, true, why) ?: pmr_stream_program(stream, why);
 }
 
 static int pmr_run_unprogram(struct pmr_stream *stream, void *unused)
@@ -120,8 +171,7 @@ static int pmr_run_pause(struct pmr_stream *stream, void *unused)
 	return pmr_run_detach(stream, NULL);
 }
 
-/* Nothing is written until every box is known to be free. */
-static int pmr_run_program_all(struct pmr_sampler *sampler, struct pmuring_refusal *why)
+static int pmr_run_compile_all(struct pmr_sampler *sampler, struct pmuring_refusal *why)
 {
 	struct pmr_stream *stream;
 	int err;
@@ -131,20 +181,50 @@ static int pmr_run_program_all(struct pmr_sampler *sampler, struct pmuring_refus
 		if (err)
 			return err;
 	}
+	return 0;
+}
+
+/* Presets are dropped if the events fit only without them. */
+static int pmr_run_prepare(struct pmr_sampler *sampler, struct pmuring_refusal *why)
+{
+	struct pmuring_refusal ignored;
+
+	if (!pmr_dirty_clear(sampler, sampler->cpus)) {
+		pmr_dirty_preset(sampler, true);
+		if (!pmr_run_compile_all(sampler, &ignored))
+			return 0;
+	}
+	pmr_dirty_preset(sampler, false);
+	return pmr_run_compile_all(sampler, why);
+}
+
+/* Nothing is written until every box has been seen free. */
+static int pmr_run_program_all(struct pmr_sampler *sampler, struct pmuring_refusal *why)
+{
+	struct pmr_stream *stream;
+	int err = pmr_run_prepare(sampler, why);
+
+	if (err)
+		return err;
 	pmr_for_each_stream(stream, sampler) {
-		err = pmr_run_on(stream, pmr_run_program, why);
+		err = pmr_run_on_cpu(pmr_run_writer(stream), stream, pmr_run_program, why);
 		if (err)
 			return err;
 	}
 	return 0;
 }
 
+static void pmr_run_give_back(struct pmr_stream *stream)
+{
+	if (stream->plan.applied)
+		pmr_run_on_cpu(pmr_run_writer(stream), stream, pmr_run_unprogram, NULL);
+}
+
 /* Backwards, for siblings that share a register: the first of them saved its true value. */
 static void pmr_run_unprogram_all(struct pmr_sampler *sampler)
 {
 	for (unsigned int i = sampler->nr_streams; i--;)
-		if (sampler->streams[i]->plan.applied)
-			pmr_run_on(sampler->streams[i], pmr_run_unprogram, NULL);
+		pmr_run_give_back(sampler->streams[i]);
 }
 
 static int pmr_run_pick_cpus(struct pmr_sampler *sampler, struct pmuring_refusal *why)
@@ -260,12 +340,14 @@ static void pmr_run_freeze_site(void *info)
 {
 	struct pmr_sampler *sampler = info;
 	struct pmr_site *site = this_cpu_ptr(sampler->sites);
+	u64 start_ns = ktime_get_ns();
 	struct pmr_stream *stream;
 
 	list_for_each_entry(stream, &site->task_ticker.streams, link)
 		pmr_stream_freeze(stream, sampler->freezing);
 	list_for_each_entry(stream, &site->ticker.streams, link)
 		pmr_stream_freeze(stream, sampler->freezing);
+	pmr_run_charge(start_ns);
 }
 
 /* All CPUs at once, or the last would overwrite the moment that the first one kept. */
@@ -273,6 +355,10 @@ void pmr_run_freeze(struct pmr_sampler *sampler, bool frozen)
 {
 	struct pmr_stream *stream;
 
+	/* A freeze must not be late, so the thaw after it waits for the rest. */
+	if (!frozen)
+		pmr_for_each_stream(stream, sampler)
+			pmr_run_rest(stream->cpu);
 	sampler->freezing = frozen;
 	on_each_cpu_cond(pmr_run_has_site, pmr_run_freeze_site, sampler, true);
 	pmr_for_each_stream(stream, sampler)
@@ -308,7 +394,7 @@ static int pmr_run_return(struct pmr_stream *stream, void *unused)
 {
 	struct pmuring_refusal why;
 
-	stream->ousted = pmr_stream_compile(stream, true, &why) || pmr_stream_program(stream, &why);
+	stream->ousted = pmr_run_program(stream, &why);
 	if (!stream->ousted || !pmr_stream_compile(stream, false, &why))
 		return pmr_run_adopt(stream, NULL);
 	pmr_stream_flag(stream, PMURING_STATUS_FAULT);
@@ -325,6 +411,8 @@ static void pmr_run_resume(struct pmr_stream *stream)
 	if (cpu >= nr_cpu_ids)
 		return;
 	stream->cpu = cpu;
+	if (stream->scope == PMURING_SCOPE_THREAD)
+		pmr_dirty_clear(stream->sampler, cpumask_of(cpu));
 	pmr_run_on(stream, pmr_run_return, NULL);
 }
 
@@ -333,15 +421,21 @@ void pmr_run_rehome_all(void)
 	struct pmr_sampler *sampler;
 	struct pmr_stream *stream;
 
+	pmr_hotplugs++;
 	list_for_each_entry(sampler, &pmr_running, link) {
 		pmr_for_each_stream(stream, sampler)
 			pmr_run_evict(stream);
 		pmr_for_each_stream(stream, sampler) {
-			if (stream->plan.applied && !stream->attached)
-				pmr_run_on(stream, pmr_run_unprogram, NULL);
+			if (!stream->attached)
+				pmr_run_give_back(stream);
 			pmr_run_resume(stream);
 		}
 	}
+}
+
+unsigned long pmr_run_hotplugs(void)
+{
+	return pmr_hotplugs;
 }
 
 void pmr_run_suspend_all(bool suspend)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/nospec.h>
+#include <linux/sched/mm.h>
 #include <linux/slab.h>
 
 #include "compat.h"
@@ -40,6 +41,8 @@ static void pmr_sampler_free(struct kref *ref)
 	free_cpumask_var(sampler->cpus);
 	free_percpu(sampler->sites);
 	put_pid(sampler->pid);
+	if (sampler->mm)
+		mmdrop(sampler->mm);
 	mutex_destroy(&sampler->mutex);
 	kfree(sampler);
 }
@@ -59,6 +62,9 @@ struct pmr_sampler *pmr_sampler_create(void)
 	kref_init(&sampler->ref);
 	mutex_init(&sampler->mutex);
 	sampler->pid = get_pid(task_tgid(current));
+	sampler->mm = current->mm;
+	if (sampler->mm)
+		mmgrab(sampler->mm);
 	sampler->opener = current->files;
 	sampler->sites = alloc_percpu_gfp(struct pmr_site, GFP_KERNEL_ACCOUNT);
 	if (!sampler->sites || !zalloc_cpumask_var(&sampler->cpus, GFP_KERNEL_ACCOUNT) ||

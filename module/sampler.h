@@ -49,6 +49,7 @@ struct pmr_sampler {
 	bool frozen; /* what userspace is told, once they all have been */
 	bool start_interrupted;
 	struct pid *pid; /* of the process that opened it */
+	struct mm_struct *mm; /* that process's address space, without its mappings */
 	fl_owner_t opener; /* that process's table of descriptors; only compared */
 	bool pauses_watchdog; /* under the watchdog lock */
 
@@ -134,6 +135,7 @@ void pmr_config_uninit(struct pmr_sampler *sampler);
 void pmr_config_memory(u64 *limit, u64 *used);
 
 /* layout.c: which streams there are; under pmr_lock() */
+/* Drops the lock to allocate. After -EAGAIN the CPUs have changed: free it and begin again. */
 int pmr_layout_build(struct pmr_sampler *sampler, struct pmuring_refusal *why);
 void pmr_layout_free(struct pmr_sampler *sampler);
 /* The CPU that should serve @stream now, or nr_cpu_ids if none can. */
@@ -146,13 +148,15 @@ void pmr_claim_release(struct pmr_sampler *sampler);
 /* run.c: puts streams on CPUs and takes them off; all but the first two under pmr_lock() */
 void pmr_lock(void);
 void pmr_unlock(void);
-/* Runs @function on the stream's CPU, with interrupts off. */
+/* Runs @function on the stream's CPU with interrupts off, once that has rested from the last. */
 int pmr_run_on(struct pmr_stream *stream, int (*function)(struct pmr_stream *, void *), void *arg);
 int pmr_run_start(struct pmr_sampler *sampler, struct pmuring_refusal *why);
 void pmr_run_stop(struct pmr_sampler *sampler);
 void pmr_run_freeze(struct pmr_sampler *sampler, bool frozen);
 /* After pmr_usable_cpus has changed. */
 void pmr_run_rehome_all(void);
+/* How often that has been called. */
+unsigned long pmr_run_hotplugs(void);
 /* Gives back every register and pauses every run, or goes on again. */
 void pmr_run_suspend_all(bool suspend);
 

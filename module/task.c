@@ -12,6 +12,8 @@
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 #include <linux/tracepoint.h>
+#include <trace/events/sched.h>
+#include <trace/events/task.h>
 
 #include "compat.h"
 #include "task.h"
@@ -67,6 +69,8 @@ static void pmr_task_leave(struct pmr_site *site, struct pmr_stream *stream)
 	else
 		pmr_stream_catch_up(stream);
 	stream->held = true;
+	/* The reads on entry are charged here too, where that adds nothing to the counts. */
+	pmr_tick_charge(now.ns, pmr_stamp_age_ns(now) + stream->ring.scratch->read_ns);
 }
 
 /* This CPU goes on with @thread. Interrupts are off. */
@@ -173,7 +177,7 @@ static void pmr_task_on_switch(void *data, bool preempt, struct task_struct *pre
  * Cleared first, for a thread that is born during pmr_task_list(). That sets the parent's bit
  * before the child's, so if this undoes the one it sees the other.
  */
-static void pmr_task_on_new(void *data, struct task_struct *child, unsigned long flags)
+static void pmr_task_on_new(void *data, struct task_struct *child, PMR_CLONE_FLAGS)
 {
 	struct pmr_task *task = data;
 
@@ -218,6 +222,11 @@ static void pmr_task_find_hook(struct tracepoint *tracepoint, void *unused)
 
 int pmr_task_init(void)
 {
+	/* These do nothing, but fail to compile if a probe is not of the type that the kernel calls. */
+	check_trace_callback_type_task_newtask(pmr_task_on_new);
+	check_trace_callback_type_sched_process_exec(pmr_task_on_exec);
+	check_trace_callback_type_sched_switch(pmr_task_on_switch);
+
 	for_each_kernel_tracepoint(pmr_task_find_hook, NULL);
 	pmr_task_queue = alloc_workqueue("pmuring", WQ_UNBOUND, 0);
 	return pmr_task_queue ? 0 : -ENOMEM;

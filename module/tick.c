@@ -26,6 +26,17 @@ static __always_inline u64 pmr_tick_claim(u64 cost_ns)
 	return cost_ns + max(cost_ns, PMR_MIN_REST_NS);
 }
 
+void pmr_rest_extend(u64 *until_ns, u64 start_ns, u64 cost_ns)
+{
+	*until_ns = min(max(*until_ns, start_ns) + 2 * cost_ns,
+			start_ns + cost_ns + PMR_MAX_REST_NS);
+}
+
+void pmr_tick_charge(u64 start_ns, u64 cost_ns)
+{
+	pmr_rest_extend(this_cpu_ptr(&pmr_rest_until_ns), start_ns, cost_ns);
+}
+
 u64 pmr_tick_min_interval(u64 cost_ns)
 {
 	u64 ns = DIV_ROUND_UP_ULL(PMR_ENTRY_NS + pmr_tick_claim(cost_ns), NSEC_PER_USEC);
@@ -157,6 +168,7 @@ void pmr_ticker_init(struct pmr_ticker *ticker, const struct pmr_grid *grid,
 
 void pmr_ticker_start(struct pmr_ticker *ticker, u64 now_ns)
 {
+	u64 rest_until_ns = __this_cpu_read(pmr_rest_until_ns);
 	const struct pmr_grid *grid = ticker->grid;
 	struct pmr_stream *stream;
 	bool early = false;
@@ -167,6 +179,9 @@ void pmr_ticker_start(struct pmr_ticker *ticker, u64 now_ns)
 		early |= pmr_stream_waits(stream);
 
 	pmr_ticker_aim(ticker, early ? 0 : pmr_grid_tick(grid, now_ns) + 1);
+	/* A followed task starts its ticker at every return, which must not cut a rest short. */
+	if (!early && rest_until_ns > ticker->due_ns + grid->interval_ns)
+		pmr_ticker_aim(ticker, pmr_grid_tick(grid, rest_until_ns));
 	hrtimer_start(&ticker->timer,
 		      early ? grid->t0_ns : pmr_ticker_expiry(ticker, now_ns, now_ns),
 		      PMR_TIMER_MODE);

@@ -26,6 +26,11 @@ enum hrtimer_restart pmr_tick(struct hrtimer *timer);
 void pmr_ticker_start(struct pmr_ticker *ticker, u64 now_ns);
 void pmr_ticker_stop(struct pmr_ticker *ticker);
 
+/* Moves the end of a rest on, so that work which began at @start_ns takes half the time at most. */
+void pmr_rest_extend(u64 *until_ns, u64 start_ns, u64 cost_ns);
+/* With interrupts off: has this CPU's ticks make way for reads that were no tick. */
+void pmr_tick_charge(u64 start_ns, u64 cost_ns);
+
 /* The shortest interval that a tick of this cost can keep to. */
 u64 pmr_tick_min_interval(u64 cost_ns);
 

@@ -109,7 +109,8 @@ enum pmuring_scope {
 #define PMURING_UNIT_TSX_COUNTER3 (1U << 5) /* counter 3 is left out: TSX may corrupt it */
 #define PMURING_UNIT_HT_LEAK (1U << 6) /* events 0xd0 to 0xd3 leak between siblings */
 #define PMURING_UNIT_FULL_WRITE (1U << 7) /* any value can be preset */
-#define PMURING_UNIT_OTHER_MEMORY (1U << 8) /* the machine also has HBM or CXL memory, unseen here */
+#define PMURING_UNIT_OTHER_MEMORY \
+	(1U << 8) /* the machine also has HBM or CXL memory, unseen here */
 
 /**
  * struct pmuring_unit - a bank of counters

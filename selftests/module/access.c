@@ -36,16 +36,19 @@ static int become_user(int nr_groups)
 	return setgroups(nr_groups, &group) || setgid(USER_ID) || setuid(USER_ID);
 }
 
-/* Covers /dev, for this process alone, with a node that belongs to the group. */
-static int give_node_to_group(void)
+/* Returns the errno of an open by a child with that many groups. The node is the group's meanwhile. */
+static int open_with_node_given_to_group(const char *path, int nr_groups, int namespaces)
 {
 	struct stat node;
+	int status;
 
-	return stat(PMURING_DEVICE, &node) || unshare(CLONE_NEWNS) ||
-	       mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) ||
-	       mount("test", "/dev", "tmpfs", 0, NULL) ||
-	       mknod(PMURING_DEVICE, S_IFCHR, node.st_rdev) || chmod(PMURING_DEVICE, 0666) ||
-	       chown(PMURING_DEVICE, 0, GROUP_ID);
+	if (stat(path, &node) || chown(path, 0, GROUP_ID))
+		err(1, "%s", path);
+	if (!fork())
+		_exit(become_user(nr_groups) || unshare(namespaces) ? ENOSYS : try_open(path));
+	if (wait(&status) < 0 || !WIFEXITED(status) || chown(path, node.st_uid, node.st_gid))
+		err(1, "%s", path);
+	return WEXITSTATUS(status);
 }
 
 TEST(an_ordinary_user_is_refused)
@@ -62,11 +65,11 @@ TEST(root_without_capabilities_is_refused)
 
 TEST(a_user_namespace_gains_nothing)
 {
-	ASSERT_EQ(0, give_node_to_group());
-	ASSERT_EQ(0, become_user(0));
-	if (unshare(CLONE_NEWUSER))
+	int error = open_with_node_given_to_group(PMURING_DEVICE, 0, CLONE_NEWUSER);
+
+	if (error == ENOSYS)
 		SKIP(return, "ordinary users get no namespace here");
-	EXPECT_EQ(EACCES, try_open(PMURING_DEVICE));
+	EXPECT_EQ(EACCES, error);
 }
 
 TEST(cap_perfmon_is_enough)
@@ -79,8 +82,18 @@ TEST(cap_perfmon_is_enough)
 
 TEST(the_nodes_group_is_enough)
 {
-	ASSERT_EQ(0, give_node_to_group());
-	ASSERT_EQ(0, become_user(1));
+	EXPECT_EQ(0, open_with_node_given_to_group(PMURING_DEVICE, 1, 0));
+}
+
+TEST(the_group_of_a_node_that_was_made_elsewhere_is_not)
+{
+	struct stat node;
+
+	ASSERT_EQ(0, stat(PMURING_DEVICE, &node));
+	ASSERT_EQ(0, unshare(CLONE_NEWNS) || mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL));
+	ASSERT_EQ(0, mount("test", "/dev", "tmpfs", 0, NULL));
+	ASSERT_EQ(0, mknod(PMURING_DEVICE, S_IFCHR, node.st_rdev) || chmod(PMURING_DEVICE, 0666));
+	EXPECT_EQ(EACCES, open_with_node_given_to_group(PMURING_DEVICE, 1, 0));
 	EXPECT_EQ(0, try_open(PMURING_DEVICE));
 }
 

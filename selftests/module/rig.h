@@ -190,10 +190,17 @@ static inline const struct pmuring_record *rig_record(const struct rig_stream *s
 		->data[number % stream->info.nr_records * stream->info.record_bytes];
 }
 
-static inline void rig_take(struct rig_stream *stream, const struct pmuring_record *record)
+/*
+ * Samples, missed and lost add up to the last tick whatever the module does. What ties them to
+ * the truth is that each record's tick is checked against its time.
+ */
+static inline void rig_take(const struct rig *rig, struct rig_stream *stream,
+			    const struct pmuring_record *record)
 {
 	__u64 ticks = record->type == PMURING_RECORD_IDLE ? record->idle_ticks :
 							    record->type == PMURING_RECORD_SAMPLE;
+	__u64 interval_ns = rig->config.interval_ns;
+	__s64 late_ns;
 
 	if (record->time_ns < stream->time_ns || record->type > PMURING_RECORD_END)
 		errx(1, "record %llu of stream %u is out of order", stream->tail,
@@ -212,6 +219,12 @@ static inline void rig_take(struct rig_stream *stream, const struct pmuring_reco
 	    record->tick - stream->tick < record->seq - stream->seq)
 		errx(1, "record %llu of stream %u repeats a tick", stream->tail,
 		     stream->info.index);
+	/* Where streams share a CPU, slow reads of one may delay the next beyond a further tick. */
+	late_ns = (__s64)(record->time_ns - rig->start.t0_ns - record->tick * interval_ns);
+	if (ticks &&
+	    (late_ns < 0 || (rig->config.nr_streams == 1 && late_ns >= (__s64)interval_ns)))
+		errx(1, "record %llu of stream %u is not on its tick", stream->tail,
+		     stream->info.index);
 	stream->samples += ticks;
 	stream->off_stride += ticks && record->tick % 2;
 	stream->lost += record->seq - stream->seq - ticks;
@@ -227,7 +240,7 @@ static inline void rig_drain(struct rig *rig)
 		__u64 head = __atomic_load_n(&stream->ring->head, __ATOMIC_ACQUIRE);
 
 		for (; stream->tail < head; stream->tail++)
-			rig_take(stream, rig_record(stream, stream->tail));
+			rig_take(rig, stream, rig_record(stream, stream->tail));
 		__atomic_store_n(&stream->reader->tail, stream->tail, __ATOMIC_RELEASE);
 	}
 }

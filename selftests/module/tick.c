@@ -8,24 +8,46 @@
 static struct rig rig;
 static struct rig_stream *const stream = rig.streams;
 
-TEST(a_tick_reads_each_counter_once_and_no_more)
+static __u64 reads_of_a_run(int ticks, __u64 *samples)
 {
-	__u64 reads, others, ipis;
+	__u64 reads;
+
+	rig_open_full(&rig, 2, 100 * US);
+	rig.config.duration_ns = ticks * rig.config.interval_ns;
+	reads = pmuvm("count reads 1");
+	if (rig_start(&rig))
+		err(1, "start");
+	rig_follow(&rig);
+	*samples = stream->samples;
+	rig_close(&rig);
+	return pmuvm("count reads 1") - reads;
+}
+
+/* Whatever a run reads at its start and its end cancels out. */
+TEST(a_tick_reads_each_counter_once)
+{
+	__u64 few, many, short_run = reads_of_a_run(100, &few);
+	__u64 long_run = reads_of_a_run(600, &many);
+
+	EXPECT_LT(few + 400, many);
+	EXPECT_EQ(7 * (many - few), long_run - short_run);
+}
+
+TEST(a_tick_touches_nothing_else)
+{
+	__u64 others, ipis;
 
 	rig_open_full(&rig, 2, 100 * US);
 	ASSERT_EQ(0, rig_start(&rig));
 	usleep(10000);
-	reads = pmuvm("count reads 1");
 	others = pmuvm("count writes 1") + pmuvm("count control-reads 1");
 	ipis = pmuvm("count ipis 1") + pmuvm("count self-ipis 1");
 	usleep(50000);
-	reads = pmuvm("count reads 1") - reads;
 	EXPECT_EQ(others, pmuvm("count writes 1") + pmuvm("count control-reads 1"));
 	/* The rest of the kernel sends a few. */
 	EXPECT_GT(ipis + 20, pmuvm("count ipis 1") + pmuvm("count self-ipis 1"));
 	rig_stop(&rig);
-	EXPECT_LE(7 * (499 - (pmuvm_timed() ? 0 : stream->missed)), reads);
-	EXPECT_GE(7 * stream->samples, reads);
+	EXPECT_LT(500, stream->samples);
 }
 
 /* The seventh counter is read later than the first, by the same amount at the baseline too. */
@@ -50,7 +72,8 @@ TEST(a_duration_gives_exactly_its_ticks)
 	ASSERT_EQ(0, rig_start(&rig));
 	rig_follow(&rig);
 	for (int i = 0; i < 2; i++) {
-		EXPECT_EQ(500, stream[i].samples + (pmuvm_timed() ? 0 : stream[i].missed));
+		EXPECT_LE(pmuvm_timed() ? 500 : 100, stream[i].samples);
+		EXPECT_EQ(0, stream[i].lost);
 		EXPECT_EQ(500, stream[i].tick);
 		EXPECT_LT(0, rig_record(&stream[i], stream[i].tail - 1)->read_ns);
 	}

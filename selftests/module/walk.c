@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A seeded random walk over ioctl, mmap, poll and close, from several threads that share
- * their descriptors. The kernel's checkers and the model's assertions are the judges.
+ * A seeded random walk over ioctl, mmap, poll, close and CPU hotplug, from several threads that
+ * share their descriptors.
+ * The kernel's checkers and the model's assertions are the judges.
  * WALK_CALLS and WALK_SEED choose another walk.
  * run: vm -m snbep -c 4 -s 2 --timeout 3600 --allow "hrtimer: interrupt took"
  * run-debug: vm -m snbep -c 2 --timeout 3600
@@ -16,7 +17,7 @@
 
 static int files[FILES];
 static long calls_left;
-static long started, marked, mapped;
+static long started, marked, mapped, unplugged_in_run;
 static __thread unsigned short seed[3];
 
 /* Counts each call as it is made. */
@@ -54,7 +55,8 @@ static void step_configure(int fd)
 	struct pmuring_event events[4];
 	__u8 cpus = mostly(1 + pick(3)), readers = mostly(1 + pick(3));
 	struct pmuring_config config = {
-		.flags = mostly(pick(3) ? pick(2) : PMURING_CONFIG_TASK | pick(2)),
+		.flags = mostly(pick(2) | (pick(3) ? 0 : PMURING_CONFIG_TASK) |
+				(pick(2) ? 0 : PMURING_CONFIG_STOP_ON_CLOSE)),
 		.nr_events = mostly(1 + pick(2) * pick(4)),
 		.events = mostly((uintptr_t)events),
 		.reader_cpus = pick(2) ? 0 : (uintptr_t)&readers,
@@ -149,6 +151,30 @@ static void step_mark(int fd)
 		replace(marker);
 }
 
+/* Other threads go on calling meanwhile, and CPU 0 is the one that cannot go. */
+static void step_hotplug(int fd)
+{
+	int cpu = 1 + (int)pick(sysconf(_SC_NPROCESSORS_CONF) - 1);
+	struct pmuring_cpu state = { .cpu = cpu };
+	struct pmuring_info info;
+
+	if (ioctl(fd, PMURING_IOC_GET_CPU, &state) || ioctl(fd, PMURING_IOC_GET_INFO, &info) ||
+	    (state.online && pick(3)))
+		return;
+	set_online(cpu, !state.online);
+	if (state.online && info.reservations)
+		__atomic_add_fetch(&unplugged_in_run, 1, __ATOMIC_RELAXED);
+}
+
+/* Linux itself rewrites some registers of a CPU that comes online. */
+static void replug_all(void)
+{
+	for (int cpu = 1; cpu < sysconf(_SC_NPROCESSORS_CONF); cpu++) {
+		set_online(cpu, false);
+		set_online(cpu, true);
+	}
+}
+
 static void step(void)
 {
 	int fd = __atomic_load_n(&files[pick(FILES)], __ATOMIC_RELAXED);
@@ -171,6 +197,8 @@ static void step(void)
 		step_map(fd);
 	else if (choice < 50)
 		step_mark(fd);
+	else if (choice < 52)
+		step_hotplug(fd);
 	else if (choice < 65)
 		poll(&device, 1, !pick(30));
 	else
@@ -201,6 +229,8 @@ int main(void)
 		ksft_exit_skip("needs the emulated machine\n");
 	ksft_print_header();
 	ksft_set_plan(2);
+	free(rig_registers());
+	replug_all();
 	before = rig_registers();
 	calls_left = setting("WALK_CALLS", 10000);
 	for (int i = 0; i < FILES; i++)
@@ -211,9 +241,13 @@ int main(void)
 		pthread_join(threads[i], NULL);
 	for (int i = 0; i < FILES; i++)
 		close(files[i]);
+	for (int cpu = 1; cpu < sysconf(_SC_NPROCESSORS_CONF); cpu++)
+		set_online(cpu, true);
 
-	ksft_print_msg("%ld starts, %ld mappings, %ld markers\n", started, mapped, marked);
-	ksft_test_result(started > 20 && mapped > 20 && marked > 20, "the walk goes deep\n");
+	ksft_print_msg("%ld starts, %ld mappings, %ld markers, %ld CPUs unplugged in a run\n",
+		       started, mapped, marked, unplugged_in_run);
+	ksft_test_result(started > 20 && mapped > 20 && marked > 20 && unplugged_in_run > 3,
+			 "the walk goes deep\n");
 	ksft_test_result(rig_left_nothing(before), "it leaves nothing behind\n");
 	ksft_finished();
 }

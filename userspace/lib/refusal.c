@@ -73,13 +73,13 @@ static void owner_explain(const char *place, pid_t pid, struct pmr_error *error)
 			"%s belong to another run, whose process has ended: end what still has " PMURING_DEVICE
 			" open (%s)",
 			place,
-			pmr_holders_find(PMURING_DEVICE, names) ?
-				names :
-				"'sudo pmuring doctor' names it");
+			pmr_holders_find(PMURING_DEVICE, names) ? names :
+								  "'sudo pmuring doctor' names it");
 	else
-		pmr_fail(error, EBUSY,
-			 "%s belong to another run, %s: wait for it, or choose other CPUs and units",
-			 place, pid ? pmr_process_name(pid, names) : "in another PID namespace");
+		pmr_fail(
+			error, EBUSY,
+			"%s belong to another run, %s: wait for it, or choose other CPUs and units",
+			place, pid ? pmr_process_name(pid, names) : "in another PID namespace");
 }
 
 static void interval_explain(const struct pmr_run *run, const struct pmuring_refusal *why,
