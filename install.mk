@@ -53,10 +53,11 @@ install-userspace: userspace man
 	ln -sf libpmuring.so.$(VERSION) '$(DESTDIR)$(LIBDIR)/$(soname)'
 	ln -sf $(soname) '$(DESTDIR)$(LIBDIR)/libpmuring.so'
 	install -D -m 644 -t '$(DESTDIR)$(INCLUDEDIR)' $(headers)
+	rm -f $(BUILD)/libpmuring.pc
 	sed -e 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|' \
 	    -e "s|@VERSION@|$(VERSION)|; s|@LIBS@|$$(sed -n 's/^LIBS := //p' userspace/Makefile)|" \
-	    userspace/libpmuring.pc.in | \
-	    install -D -m 644 /dev/stdin '$(DESTDIR)$(LIBDIR)/pkgconfig/libpmuring.pc'
+	    userspace/libpmuring.pc.in >$(BUILD)/libpmuring.pc
+	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)/pkgconfig' $(BUILD)/libpmuring.pc
 	install -D -m 644 userspace/completion.bash '$(DESTDIR)$(COMPLETIONDIR)/pmuring'
 	for page in $(man-pages); do \
 		install -D -m 644 $(BUILD)/$$page '$(DESTDIR)$(MANDIR)'/$$page || exit; done

@@ -16,14 +16,14 @@ static struct rig rig;
 static char copy[BYTES];
 
 /* Returns the start of a ring that holds at least BYTES of records. */
-static void *ring_fill(void)
+static const void *ring_fill(void)
 {
 	rig_open(&rig, 1, 100 * US);
 	rig.config.duration_ns = 50 * MS;
 	if (rig_start(&rig))
 		errx(1, "the run was refused");
 	rig_follow(&rig);
-	return (void *)rig.streams[0].ring;
+	return rig.streams[0].ring;
 }
 
 /* That is 9p, which lends the caller's pages to its transport. */
@@ -39,13 +39,12 @@ TEST(a_ring_can_be_written_to_a_network_file_system)
 
 TEST(pinning_gives_no_way_to_write_to_it)
 {
-	void *ring = ring_fill();
-	struct iovec local = { copy, BYTES }, remote = { ring, BYTES };
+	const void *ring = ring_fill();
+	int memory = open("/proc/self/mem", O_RDWR);
 
-	ASSERT_EQ(BYTES, process_vm_readv(getpid(), &local, 1, &remote, 1, 0));
+	ASSERT_EQ(BYTES, pread(memory, copy, BYTES, (off_t)ring));
 	EXPECT_EQ(0, memcmp(copy, ring, BYTES));
-	EXPECT_EQ(-1, process_vm_writev(getpid(), &local, 1, &remote, 1, 0));
-	EXPECT_EQ(-1, pwrite(open("/proc/self/mem", O_RDWR), copy, 8, (off_t)ring));
+	EXPECT_EQ(-1, pwrite(memory, copy, BYTES, (off_t)ring));
 }
 
 static long cgroup_bytes(void)

@@ -1,7 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # A run ends, and its command with it, whatever state the command is in.
-# run: vm -m snbep -c 4 -s 2
+# The debug kernel has no CONFIG_PROC_CHILDREN, without which only the command itself is ended.
+# run: vm -m snbep -c 4 -s 2 --never-on debug
 # shellcheck disable=SC2016
 . "$HERE/common.sh"
 
