@@ -196,4 +196,15 @@ TEST(samplers_share_the_machine_but_not_a_cpu)
 	EXPECT_EQ(0, rig_call(&rig, PMURING_IOC_WAIT_FREE, NULL));
 }
 
+TEST(wait_free_sleeps_until_the_last_run_has_ended)
+{
+	rig_open(&rig, 1, MS);
+	rig_open(&other, 2, MS);
+	rig.config.duration_ns = 10 * MS;
+	other.config.duration_ns = 100 * MS;
+	ASSERT_EQ(0, rig_start(&other) || rig_start(&rig));
+	EXPECT_EQ(0, rig_call(&rig, PMURING_IOC_WAIT_FREE, NULL));
+	EXPECT_LE(other.start.t0_ns + 100 * MS, now_ns());
+}
+
 TEST_HARNESS_MAIN

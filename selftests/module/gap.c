@@ -11,6 +11,7 @@ static __u16 status_after_stall(__u64 ns)
 {
 	pin(0);
 	rig_open(&rig, 2, 500 * MS);
+	rig_add(&rig, "cpu", 0x3c | USER | KERNEL);
 	rig.config.duration_ns = 3000 * MS;
 	if (rig_start(&rig))
 		err(1, "start");
@@ -24,6 +25,9 @@ TEST(a_stall_shorter_than_a_wrap_costs_no_count)
 	if (!pmuvm_present())
 		SKIP(return, "needs the emulated machine");
 	EXPECT_EQ(0, status_after_stall(900 * MS));
+	/* The stall is in the cycles, two to a nanosecond, and an idle CPU adds little. */
+	EXPECT_LE(2 * (900 * MS), rig.streams[0].total[1]);
+	EXPECT_GT(2 * (1000 * MS), rig.streams[0].total[1]);
 }
 
 TEST(a_longer_one_voids_the_record_that_spans_it)

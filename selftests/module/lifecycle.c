@@ -31,9 +31,11 @@ static void open_wide(__u64 interval_ns)
 /* The delays sweep over open, configure, start, the run and its stop. */
 TEST(sigkill_at_any_moment)
 {
+	int *stage = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	char *before = rig_registers();
+	int killed[3] = {}; /* before their first run, during it, and after it */
 
-	for (int delay_us = 0; delay_us < 6000; delay_us += 40 + delay_us / 16) {
+	for (int delay_us = 0; delay_us < 6000 || killed[2] < 3; delay_us += 40 + delay_us / 16) {
 		pid_t child = fork();
 		int status;
 
@@ -41,15 +43,21 @@ TEST(sigkill_at_any_moment)
 			open_wide(100 * US);
 			if (rig_start(&rig))
 				_exit(1);
+			*stage = *stage ?: 1;
 			usleep(500);
 			rig_close(&rig);
+			*stage = 2;
 		}
 		usleep(delay_us);
 		kill(child, SIGKILL);
 		waitpid(child, &status, 0);
 		ASSERT_EQ(SIGKILL, status);
 		ASSERT_TRUE(rig_left_nothing(before));
+		killed[*stage]++;
+		*stage = 0;
 	}
+	EXPECT_LT(0, killed[0]);
+	EXPECT_LT(0, killed[1]);
 }
 
 TEST(a_mapping_keeps_the_run_until_it_goes)
@@ -205,8 +213,10 @@ TEST(all_streams_take_their_baselines_at_tick_0)
 	ASSERT_EQ(0, rig_start(&rig));
 	pmuvm("calm");
 	rig_drain(&rig);
-	for (__u32 i = 0; i < rig.config.nr_streams; i++)
+	for (__u32 i = 0; i < rig.config.nr_streams; i++) {
+		EXPECT_LE(rig.start.t0_ns, rig.streams[i].first_ns);
 		EXPECT_GT(rig.start.t0_ns + 200 * US, rig.streams[i].first_ns);
+	}
 }
 
 static void loop_on(int cpu)

@@ -170,6 +170,8 @@ TEST(a_rewritten_select_condemns_all_since_the_last_check)
 	pmuvm("poke 1 0x187 %llu", ours);
 	usleep(30000);
 	rig_stop(&rig);
+	EXPECT_EQ(21, stream->flagged);
+	EXPECT_LT(60, stream->tail);
 	for (__u64 i = good; i < stream->tail; i++)
 		ASSERT_EQ(i <= 41 ? PMURING_STATUS_DISTURBED : 0, rig_record(stream, i)->status);
 }

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * A seeded random walk over ioctl, mmap, poll, close and CPU hotplug, from several threads that
- * share their descriptors.
- * The kernel's checkers and the model's assertions are the judges.
+ * share their descriptors. The kernel's checkers and the model's assertions are the judges.
  * WALK_CALLS and WALK_SEED choose another walk.
  * run: vm -m snbep -c 4 -s 2 --timeout 3600 --allow "hrtimer: interrupt took"
  * run-debug: vm -m snbep -c 2 --timeout 3600
@@ -14,6 +13,7 @@
 
 #define THREADS 3
 #define FILES 4
+#define WATCHDOG "/proc/sys/kernel/nmi_watchdog"
 
 static int files[FILES];
 static long calls_left;
@@ -166,6 +166,36 @@ static void step_hotplug(int fd)
 		__atomic_add_fetch(&unplugged_in_run, 1, __ATOMIC_RELAXED);
 }
 
+/* Mostly pauses, since no run can start while the watchdog is on. */
+static void step_watchdog(int fd)
+{
+	struct pmuring_pause pause = { open(WATCHDOG, O_RDWR | O_CLOEXEC) };
+	__u32 choice = pick(8);
+
+	if (!choice)
+		write_text(WATCHDOG, "1");
+	else if (choice == 1)
+		ioctl(fd, PMURING_IOC_RESUME_WATCHDOG);
+	else
+		ioctl(fd, PMURING_IOC_PAUSE_WATCHDOG, &pause);
+	close(pause.sysctl_fd);
+}
+
+static bool watchdog_runs_if_present(void)
+{
+	int fd = open(PMURING_DEVICE, O_RDWR | O_CLOEXEC);
+	struct pmuring_watchdog watchdog = {};
+	bool runs = !ioctl(fd, PMURING_IOC_GET_WATCHDOG, &watchdog);
+
+	for (__u32 cpu = 0; watchdog.flags && cpu < rig_info(fd).nr_cpus; cpu++) {
+		struct pmuring_probe probe = { .cpu = cpu };
+
+		runs &= !ioctl(fd, PMURING_IOC_PROBE, &probe) && probe.enabled;
+	}
+	close(fd);
+	return runs;
+}
+
 /* Linux itself rewrites some registers of a CPU that comes online. */
 static void replug_all(void)
 {
@@ -199,6 +229,8 @@ static void step(void)
 		step_mark(fd);
 	else if (choice < 52)
 		step_hotplug(fd);
+	else if (choice < 54)
+		step_watchdog(fd);
 	else if (choice < 65)
 		poll(&device, 1, !pick(30));
 	else
@@ -228,10 +260,11 @@ int main(void)
 	if (!pmuvm_present())
 		ksft_exit_skip("needs the emulated machine\n");
 	ksft_print_header();
-	ksft_set_plan(2);
+	ksft_set_plan(3);
 	free(rig_registers());
 	replug_all();
 	before = rig_registers();
+	write_text(WATCHDOG, "1");
 	calls_left = setting("WALK_CALLS", 10000);
 	for (int i = 0; i < FILES; i++)
 		files[i] = open(PMURING_DEVICE, O_RDWR | O_CLOEXEC);
@@ -248,6 +281,7 @@ int main(void)
 		       started, mapped, marked, unplugged_in_run);
 	ksft_test_result(started > 20 && mapped > 20 && marked > 20 && unplugged_in_run > 3,
 			 "the walk goes deep\n");
+	ksft_test_result(watchdog_runs_if_present(), "the watchdog runs again\n");
 	ksft_test_result(rig_left_nothing(before), "it leaves nothing behind\n");
 	ksft_finished();
 }
