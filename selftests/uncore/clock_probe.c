@@ -3,7 +3,6 @@
  * Where a die's freeze bit does not read back, a check may enable the UBox clock for a
  * moment. That must not collide with others who use the clock.
  * run: vm -m hsx -c 4 -s 2
- * run-debug: vm -m hsx -c 4 -s 2
  */
 #include "../module/rig.h"
 

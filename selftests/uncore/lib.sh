@@ -72,10 +72,11 @@ law() {
 	pmuvm uncore rate "$@" | awk '{ sum += $4 } END { printf "%.0f\n", sum }'
 }
 
-# readers BOXES: the CPUs that have read those boxes' counters since "pmuvm uncore forget".
+# readers BOXES: the CPUs that have read those boxes' counters at the ticks, since
+# "pmuvm uncore forget". The start of a run may read each once on another CPU.
 readers() {
 	pmuvm uncore accesses "$1" | awk '
-	{ cpus = NF - 5; for (i = 0; i < cpus; i++) reads[i] += $(i + 6) }
+	{ cpus = NF - 5; for (i = 0; i < cpus; i++) reads[i] += ($(i + 6) > 10) }
 	END { for (i = 0; i < cpus; i++) if (reads[i]) list = list "," i; print substr(list, 2) }'
 }
 
