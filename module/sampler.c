@@ -14,16 +14,26 @@ static void pmr_sampler_set_state(struct pmr_sampler *sampler, enum pmuring_stat
 	smp_store_release(&sampler->state, state);
 }
 
+static void pmr_sampler_rt_wake_work(struct work_struct *work)
+{
+	wake_up_all(&container_of(work, struct pmr_sampler, rt_wake_work)->wait);
+}
+
+/* PREEMPT_RT needs a thread for the waking, and its own would have to run on this very CPU. */
 static void pmr_sampler_wake_work(struct irq_work *work)
 {
-	wake_up_all(&container_of(work, struct pmr_sampler, wake_work)->wait);
+	struct pmr_sampler *sampler = container_of(work, struct pmr_sampler, wake_work);
+
+	if (IS_ENABLED(CONFIG_PREEMPT_RT))
+		queue_work(pmr_workqueue, &sampler->rt_wake_work);
+	else
+		wake_up_all(&sampler->wait);
 }
 
 /* The tickers take the last counts on time by themselves. This gives the registers back. */
 static enum hrtimer_restart pmr_sampler_end_timer(struct hrtimer *timer)
 {
-	queue_work(system_highpri_wq,
-		   &container_of(timer, struct pmr_sampler, end_timer)->end_work);
+	queue_work(pmr_workqueue, &container_of(timer, struct pmr_sampler, end_timer)->end_work);
 	return HRTIMER_NORESTART;
 }
 
@@ -74,10 +84,11 @@ struct pmr_sampler *pmr_sampler_create(void)
 	}
 
 	init_waitqueue_head(&sampler->wait);
-	init_irq_work(&sampler->wake_work, pmr_sampler_wake_work);
+	sampler->wake_work = IRQ_WORK_INIT_HARD(pmr_sampler_wake_work);
+	INIT_WORK(&sampler->rt_wake_work, pmr_sampler_rt_wake_work);
 	INIT_WORK(&sampler->end_work, pmr_sampler_end_work);
 	hrtimer_setup(&sampler->end_timer, pmr_sampler_end_timer, CLOCK_MONOTONIC,
-		      HRTIMER_MODE_ABS);
+		      HRTIMER_MODE_ABS_HARD);
 	for_each_possible_cpu(cpu) {
 		struct pmr_site *site = per_cpu_ptr(sampler->sites, cpu);
 
@@ -103,6 +114,7 @@ void pmr_sampler_close(struct pmr_sampler *sampler)
 	hrtimer_cancel(&sampler->end_timer);
 	cancel_work_sync(&sampler->end_work);
 	irq_work_sync(&sampler->wake_work);
+	cancel_work_sync(&sampler->rt_wake_work);
 	pmr_config_uninit(sampler);
 	pmr_sampler_put(sampler);
 }
@@ -139,7 +151,7 @@ static int pmr_sampler_launch(struct pmr_sampler *sampler, struct pmuring_refusa
 
 	pmr_sampler_set_state(sampler, PMURING_STATE_RUNNING);
 	if (sampler->config.duration_ns)
-		hrtimer_start(&sampler->end_timer, sampler->grid.end_ns, HRTIMER_MODE_ABS);
+		hrtimer_start(&sampler->end_timer, sampler->grid.end_ns, HRTIMER_MODE_ABS_HARD);
 	return 0;
 }
 

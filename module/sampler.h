@@ -34,10 +34,14 @@ struct pmr_site {
 
 struct pmr_task;
 
+/* It is bound to no CPU, because a real-time task may never let go of the one that it is on. */
+extern struct workqueue_struct *pmr_workqueue;
+
 struct pmr_sampler {
 	struct pmr_grid grid;
 	struct pmr_site __percpu *sites;
 	struct irq_work wake_work;
+	struct work_struct rt_wake_work;
 	wait_queue_head_t wait;
 	atomic_t fresh_streams;
 	bool blind; /* the followed task has run where nothing counted it */

@@ -28,7 +28,7 @@ struct pmr_task {
 	unsigned int nr_hooked;
 };
 
-static struct workqueue_struct *pmr_task_queue;
+struct workqueue_struct *pmr_workqueue;
 
 static bool pmr_task_follows(const struct pmr_task *task, const struct task_struct *thread)
 {
@@ -150,7 +150,7 @@ static void pmr_task_cover(struct pmr_sampler *sampler, struct pmr_stream *strea
 
 static void pmr_task_schedule(struct pmr_task *task)
 {
-	queue_delayed_work(pmr_task_queue, &task->idle_work,
+	queue_delayed_work(pmr_workqueue, &task->idle_work,
 			   max(nsecs_to_jiffies(task->sampler->config.check_ns) * 3 / 4, 1UL));
 }
 
@@ -228,13 +228,13 @@ int pmr_task_init(void)
 	check_trace_callback_type_sched_switch(pmr_task_on_switch);
 
 	for_each_kernel_tracepoint(pmr_task_find_hook, NULL);
-	pmr_task_queue = alloc_workqueue("pmuring", WQ_UNBOUND, 0);
-	return pmr_task_queue ? 0 : -ENOMEM;
+	pmr_workqueue = alloc_workqueue("pmuring", WQ_UNBOUND | WQ_HIGHPRI, 0);
+	return pmr_workqueue ? 0 : -ENOMEM;
 }
 
 void pmr_task_uninit(void)
 {
-	destroy_workqueue(pmr_task_queue);
+	destroy_workqueue(pmr_workqueue);
 }
 
 /* A hook may still be running. That takes milliseconds to rule out, so STOP does not wait. */
@@ -339,5 +339,5 @@ void pmr_task_detach(struct pmr_sampler *sampler)
 	for (unsigned int i = 0; i < task->nr_hooked; i++)
 		tracepoint_probe_unregister(pmr_hooks[i].tracepoint, pmr_hooks[i].probe, task);
 	sampler->task = NULL;
-	queue_work(pmr_task_queue, &task->free_work);
+	queue_work(pmr_workqueue, &task->free_work);
 }

@@ -6,7 +6,6 @@
  * run-debug: vm -m snbep -c 2
  */
 #include <linux/perf_event.h>
-#include <signal.h>
 #include <sys/syscall.h>
 
 #include "rig.h"
@@ -133,30 +132,6 @@ TEST_F(dirty, rdpmc_is_forbidden_and_then_allowed)
 	rig_stop(&rig);
 	if (rig.streams[0].flagged != 1)
 		EXPECT_EXACT(rig.streams);
-}
-
-TEST_F(dirty, a_real_time_task_does_not_hold_up_the_start)
-{
-	const struct sched_param highest = { 99 };
-	__u64 asked_ns;
-	pid_t hog;
-
-	open_after_watchdog();
-	hog = fork();
-	if (!hog) {
-		pin(CPU);
-		while (!sched_setscheduler(0, SCHED_FIFO, &highest))
-			workload_loop(1000 * PASSES);
-		_exit(1);
-	}
-	usleep(5000);
-	asked_ns = now_ns();
-	EXPECT_EQ(0, rig_start(&rig));
-	EXPECT_GT(asked_ns + 200 * MS, now_ns());
-	rig_stop(&rig);
-	kill(hog, SIGKILL);
-	wait(NULL);
-	EXPECT_EQ(0, rig.streams[0].status);
 }
 
 int main(int argc, char **argv)

@@ -27,7 +27,7 @@ trace 0
 read -r locks outside inside < <(awk '$1 !~ /^pmuring-/ { next }
 	/lock_acquire:/ { held = 1; locks++ }
 	/lock_release:/ { held = 0 }
-	/kmalloc:.*call_site=pmr_.*ACCOUNT/ { charged[held + 0]++ }
+	/kmalloc:.*ACCOUNT/ { charged[held + 0]++ }
 	END { print locks + 0, charged[0] + 0, charged[1] + 0 }' $tracing/trace)
 echo >$tracing/trace
 check "the trace shows a run, its locks and its allocations" \
