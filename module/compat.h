@@ -19,6 +19,12 @@
 #include <asm/cpuid/api.h>
 #endif
 
+#ifdef PMR_HAVE_DIRTY_COUNTERS
+#define PMR_PERF_MARKS_DIRTY true
+#else
+#define PMR_PERF_MARKS_DIRTY false
+#endif
+
 #ifndef PMR_HAVE_FILE_OPEN_ROOT_MNT
 static inline struct file *file_open_root_mnt(struct vfsmount *mnt, const char *name, int flags,
 					      umode_t mode)

@@ -66,7 +66,7 @@ bool pmr_dirty_clear(const struct pmr_sampler *sampler, const struct cpumask *cp
 	unsigned int cpu, pending = 0;
 	bool cleared = true;
 
-	if (!IS_ENABLED(PMR_HAVE_DIRTY_COUNTERS) || !sampler->reserved)
+	if (!PMR_PERF_MARKS_DIRTY || !sampler->reserved)
 		return true;
 	if (!sampler->mm)
 		return false;

@@ -45,7 +45,7 @@ static int open_with_node_given_to_group(const char *path, int nr_groups, int na
 	if (stat(path, &node) || chown(path, 0, GROUP_ID))
 		err(1, "%s", path);
 	if (!fork())
-		_exit(become_user(nr_groups) || unshare(namespaces) ? ENOSYS : try_open(path));
+		_exit(become_user(nr_groups) || unshare(namespaces) ? EOPNOTSUPP : try_open(path));
 	if (wait(&status) < 0 || !WIFEXITED(status) || chown(path, node.st_uid, node.st_gid))
 		err(1, "%s", path);
 	return WEXITSTATUS(status);
@@ -67,7 +67,7 @@ TEST(a_user_namespace_gains_nothing)
 {
 	int error = open_with_node_given_to_group(PMURING_DEVICE, 0, CLONE_NEWUSER);
 
-	if (error == ENOSYS)
+	if (error == EOPNOTSUPP)
 		SKIP(return, "ordinary users get no namespace here");
 	EXPECT_EQ(EACCES, error);
 }
