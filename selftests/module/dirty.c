@@ -44,7 +44,10 @@ static void loop_in_child(void)
 	wait(NULL);
 }
 
-FIXTURE(dirty){};
+FIXTURE(dirty)
+{
+	char unused;
+};
 
 FIXTURE_SETUP(dirty)
 {
@@ -59,12 +62,14 @@ FIXTURE_TEARDOWN(dirty)
 }
 
 /* An instruction takes two cycles. The two counters are read in kernel mode, so nothing is off. */
-#define EXPECT_EXACT(stream)                                           \
-	do {                                                           \
-		EXPECT_EQ(0, (stream)->flagged);                       \
-		EXPECT_LE(PASSES *WORKLOAD_PASS, (stream)->total[0]);  \
-		EXPECT_EQ(2 * (stream)->total[0], (stream)->total[1]); \
-	} while (0)
+static void expect_exact(struct __test_metadata *_metadata)
+{
+	const struct rig_stream *stream = rig.streams;
+
+	EXPECT_EQ(0, stream->flagged);
+	EXPECT_LE(PASSES * WORKLOAD_PASS, stream->total[0]);
+	EXPECT_EQ(2 * stream->total[0], stream->total[1]);
+}
 
 TEST_F(dirty, rdpmc_is_allowed_to_all)
 {
@@ -73,7 +78,7 @@ TEST_F(dirty, rdpmc_is_allowed_to_all)
 	ASSERT_EQ(0, rig_start(&rig));
 	loop_in_child();
 	rig_stop(&rig);
-	EXPECT_EXACT(rig.streams);
+	expect_exact(_metadata);
 }
 
 TEST_F(dirty, rdpmc_is_allowed_to_all_in_mid_run)
@@ -84,7 +89,7 @@ TEST_F(dirty, rdpmc_is_allowed_to_all_in_mid_run)
 	ASSERT_TRUE(write_text(RDPMC, "2"));
 	loop_in_child();
 	rig_stop(&rig);
-	EXPECT_EXACT(rig.streams);
+	expect_exact(_metadata);
 }
 
 /* A child inherits the right from a parent that has an event mapped, and keeps it without one. */
@@ -107,7 +112,7 @@ TEST_F(dirty, one_task_may_use_rdpmc)
 	ASSERT_EQ(1, write(gate[1], "", 1));
 	wait(NULL);
 	rig_stop(&rig);
-	EXPECT_EXACT(rig.streams);
+	expect_exact(_metadata);
 }
 
 TEST_F(dirty, rdpmc_is_forbidden)
@@ -117,7 +122,7 @@ TEST_F(dirty, rdpmc_is_forbidden)
 	ASSERT_EQ(0, rig_start(&rig));
 	loop_in_child();
 	rig_stop(&rig);
-	EXPECT_EXACT(rig.streams);
+	expect_exact(_metadata);
 }
 
 /* The one case in which the marks cannot be cleared beforehand. Linux 5.10 makes none. */
@@ -131,7 +136,7 @@ TEST_F(dirty, rdpmc_is_forbidden_and_then_allowed)
 	loop_in_child();
 	rig_stop(&rig);
 	if (rig.streams[0].flagged != 1)
-		EXPECT_EXACT(rig.streams);
+		expect_exact(_metadata);
 }
 
 int main(int argc, char **argv)

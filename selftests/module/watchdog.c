@@ -42,7 +42,10 @@ static int pause_through(const struct rig *caller, const char *path, int mode)
 	return error;
 }
 
-FIXTURE(watchdog){};
+FIXTURE(watchdog)
+{
+	char unused;
+};
 
 FIXTURE_SETUP(watchdog)
 {
