@@ -5,15 +5,29 @@
 # shellcheck source=selftests/uncore/lib.sh
 . "$HERE/lib.sh"
 
+# off_law SOCKET SHARE: the condition that a row's bandwidth is further from the law than that.
+off_law() {
+	echo "cell(\"socket\") == $1 &&
+		(far(cell(\"mem_read_GBps\"), $(law "imc:$1" 0x304) * 64e-9, $2) ||
+		 far(cell(\"mem_write_GBps\"), $(law "imc:$1" 0xc04) * 64e-9, $2))"
+}
+
 pmuvm slow uncore 1000
 sample -a -I $((100 * slowness))us --per socket -e UNC_P_FREQ_TRANS_CYCLES,UNC_P_CLOCKTICKS -M ghz,membw,watts \
 	-M 'trans=UNC_P_FREQ_TRANS_CYCLES/UNC_P_CLOCKTICKS' -- workload $((30000000 * slowness))
 
-timed check_rows "100 us holds with accesses of 1 us" \
-	'full && (cell("status") != "ok" || cell("missed") + cell("lost") || far(cell("dt_ns"), 1e5, 0.5))'
+# Busy CPUs take turns on one clock, which can delay a read by some microseconds, and by far
+# more while the command is being started. The rates of those first rows are judged all the same.
+timed check_rows "100 us holds with accesses of 1 us" 'full && cell("tick") > 40 &&
+	(cell("status") !~ /^(ok|skewed)$/ || cell("missed") + cell("lost") ||
+	 far(cell("dt_ns"), 1e5, 0.15))'
+check_rows "a skewed row has no bandwidth" \
+	'cell("status") ~ /skewed/ && cell("mem_read_GBps") cell("mem_write_GBps") != ""'
+timed check_eq "and most rows are not skewed" \
+	"$(rows '{ ok += cell("status") == "ok" } END { print (ok > NR / 2 ? "most" : ok " of " NR) }')" most
 timed check_eq "both sockets have a row on every tick" "$(rows '
-	full && cell("tick") <= 300 { rows[cell("scope")]++ }
-	END { print rows["socket0"], rows["socket1"] }')" "300 300"
+	full && cell("tick") > 40 && cell("tick") <= 300 { rows[cell("scope")]++ }
+	END { print rows["socket0"], rows["socket1"] }')" "260 260"
 check_rows "rows say how long their reads took" 'full && cell("read_ns") < 1000'
 check_rows "the cores' frequency stands beside the uncore's counts" 'far(cell("ghz"), 2, 0.01)'
 for socket in 0 1; do
@@ -22,15 +36,13 @@ for socket in 0 1; do
 		"$(law pcu:$socket 0)" 1e-3
 	check_rate "socket $socket: transitions, by select bit 21" UNC_P_FREQ_TRANS_CYCLES \
 		socket$socket "$(law pcu:$socket 0x200000)" 0.02
-	# Busy CPUs take turns on one clock, which can delay a read by some microseconds.
-	timed check_rows "socket $socket: bandwidth in every row" "full && $scope &&
-		(far(cell(\"mem_read_GBps\"), $(law imc:$socket 0x304) * 64e-9, 0.2) ||
-		 far(cell(\"mem_write_GBps\"), $(law imc:$socket 0xc04) * 64e-9, 0.2))"
-	# Power is unknown until RAPL has refreshed twice.
+	check_rows "socket $socket: any other row's bandwidth is within 5%" \
+		"cell(\"status\") !~ /skewed/ && $(off_law $socket 0.05)"
+	# Power is unknown until two of RAPL's refreshes lie twenty rows apart, which may take four.
 	timed check_rows "socket $socket: watts without zeros and spikes" "$scope &&
-		(cell(\"tick\") > 25 || cell(\"pkg_watts\") != \"\") &&
-		(far(cell(\"pkg_watts\"), $(law power:$socket 2), 0.15) ||
-		 far(cell(\"dram_watts\"), $(law power:$socket 3), 0.15))"
+		cell(\"status\") !~ /skewed/ && (cell(\"tick\") > 41 || cell(\"pkg_watts\") != \"\") &&
+		(far(cell(\"pkg_watts\"), $(law power:$socket 2), 0.05) ||
+		 far(cell(\"dram_watts\"), $(law power:$socket 3), 0.05))"
 done
 check_rows "a tiny ratio is printed in full" 'cell("UNC_P_FREQ_TRANS_CYCLES") > 0 &&
 	far(cell("trans"), cell("UNC_P_FREQ_TRANS_CYCLES") / cell("UNC_P_CLOCKTICKS"), 1e-4)'
@@ -44,6 +56,11 @@ sample -I "${shortest// /}" --duration 20ms --per socket -M membw
 timed check_near "the interval that it names holds for 97% of the ticks" \
 	"$(rows '{ n += 1 + cell("missed") + cell("lost") } END { print int(100 * (NR - 1) / n) }')" 100 3
 pmuvm slow uncore 0
+
+sample -I 1ms --duration 100ms --per socket -M membw
+timed check_rows "on a quiet machine each row is as long as the interval" \
+	'cell("status") != "ok" || far(cell("dt_ns"), 1e6, 0.01)'
+timed check_rows "and has the true bandwidth" "$(off_law 0 0.005) || $(off_law 1 0.005)"
 
 sample -I 1s --duration 1s -M watts
 check_eq "a slow run says nothing of sleep" "$status $(grep -c turbo <<<"$notes")" "0 0"
