@@ -84,7 +84,10 @@ struct pmr_sampler *pmr_sampler_create(void)
 	}
 
 	init_waitqueue_head(&sampler->wait);
-	sampler->wake_work = IRQ_WORK_INIT_HARD(pmr_sampler_wake_work);
+	if (IS_ENABLED(CONFIG_PREEMPT_RT))
+		sampler->wake_work = IRQ_WORK_INIT_HARD(pmr_sampler_wake_work);
+	else
+		init_irq_work(&sampler->wake_work, pmr_sampler_wake_work);
 	INIT_WORK(&sampler->rt_wake_work, pmr_sampler_rt_wake_work);
 	INIT_WORK(&sampler->end_work, pmr_sampler_end_work);
 	hrtimer_setup(&sampler->end_timer, pmr_sampler_end_timer, CLOCK_MONOTONIC,
