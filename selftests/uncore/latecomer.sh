@@ -3,8 +3,8 @@
 # perf starts in the middle of a run and outlives it. Nothing that it relies on is taken away.
 # run: vm -c 4 -s 2
 # run: vm -m adl
-# run-all: vm -m spr -c 4 -s 2
-# run-all: vm -m skl,hsx,icx
+# run-all: vm -m hsx,icx,spr -c 4 -s 2
+# run-all: vm -m skl
 # shellcheck source=selftests/uncore/lib.sh
 . "$HERE/lib.sh"
 
@@ -13,7 +13,7 @@ check_outlives() {
 	rm -f perf.csv started ended over
 	sample_during "(perf stat -a -x ';' -e $2 -o perf.csv -- sh -c ': >started
 		until [ -e ended ]; do sleep 0.01; done; sleep 0.3'; : >over) >/dev/null 2>&1 &
-		until [ -e started ]; do sleep 0.01; done" "${@:4}"
+		until [ -e started ] || [ -e over ]; do sleep 0.01; done" "${@:4}"
 	: >ended
 	until [ -e over ]; do sleep 0.1; done
 	# The fourth field is the time for which the boxes of all sockets ran, added up.
