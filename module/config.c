@@ -151,10 +151,16 @@ static int pmr_config_try(struct pmr_sampler *sampler, struct pmuring_config *co
 	for_each_possible_cpu(cpu)
 		per_cpu(pmr_trial_sums, cpu) = (struct pmr_trial){};
 	pmr_for_each_stream(stream, sampler) {
-		struct pmr_trial trial, *sum = per_cpu_ptr(&pmr_trial_sums, stream->cpu);
+		struct pmr_trial trial = {}, *sum = per_cpu_ptr(&pmr_trial_sums, stream->cpu);
 		u64 min_ns;
 
-		err = pmr_config_try_stream(stream, &trial, &config->refusal);
+		if (pmr_stream_reachable(stream)) {
+			err = pmr_config_try_stream(stream, &trial, &config->refusal);
+		} else {
+			local_irq_disable();
+			err = pmr_stream_compile(stream, false, &config->refusal);
+			local_irq_enable();
+		}
 		if (err)
 			break;
 		sum->read_ns += trial.read_ns;
@@ -208,13 +214,17 @@ static int pmr_config_lay_out(struct pmr_sampler *sampler, struct pmuring_config
 	unsigned int cpu;
 
 	if (!config->cpus)
-		cpumask_copy(sampler->cpus, &pmr_usable_cpus);
+		cpumask_clear(sampler->cpus);
 	for_each_cpu(cpu, sampler->cpus) {
 		if (!cpumask_test_cpu(cpu, &pmr_usable_cpus)) {
 			why->cpu = cpu;
 			return pmr_refuse(why, PMURING_REASON_CPU_OFFLINE, -ENXIO);
 		}
 	}
+	/* An offline CPU gets its streams now, since it may come back during the run. */
+	for_each_present_cpu(cpu)
+		if (!config->cpus && pmr_cpu(cpu)->known)
+			cpumask_set_cpu(cpu, sampler->cpus);
 	for (unsigned int i = 0; i < config->nr_events; i++) {
 		int err = pmr_config_check_event(&sampler->events[i], why);
 

@@ -146,6 +146,7 @@ static const struct pmr_ioctl pmr_device_ioctls[] = {
 	{ PMURING_IOC_GET_WATCHDOG, pmr_device_get_watchdog },
 	{ PMURING_IOC_PAUSE_WATCHDOG, pmr_device_pause_watchdog },
 	{ PMURING_IOC_RESUME_WATCHDOG, pmr_device_resume_watchdog },
+	{ PMURING_IOC_GET_CLOCK_STEP, pmr_query_clock_step },
 	{ PMURING_IOC_CONFIGURE, pmr_device_configure },
 	{ PMURING_IOC_GET_STREAM, pmr_query_stream },
 	{ PMURING_IOC_START, pmr_device_start },

@@ -16,6 +16,7 @@ union pmr_ioctl_arg {
 	struct pmuring_probe probe;
 	struct pmuring_watchdog watchdog;
 	struct pmuring_pause pause;
+	struct pmuring_clock_step clock_step;
 	struct pmuring_config config;
 	struct pmuring_stream stream;
 	struct pmuring_start start;
@@ -38,6 +39,7 @@ int pmr_query_unit(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg);
 int pmr_query_box(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg);
 int pmr_query_cpu(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg);
 int pmr_query_probe(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg);
+int pmr_query_clock_step(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg);
 int pmr_query_stream(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg);
 int pmr_query_status(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg);
 

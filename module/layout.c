@@ -161,6 +161,18 @@ static int pmr_layout_new_plan(struct pmr_stream *stream, unsigned int nr_settin
 	return pmr_layout_relock(hotplugs, !err && stream->slots);
 }
 
+/* The first CPU of @mask that lies in a domain, online or not. */
+static unsigned int pmr_layout_first_cpu(const struct cpumask *mask, enum pmuring_scope scope,
+					 u32 domain)
+{
+	unsigned int cpu;
+
+	for_each_cpu(cpu, mask)
+		if (pmr_cpu_domain(cpu, scope) == domain)
+			break;
+	return cpu;
+}
+
 static int pmr_layout_add(struct pmr_layout *layout, const struct pmr_part *parts, unsigned int nr,
 			  u32 domain, unsigned int share)
 {
@@ -178,6 +190,8 @@ static int pmr_layout_add(struct pmr_layout *layout, const struct pmr_part *part
 	stream->domain = domain;
 	stream->share = share;
 	stream->cpu = pmr_layout_pick_cpu(stream);
+	if (stream->cpu >= nr_cpu_ids)
+		stream->cpu = pmr_layout_first_cpu(cpu_possible_mask, stream->scope, domain);
 	for (; stream->nr_parts < nr; parts++) {
 		stream->parts[stream->nr_parts++] = *parts;
 		stream->nr_slots += parts->nr;
@@ -224,17 +238,17 @@ static int pmr_layout_cores(struct pmr_layout *layout, struct pmr_unit *unit)
 	int err;
 
 	for_each_cpu(cpu, sampled) {
-		if (cpumask_next_and(-1, topology_sibling_cpumask(cpu), sampled) != cpu)
+		u32 core = pmr_cpu_domain(cpu, PMURING_SCOPE_CORE);
+
+		if (pmr_layout_first_cpu(sampled, PMURING_SCOPE_CORE, core) != cpu)
 			continue;
-		err = pmr_layout_gather(layout, unit, NULL) ?:
-			      pmr_layout_emit(layout, pmr_cpu_domain(cpu, PMURING_SCOPE_CORE), 1);
+		err = pmr_layout_gather(layout, unit, NULL) ?: pmr_layout_emit(layout, core, 1);
 		if (err)
 			return err;
 	}
 	return 0;
 }
 
-/* A domain whose CPUs are all offline is left out: nothing could read it. */
 static int pmr_layout_boxes(struct pmr_layout *layout, struct pmr_unit *unit)
 {
 	enum pmuring_scope scope = pmr_unit_scope(unit);
@@ -242,12 +256,11 @@ static int pmr_layout_boxes(struct pmr_layout *layout, struct pmr_unit *unit)
 
 	for (unsigned int i = 0; !err && i < unit->nr_boxes;) {
 		u32 domain = unit->boxes[i]->domain;
-		bool readable = pmr_layout_count_cpus(&pmr_usable_cpus, scope, domain);
 		unsigned int readers = pmr_layout_count_cpus(layout->sampler->reader_cpus, scope,
 							     domain);
 
 		for (; !err && i < unit->nr_boxes && unit->boxes[i]->domain == domain; i++)
-			if (readable && !unit->boxes[i]->failed)
+			if (!unit->boxes[i]->failed)
 				err = pmr_layout_gather(layout, unit, unit->boxes[i]);
 		err = err ?: pmr_layout_emit(layout, domain, max(readers, 1U));
 	}

@@ -4,6 +4,7 @@
 #include <linux/module.h>
 #include <asm/tsc.h>
 
+#include "clock.h"
 #include "hotplug.h"
 #include "ioctl.h"
 #include "task.h"
@@ -43,9 +44,12 @@ static int __init pmr_init(void)
 	pmr_model_init();
 	pmr_topology_init();
 
-	err = pmr_task_init();
+	err = pmr_clock_init();
 	if (err)
 		return err;
+	err = pmr_task_init();
+	if (err)
+		goto err_clock;
 	err = pmr_hotplug_init();
 	if (err)
 		goto err_task;
@@ -58,6 +62,8 @@ err_hotplug:
 	pmr_hotplug_uninit();
 err_task:
 	pmr_task_uninit();
+err_clock:
+	pmr_clock_uninit();
 	return err;
 }
 
@@ -66,6 +72,7 @@ static void __exit pmr_exit(void)
 	pmr_device_uninit();
 	pmr_hotplug_uninit();
 	pmr_task_uninit();
+	pmr_clock_uninit();
 }
 
 module_init(pmr_init);

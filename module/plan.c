@@ -77,7 +77,7 @@ int pmr_plan_add(struct pmr_plan *plan, const struct pmr_request *request)
 	for (; read < plan->end; read++) {
 		if (!read->max_per_us)
 			read->max_per_us = request->unit->max_per_us;
-		if (pmr_reg_read(&read->reg, &read->last))
+		if (!request->offline && pmr_reg_read(&read->reg, &read->last))
 			return -EIO;
 	}
 	return 0;

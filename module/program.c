@@ -124,6 +124,7 @@ int pmr_stream_compile(struct pmr_stream *stream, bool for_real, struct pmuring_
 			.which = part->which,
 			.placements = sampler->placements,
 			.nr = part->nr,
+			.offline = !pmr_stream_reachable(stream),
 		};
 		int err = pmr_part_place(part, sampler->events, for_real, sampler->placements, why);
 

@@ -4,6 +4,7 @@
 #include <linux/uaccess.h>
 #include <asm/tsc.h>
 
+#include "clock.h"
 #include "ioctl.h"
 #include "pmu/core_pmu.h"
 #include "topology.h"
@@ -148,6 +149,11 @@ int pmr_query_probe(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
 	arg->probe.enabled = probe.usage.enabled;
 	arg->probe.digest = probe.usage.digest;
 	return probe.err;
+}
+
+int pmr_query_clock_step(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+{
+	return pmr_clock_next_step(&arg->clock_step);
 }
 
 int pmr_query_stream(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)

@@ -20,7 +20,7 @@ static u32 pmr_record_bytes(u32 nr_slots)
 
 u64 pmr_ring_bytes(u32 nr_records, u32 nr_slots)
 {
-	u64 data = (u64)nr_records * pmr_record_bytes(nr_slots);
+	u64 data = (nr_records + 1ULL) * pmr_record_bytes(nr_slots);
 
 	return PAGE_ALIGN(sizeof(struct pmuring_ring) + data) + PAGE_SIZE;
 }

@@ -64,6 +64,12 @@ static __always_inline struct pmuring_record *pmr_ring_at(const struct pmr_ring 
 	return (struct pmuring_record *)(ring->data + (number & ring->mask) * ring->record_bytes);
 }
 
+/* The record after the ring's own, which says how a frozen stream would have ended. */
+static inline struct pmuring_record *pmr_ring_closing(const struct pmr_ring *ring)
+{
+	return (struct pmuring_record *)(ring->data + (ring->mask + 1ULL) * ring->record_bytes);
+}
+
 /* Somewhere to write the next record, which is the scratch one if there is no room. */
 static __always_inline struct pmuring_record *pmr_ring_claim(struct pmr_ring *ring,
 							     enum pmuring_record_type type)

@@ -177,7 +177,7 @@ static int pmr_run_compile_all(struct pmr_sampler *sampler, struct pmuring_refus
 	int err;
 
 	pmr_for_each_stream(stream, sampler) {
-		err = pmr_run_on(stream, pmr_run_compile, why);
+		err = pmr_stream_reachable(stream) ? pmr_run_on(stream, pmr_run_compile, why) : 0;
 		if (err)
 			return err;
 	}
@@ -207,6 +207,8 @@ static int pmr_run_program_all(struct pmr_sampler *sampler, struct pmuring_refus
 	if (err)
 		return err;
 	pmr_for_each_stream(stream, sampler) {
+		if (!pmr_stream_reachable(stream))
+			continue;
 		err = pmr_run_on_cpu(pmr_run_writer(stream), stream, pmr_run_program, why);
 		if (err)
 			return err;
@@ -227,26 +229,37 @@ static void pmr_run_unprogram_all(struct pmr_sampler *sampler)
 		pmr_run_give_back(sampler->streams[i]);
 }
 
+/* A stream with no CPU starts paused, unless the caller chose that CPU or no stream has one. */
 static int pmr_run_pick_cpus(struct pmr_sampler *sampler, struct pmuring_refusal *why)
 {
 	struct pmr_stream *stream;
+	unsigned int served = 0;
 
 	pmr_for_each_stream(stream, sampler) {
 		unsigned int cpu = pmr_layout_pick_cpu(stream);
 
 		if (cpu < nr_cpu_ids) {
 			stream->cpu = cpu;
-			continue;
-		}
-		if (stream->scope == PMURING_SCOPE_THREAD) {
+			served++;
+		} else if (stream->scope == PMURING_SCOPE_THREAD && sampler->config.cpus) {
 			why->cpu = stream->domain;
 			return pmr_refuse(why, PMURING_REASON_CPU_OFFLINE, -ENXIO);
 		}
-		why->unit = stream->parts[0].unit->index;
-		why->value = stream->domain;
-		return pmr_refuse(why, PMURING_REASON_NO_READER, -ENXIO);
 	}
-	return 0;
+	atomic_set(&sampler->fresh_streams, served);
+	if (served)
+		return 0;
+	why->unit = sampler->streams[0]->parts[0].unit->index;
+	why->value = sampler->streams[0]->domain;
+	return pmr_refuse(why, PMURING_REASON_NO_READER, -ENXIO);
+}
+
+/* A CPU that is online for the first time has no stream. A followed task says if it runs there. */
+static void pmr_run_note_new_cpus(struct pmr_sampler *sampler)
+{
+	if (!sampler->config.cpus && !sampler->task &&
+	    !cpumask_subset(&pmr_usable_cpus, sampler->cpus))
+		WRITE_ONCE(sampler->incomplete, true);
 }
 
 static void pmr_run_fix_grid(struct pmr_sampler *sampler)
@@ -286,6 +299,8 @@ int pmr_run_start(struct pmr_sampler *sampler, struct pmuring_refusal *why)
 
 	if (pmr_suspended)
 		return -EAGAIN;
+	/* The task's hooks are in place, and may have seen it before there was a run. */
+	WRITE_ONCE(sampler->incomplete, false);
 	err = pmr_run_pick_cpus(sampler, why)	   ?:
 		      pmr_claim_take(sampler, why) ?:
 						     pmr_run_program_all(sampler, why);
@@ -295,11 +310,15 @@ int pmr_run_start(struct pmr_sampler *sampler, struct pmuring_refusal *why)
 		return err;
 	}
 
-	atomic_set(&sampler->fresh_streams, sampler->nr_streams);
 	pmr_for_each_stream(stream, sampler)
-		pmr_run_on(stream, pmr_run_attach, NULL);
+		if (pmr_stream_reachable(stream))
+			pmr_run_on(stream, pmr_run_attach, NULL);
+	pmr_run_note_new_cpus(sampler);
 	pmr_task_survey(sampler);
 	pmr_run_fix_grid(sampler);
+	pmr_for_each_stream(stream, sampler)
+		if (!stream->attached)
+			pmr_stream_begin_paused(stream);
 	on_each_cpu_cond(pmr_run_has_site, pmr_run_start_site, sampler, true);
 	list_add(&sampler->link, &pmr_running);
 	return 0;
@@ -371,8 +390,7 @@ static void pmr_run_evict(struct pmr_stream *stream)
 {
 	unsigned int cpu;
 
-	if (!stream->attached ||
-	    (!pmr_suspended && cpumask_test_cpu(stream->cpu, &pmr_usable_cpus)))
+	if (!stream->attached || (!pmr_suspended && pmr_stream_reachable(stream)))
 		return;
 
 	cpu = pmr_suspended ? nr_cpu_ids : pmr_layout_pick_cpu(stream);
@@ -423,6 +441,7 @@ void pmr_run_rehome_all(void)
 
 	pmr_hotplugs++;
 	list_for_each_entry(sampler, &pmr_running, link) {
+		pmr_run_note_new_cpus(sampler);
 		pmr_for_each_stream(stream, sampler)
 			pmr_run_evict(stream);
 		pmr_for_each_stream(stream, sampler) {

@@ -44,7 +44,7 @@ struct pmr_sampler {
 	struct work_struct rt_wake_work;
 	wait_queue_head_t wait;
 	atomic_t fresh_streams;
-	bool blind; /* the followed task has run where nothing counted it */
+	bool incomplete; /* something that it should count has run on a CPU with no stream */
 
 	struct kref ref; /* marker descriptors keep this structure, but not its run */
 	struct mutex mutex;

@@ -13,6 +13,7 @@
 #include "plan.h"
 #include "ring.h"
 #include "stamp.h"
+#include "topology.h"
 
 /* One box's share of a stream. */
 struct pmr_part {
@@ -70,9 +71,17 @@ static __always_inline bool pmr_stream_waits(const struct pmr_stream *stream)
 	return stream->phase == PMR_PHASE_FRESH || stream->phase == PMR_PHASE_PAUSED;
 }
 
+/* Whether its CPU is online. If not, neither is any other that could serve it. */
+static inline bool pmr_stream_reachable(const struct pmr_stream *stream)
+{
+	return cpumask_test_cpu(stream->cpu, &pmr_usable_cpus);
+}
+
 /* Writing records: stream.c */
 
 void pmr_stream_flag(struct pmr_stream *stream, u16 status);
+/* PMURING_STATUS_INCOMPLETE if a sum of streams like this one would lack a CPU, else 0. */
+u16 pmr_stream_coverage(const struct pmr_stream *stream);
 /* Judges the records so far and publishes them. Returns whether the reader should wake. */
 bool pmr_stream_publish(struct pmr_stream *stream);
 void pmr_stream_check(struct pmr_stream *stream, u64 tick);
@@ -84,7 +93,8 @@ void pmr_stream_refresh(struct pmr_stream *stream);
 void pmr_stream_catch_up(struct pmr_stream *stream);
 /* For a held stream: covers the ticks due by @now_ns. Touches no register. */
 void pmr_stream_idle(struct pmr_stream *stream, u64 now_ns);
-/* These three run anywhere if the stream is not attached. */
+/* These run anywhere if the stream is not attached. */
+void pmr_stream_begin_paused(struct pmr_stream *stream);
 void pmr_stream_pause(struct pmr_stream *stream);
 void pmr_stream_stop(struct pmr_stream *stream);
 void pmr_stream_freeze(struct pmr_stream *stream, bool frozen);
@@ -141,6 +151,7 @@ static __always_inline u64 pmr_stream_sample(struct pmr_stream *stream, u64 tick
 /*
  * Places the events and fills the plan, writing no register. With @for_real it
  * keeps clear of counters that are in use. Returns 0, or an errno with @why set.
+ * A stream that is not reachable is only described, which any CPU may do.
  */
 int pmr_stream_compile(struct pmr_stream *stream, bool for_real, struct pmuring_refusal *why);
 int pmr_stream_program(struct pmr_stream *stream, struct pmuring_refusal *why);

@@ -82,9 +82,9 @@ static void pmr_task_turn(struct pmr_task *task, const struct task_struct *threa
 	struct pmr_stream *stream = site->stream;
 
 	if (unlikely(!stream)) {
-		/* A CPU that has come online since the sampler was configured. */
+		/* A CPU that had never been online when the sampler was configured. */
 		if (followed && !cpumask_test_cpu(smp_processor_id(), sampler->cpus))
-			WRITE_ONCE(sampler->blind, true);
+			WRITE_ONCE(sampler->incomplete, true);
 		return;
 	}
 	if (stream->held != followed)
@@ -142,7 +142,7 @@ static void pmr_task_cover(struct pmr_sampler *sampler, struct pmr_stream *strea
 	raw_spin_lock_irq(&site->lock);
 	if (site->asleep) {
 		pmr_stream_idle(stream, ktime_get_ns());
-		pmr_ring_judge(&stream->ring, READ_ONCE(sampler->blind) ? PMURING_STATUS_GAP : 0);
+		pmr_ring_judge(&stream->ring, pmr_stream_coverage(stream));
 		pmr_ring_publish(&stream->ring);
 	}
 	raw_spin_unlock_irq(&site->lock);

@@ -30,6 +30,7 @@ struct pmr_request {
 	const u16 *which; /* nr indices into events */
 	const struct pmr_placement *placements; /* parallel to which */
 	unsigned int nr;
+	bool offline; /* no CPU can reach the box now, so its counters are not tried */
 };
 
 /* Who is using a box now. */

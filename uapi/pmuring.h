@@ -33,6 +33,7 @@
 #define PMURING_MAX_EVENTS 256
 #define PMURING_MAX_BOXES 256 /* of one unit in one domain */
 #define PMURING_MAX_REGIONS 1024
+#define PMURING_MAX_CLOCK_STEPS 256
 #define PMURING_MIN_RING_RECORDS 16
 #define PMURING_MAX_RING_RECORDS (1U << 24)
 #define PMURING_MAX_INTERVAL_NS (24 * 3600 * 1000000000ULL)
@@ -282,7 +283,7 @@ enum pmuring_reason {
 	PMURING_REASON_BUSY, /* EBUSY: unit, cpu, box; firmware or another tool uses it */
 	PMURING_REASON_HARDWARE, /* EIO: unit, cpu, box; a register faulted or lost its value */
 	PMURING_REASON_NO_TASK, /* ESRCH */
-	PMURING_REASON_NO_READER, /* ENXIO: unit; no online CPU in the domain that value gives */
+	PMURING_REASON_NO_READER, /* ENXIO: unit; nothing is online to read; value is a domain */
 };
 
 /**
@@ -321,8 +322,9 @@ struct pmuring_refusal {
  * @nr_events: how many there are at @events
  * @events: the address of an array of struct pmuring_event
  * @cpus: the address of a bitmap, with CPU n in bit n % 8 of byte n / 8, of the
- *	CPUs whose thread and core units are sampled; 0 for all that are online,
- *	as PMURING_CONFIG_TASK demands. Wider units cover the whole machine.
+ *	CPUs whose thread and core units are sampled; 0 for all, as
+ *	PMURING_CONFIG_TASK demands. That includes each CPU that is offline and has
+ *	been online since the module was loaded. Wider units cover the whole machine.
  * @reader_cpus: the same for the CPUs that read the wider units. A domain's boxes
  *	are spread over those of them that lie in it. Where none does, one CPU is
  *	chosen, outside @cpus if possible.
@@ -431,6 +433,10 @@ struct pmuring_stream {
  * A published record never changes, unless PMURING_CONFIG_OVERWRITE is set. Such
  * a ring ignores the tail. Read it only while it is frozen or stopped: it then
  * holds the last nr_records records before @head, or all if there are fewer.
+ *
+ * One more record lies after the nr_records of @data. While a grid ring is frozen,
+ * it is the STOP that would have ended the stream at that moment, or has type 0 if
+ * the stream was not running then.
  */
 struct pmuring_ring {
 	__aligned_u64 head;
@@ -448,7 +454,8 @@ struct pmuring_tail {
 
 /*
  * A grid stream holds BASELINE, then SAMPLE and IDLE records, then STOP. While
- * no CPU can serve it, it holds PAUSE and later another BASELINE.
+ * no CPU can serve it, it holds PAUSE and later another BASELINE. If none can at
+ * the start, its first BASELINE and its PAUSE both have the time of tick 0.
  *
  * A tick is missed if the timer came too late for it, and lost if the ring was
  * full. Between records a and b, of which b stands for n ticks (1 for SAMPLE,
@@ -478,6 +485,7 @@ enum pmuring_record_type {
 #define PMURING_STATUS_GAP (1U << 1) /* unread for so long that wraps may have been missed */
 #define PMURING_STATUS_FAULT (1U << 2) /* a read failed, or gave more than the unit can count */
 #define PMURING_STATUS_PAUSED (1U << 3) /* nothing was counted for a while; the rest is exact */
+#define PMURING_STATUS_INCOMPLETE (1U << 4) /* a CPU with no stream should have counted too */
 /* With any of these, the differences from the previous record mean nothing. */
 #define PMURING_STATUS_VOID (PMURING_STATUS_DISTURBED | PMURING_STATUS_GAP | PMURING_STATUS_FAULT)
 
@@ -501,7 +509,7 @@ struct pmuring_record_mark {
  * struct pmuring_record - one reading of a stream's counters
  * @type: enum pmuring_record_type
  * @status: PMURING_STATUS_*; final by the time that the record is published
- * @read_ns: how long the reads took
+ * @read_ns: how long the reads took; 0 if the totals stand still and nothing was read
  * @idle_ticks: in its place for PMURING_RECORD_IDLE
  * @time_ns: CLOCK_MONOTONIC just before the reads
  * @tick: the latest tick due at that time; 0 in the first baseline
@@ -537,6 +545,19 @@ struct pmuring_start {
 	__aligned_u64 t0_ns;
 	__aligned_u64 t0_realtime_ns;
 	struct pmuring_refusal refusal;
+};
+
+/**
+ * struct pmuring_clock_step - a jump of the wall clock, as when it is set or after a suspend
+ * @time_ns: in: find the first jump later than this; out: when it was. Both are
+ *	on CLOCK_MONOTONIC.
+ * @realtime_ns: what CLOCK_REALTIME read just after it
+ *
+ * The module keeps the last PMURING_MAX_CLOCK_STEPS. ENOENT means that there is none.
+ */
+struct pmuring_clock_step {
+	__aligned_u64 time_ns;
+	__aligned_u64 realtime_ns;
 };
 
 enum pmuring_state {
@@ -585,6 +606,7 @@ struct pmuring_region {
 #define PMURING_IOC_PROBE _IOWR(PMURING_IOC_TYPE, 4, struct pmuring_probe)
 /* Sleeps until no sampler keeps perf off the core counters. */
 #define PMURING_IOC_WAIT_FREE _IO(PMURING_IOC_TYPE, 5)
+#define PMURING_IOC_GET_CLOCK_STEP _IOWR(PMURING_IOC_TYPE, 6, struct pmuring_clock_step)
 #define PMURING_IOC_GET_WATCHDOG _IOR(PMURING_IOC_TYPE, 7, struct pmuring_watchdog)
 /*
  * Turns the NMI watchdog off, if it is on. The pause lasts until this sampler's run ends, until

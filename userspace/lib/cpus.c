@@ -70,7 +70,7 @@ static bool unit_present(const struct pmr_machine *machine, const struct pmr_cpu
 	for (unsigned int cpu = 0; cpu < machine->nr_cpus; cpu++) {
 		const struct pmuring_cpu *info = &machine->cpus[cpu];
 
-		if (info->unit == unit && info->online && (!cpus || pmr_cpus_has(cpus, cpu)))
+		if (info->unit == unit && (!cpus || pmr_cpus_has(cpus, cpu)))
 			return true;
 	}
 	return !(machine->units[unit].flags & PMURING_UNIT_CORE_PMU);
