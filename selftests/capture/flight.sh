@@ -66,12 +66,12 @@ record -I 100us -e instructions:u --keep-last 5ms -o idle.pmr -- sleep 0.25
 rows idle.pmr
 timed check_near "a window is no longer for a command that slept through its start" "$(sum dt_ns)" 5050000 60000
 
-record -I 1ms -e instructions:u --keep-last 10s -o many.pmr -- subject many 10000
+record -I 1ms -e instructions:u --keep-last 10s -o many.pmr -- subject many 70000
 check_match "record says that markers were overwritten" "$(<log)" "all markers only from ([0-9]+ns)"
 from=${BASH_REMATCH[1]}
 rows many.pmr --regions
-check_match "and so does report" "$(cells calls) $(cells status) $(<log)" '^8192 lost.*add --from'
+check_match "and so does report" "$(cells calls) $(cells status) $(<log)" '^65536 lost.*add --from'
 rows many.pmr --regions --from "$from"
-check_match "whose sums are whole from then on" "$(cells calls) $(cells status)" '^8192 (ok|shared)$'
+check_match "whose sums are whole from then on" "$(cells calls) $(cells status)" '^65536 (ok|shared)$'
 
 finish

@@ -100,7 +100,7 @@ TEST(rings_and_capture_agree)
 	tee = tee_of(&sampler.source);
 	ASSERT_EQ(pmr_writer_open(&writer, fd, "it", &tee.source, &error), 0)
 	TH_LOG("%s", error.text);
-	ASSERT_EQ(pmr_writer_finish(writer, &(struct pmuring_status){}, &error), 0);
+	ASSERT_EQ(pmr_writer_finish(writer, &error), 0);
 	pmr_writer_close(writer);
 
 	for (size_t i = 0; i < ARRAY_SIZE(variants); i++) {

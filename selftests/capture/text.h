@@ -50,7 +50,7 @@ static inline char *text_of_source(struct pmr_source *source, struct options opt
 		ret = output_pump(output, &error);
 	if (!ret) {
 		dup2(summary, STDERR_FILENO);
-		output_finish(output, NULL);
+		output_finish(output);
 		dup2(saved, STDERR_FILENO);
 		text = text_load(fd, NULL);
 	}

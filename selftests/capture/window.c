@@ -57,7 +57,8 @@ static const struct pmr_row *first_row(FIXTURE_DATA(window) * self, u64 ticks)
 			memcpy((void *)pmr_ring_record(&self->rings[i], ring->head),
 			       synth_at(synth, i, ring->head), info->record_bytes);
 	}
-	pmr_rings_window(self->rings, &synth->run, ticks * SYNTH_INTERVAL);
+	synth->run.flags = PMURING_CONFIG_OVERWRITE;
+	pmr_rings_window(self->rings, &synth->run, ticks * SYNTH_INTERVAL, false);
 	for (unsigned int i = 0; i <= LANE; i++)
 		synth->streams[i].consumed = self->rings[i].position;
 	if (synth_open(synth, config) || pmr_rows_next(synth->rows, &row, &synth->error) != 1)
@@ -75,7 +76,20 @@ TEST_F(window, shows_one_cpus_stall_across_its_first_tick)
 	row = first_row(self, 30);
 	EXPECT_EQ(190, row->tick);
 	EXPECT_EQ(29, row->missed);
-	EXPECT_EQ(310, row->values.counts[0]);
+	EXPECT_EQ(210, row->values.counts[0]);
+}
+
+TEST_F(window, and_one_that_began_before_the_other_rings_do)
+{
+	const struct pmr_row *row;
+
+	samples(self->synth, 0, 1, 200);
+	samples(self->synth, 1, 1, 20);
+	samples(self->synth, 1, 190, 200);
+	row = first_row(self, 30);
+	EXPECT_EQ(190, row->tick);
+	EXPECT_EQ(169, row->missed);
+	EXPECT_EQ(210, row->values.counts[0]);
 }
 
 TEST_F(window, reaches_no_further_back_for_a_cpu_that_was_idle)

@@ -123,7 +123,7 @@ TEST(a_hybrid_has_a_row_for_each_type_with_empty_cells)
 	synth_free(synth);
 }
 
-TEST(a_metric_uses_only_cpus_that_count_all_its_inputs)
+TEST(a_formula_takes_the_cells_as_they_are_shown)
 {
 	struct synth *synth = hybrid();
 	const struct pmr_row *row;
@@ -131,10 +131,10 @@ TEST(a_metric_uses_only_cpus_that_count_all_its_inputs)
 	OPEN(synth, .per = "system");
 	row = next(synth);
 	EXPECT_EQ(130, row->values.counts[0]);
-	EXPECT_TRUE(NEAR(row->values.metrics[0], 2.0));
+	EXPECT_TRUE(NEAR(row->values.metrics[0], 200.0 / 130));
 	EXPECT_TRUE(NEAR(row->values.metrics[1], 230 / 100e-6));
 	EXPECT_TRUE(isnan(row->values.metrics[2]));
-	EXPECT_TRUE(NEAR(pmr_rows_summary(synth->rows)->metrics[0], 2.0));
+	EXPECT_TRUE(NEAR(pmr_rows_summary(synth->rows)->metrics[0], 200.0 / 130));
 	synth_free(synth);
 }
 
@@ -203,8 +203,8 @@ TEST(a_void_record_empties_only_the_cells_that_it_feeds)
 	next(synth);
 	summary = pmr_rows_summary(synth->rows);
 	EXPECT_TRUE(summary->status & PMURING_STATUS_GAP);
-	EXPECT_FALSE(summary->totals[0].incomplete);
-	EXPECT_TRUE(summary->totals[3].incomplete);
+	EXPECT_FALSE(summary->totals[0].emptied);
+	EXPECT_TRUE(summary->totals[3].emptied);
 	EXPECT_EQ(90, summary->totals[3].count);
 	synth_free(synth);
 }
@@ -249,9 +249,9 @@ TEST(watts_are_steady_at_any_interval_and_joules_add_up)
 			if (isnan(row->values.metrics[0]))
 				empty_ns = row->time_ns;
 			else
-				ASSERT_TRUE(fabs(row->values.metrics[0] - 100) < 12);
+				ASSERT_TRUE(fabs(row->values.metrics[0] - 100) < 5);
 		}
-		EXPECT_LT(empty_ns, 8000000);
+		EXPECT_LT(empty_ns, 20000000);
 		EXPECT_EQ(jumps * 100000000 / 1024, sum);
 		EXPECT_EQ(sum, pmr_rows_summary(synth->rows)->totals[0].count);
 		synth_free(synth);

@@ -91,7 +91,7 @@ int main(int argc, char **argv)
 	}
 	for (unsigned int cpu = 0; cpu < nr_cpus; cpu++)
 		synth_put(synth, cpu, PMURING_RECORD_STOP, ticks, SYNTH_INTERVAL / 2, COUNT / 2);
-	ret = ret ?: pmr_writer_finish(writer, &(struct pmuring_status){}, &synth->error);
+	ret = ret ?: pmr_writer_finish(writer, &synth->error);
 	if (ret)
 		fprintf(stderr, "made_up: %s\n", synth->error.text);
 	pmr_writer_close(writer);

@@ -143,19 +143,20 @@ static bool span_closes(const struct span *span, u64 tick)
 	return any;
 }
 
+/* The CPUs that read their counters give the time; failing those, the latest record does. */
 static u64 span_time(const struct span *span, u64 tick)
 {
-	u64 sum = 0, online = 0, latest = 0;
+	u64 sum = 0, readers = 0, latest = 0;
 
 	for (unsigned int cpu = span->first; cpu < span->end; cpu++) {
 		const struct moment *at = &span->world->at[cpu][tick];
 
-		sum += at->fate == OFFLINE ? 0 : at->late_ns;
-		online += at->fate != OFFLINE;
+		sum += at->fate == SAMPLED ? at->late_ns : 0;
+		readers += at->fate == SAMPLED;
 		latest = at->late_ns > latest ? at->late_ns : latest;
 	}
 	return (tick - (tick > span->world->ticks)) * SYNTH_INTERVAL +
-	       (online ? sum / online : latest);
+	       (readers ? sum / readers : latest);
 }
 
 static struct want span_row(const struct span *span, u64 from, u64 to, u32 status)
@@ -326,6 +327,22 @@ static void world_check(struct __test_metadata *_metadata, struct world *world, 
 	synth_free(world->synth);
 }
 
+/* A time after @after_ns whose tick every CPU sampled, or 0. truth.c tries all other edges. */
+static u64 world_edge(struct world *world, u64 after_ns)
+{
+	u64 tick = after_ns / SYNTH_INTERVAL + 1 + pick(world, 40);
+
+	for (; tick <= world->ticks; tick++) {
+		bool sampled = true;
+
+		for (unsigned int cpu = 0; cpu < world->nr_cpus; cpu++)
+			sampled &= world->at[cpu][tick].fate <= IDLE;
+		if (sampled)
+			return tick * SYNTH_INTERVAL + pick(world, SYNTH_INTERVAL);
+	}
+	return 0;
+}
+
 static struct world world;
 
 TEST(rows_match_the_reference_however_records_arrive)
@@ -344,10 +361,8 @@ TEST(every_total_and_ranges_match_the_reference)
 		world.synth->live = seed & 1;
 		world.config.total = !pick(&world, 4);
 		world.config.every_ns = pick(&world, 9) * SYNTH_INTERVAL;
-		world.config.from_ns = pick(&world, 2) * pick(&world, 40 * SYNTH_INTERVAL);
-		if (pick(&world, 2))
-			world.config.to_ns = world.config.from_ns + 1 +
-					     pick(&world, 60 * SYNTH_INTERVAL);
+		world.config.from_ns = pick(&world, 2) * world_edge(&world, 0);
+		world.config.to_ns = pick(&world, 2) * world_edge(&world, world.config.from_ns);
 		world_check(_metadata, &world, seed);
 	}
 }
@@ -384,8 +399,10 @@ TEST(windows_that_begin_anywhere_give_the_last_rows_and_no_other)
 			const struct sheet *got = &world.got[scope];
 			unsigned int offset = world.want[scope].nr - got->nr;
 
-			/* A window that opens on a new baseline has a first row all its own. */
-			if (got->nr && got->rows[0].dt_ns != world.want[scope].rows[offset].dt_ns)
+			/* A window that opens on a tick that closed no row has a first row of its own. */
+			if (got->nr &&
+			    (got->rows[0].dt_ns != world.want[scope].rows[offset].dt_ns ||
+			     got->rows[0].skipped != world.want[scope].rows[offset].skipped))
 				world.want[scope].rows[offset] = got->rows[0];
 			ASSERT_TRUE(sheet_matches(&world, scope, offset)) TH_LOG("seed %llu", seed);
 			rows += got->nr;

@@ -105,7 +105,6 @@ TEST_F(regions, nested_ones_each_get_their_own)
 	summary = pmr_rows_summary(self->synth->rows);
 	EXPECT_EQ(6, summary->markers);
 	EXPECT_EQ(50, summary->marker_read_ns);
-	EXPECT_EQ(30, summary->marker_gap_ns);
 	EXPECT_EQ(35, summary->totals[0].count);
 }
 
@@ -138,6 +137,47 @@ TEST_F(regions, threads_add_up_and_sharing_a_cpu_is_flagged)
 	END(0, 600, 7, INNER, .switches = 1);
 	EXPECT_STREQ("outer 2 400 2 4000 ok", region(self->synth, 0));
 	EXPECT_STREQ("inner 1 100 1 1000 shared", region(self->synth, 1));
+}
+
+/* CPU 1's markers are published long after CPU 0's, which are read first. */
+TEST_F(regions, a_rate_is_over_the_time_that_any_thread_was_inside)
+{
+	const u64 now_ns = pmr_now_ns() - SYNTH_T0;
+	struct synth *synth = self->synth;
+
+	self->last_ns[0] = now_ns;
+	self->last_ns[1] = now_ns;
+	for (u64 at_ns = now_ns; at_ns < now_ns + 2000000; at_ns += 1000) {
+		BEGIN(0, at_ns, 7, OUTER);
+		END(0, at_ns + 400, 7, OUTER);
+		BEGIN(1, at_ns + 100, 8, OUTER);
+		END(1, at_ns + 500, 8, OUTER);
+	}
+	synth->live = true;
+	synth->streams[0].published = synth->streams[0].nr;
+	for (unsigned int i = 0; i < 100; i++)
+		ASSERT_EQ(-EAGAIN, drain(synth));
+	EXPECT_GT(self->calls, 1900);
+	synth->live = false;
+	EXPECT_STREQ("outer 4000 1600000 4000 16000000 ok", region(synth, 0));
+	EXPECT_TRUE(fabs(pmr_rows_region(synth->rows, 0)->values.metrics[0] - 16) < 1e-9);
+}
+
+TEST_F(regions, one_that_was_held_up_in_its_reads_has_no_rate)
+{
+	BEGIN(0, 100, 7, OUTER);
+	END(0, 1100, 7, OUTER);
+	synth_at(self->synth, 0, 1)->read_ns = 500;
+	EXPECT_STREQ("outer 1 1000 1 10000 skewed", region(self->synth, 0));
+	EXPECT_TRUE(isnan(pmr_rows_region(self->synth->rows, 0)->values.metrics[0]));
+}
+
+TEST_F(regions, a_capture_that_is_cut_short_has_only_part_of_the_calls)
+{
+	BEGIN(0, 100, 7, OUTER);
+	END(0, 200, 7, OUTER);
+	self->synth->streams[2].nr--;
+	EXPECT_STREQ("outer 1 100 1 1000 partial", region(self->synth, 0));
 }
 
 TEST_F(regions, a_call_that_moved_keeps_its_time_and_loses_its_counts)

@@ -14,8 +14,10 @@
 struct output {
 	struct sink sink;
 	const struct format *format;
+	struct pmr_source *source;
 	struct pmr_rows *rows;
 	bool only_regions;
+	bool realtime;
 	enum destination_kind kind;
 	bool begun;
 };
@@ -83,10 +85,30 @@ static int names_init(struct sink *sink, struct pmr_error *error)
 	return ret ? pmr_no_memory(error) : 0;
 }
 
+/* The wall clock may have jumped since the start. */
+static void output_set_clock(struct output *output, u64 time_ns)
+{
+	struct pmr_source *source = output->source;
+
+	if (source->read_clock)
+		source->read_clock(source, time_ns);
+	output->sink.clock_ns = pmr_run_realtime_base(source->run, time_ns);
+}
+
+static void output_realtime_row(void *context, const struct pmr_row *row)
+{
+	struct output *output = context;
+
+	output_set_clock(output, row->time_ns);
+	output->format->row(&output->sink, row);
+}
+
 static void output_call(void *context, const struct pmr_call *call)
 {
 	struct output *output = context;
 
+	if (output->realtime)
+		output_set_clock(output, call->begin_ns);
 	output->format->call(&output->sink, call);
 }
 
@@ -139,6 +161,8 @@ int output_open(struct output **result, const struct options *options, struct pm
 		return pmr_no_memory(error);
 	output->sink.fd = -1;
 	output->sink.options = options;
+	output->source = source;
+	output->realtime = options->clock && !strcmp(options->clock, "realtime");
 	for (unsigned int i = 0; i < ARRAY_SIZE(formats); i++)
 		if (!strcmp(options->format, formats[i]->name))
 			output->format = formats[i];
@@ -172,12 +196,11 @@ static int output_begin(struct output *output, struct pmr_error *error)
 {
 	struct sink *sink = &output->sink;
 	const struct pmr_run *run = sink->layout->run;
-	const char *clock = sink->options->clock;
 
 	output->begun = true;
 	signal(SIGPIPE, SIG_IGN);
-	if (clock)
-		sink->clock_ns = !strcmp(clock, "realtime") ? run->t0_realtime_ns : run->t0_ns;
+	if (sink->options->clock)
+		sink->clock_ns = output->realtime ? run->t0_realtime_ns : run->t0_ns;
 	if (destination_empty(sink->fd, output->kind))
 		sink->errnum = errno;
 	if (output->format->begin && output->format->begin(sink))
@@ -196,7 +219,10 @@ int output_pump(struct output *output, struct pmr_error *error)
 	ret = output->begun ? 0 : output_begin(output, error);
 	if (ret)
 		return ret;
-	ret = pmr_rows_each(output->rows, PUMP_ROWS, output->format->row, sink, error);
+	if (output->realtime)
+		ret = pmr_rows_each(output->rows, PUMP_ROWS, output_realtime_row, output, error);
+	else
+		ret = pmr_rows_each(output->rows, PUMP_ROWS, output->format->row, sink, error);
 	if (ret <= 0)
 		sink_flush(sink);
 	return output_check(sink, error) ?: ret;
@@ -217,7 +243,7 @@ static int output_regions(struct output *output, struct pmr_error *error)
 	return ret;
 }
 
-int output_finish(struct output *output, const struct pmuring_status *status)
+int output_finish(struct output *output)
 {
 	struct pmr_error error = CLI_ERROR;
 	struct sink *sink = &output->sink;
@@ -235,7 +261,7 @@ int output_finish(struct output *output, const struct pmuring_status *status)
 		sink->fd = -1;
 	}
 	summary = pmr_rows_summary(output->rows);
-	summary_print(stderr, sink->options, sink->layout, summary, status);
+	summary_print(stderr, sink->options, sink->layout, summary);
 	if (output_check(sink, &error))
 		return cli_fail(&error);
 	return summary->status & PMURING_STATUS_VOID ? EXIT_REFUSED : 0;

@@ -30,9 +30,9 @@ int output_pump(struct output *output, struct pmr_error *error);
 
 /*
  * Ends the data, prints the summary on standard error and returns the exit status, which is
- * not 0 if a write failed or some cells are void. @status may be NULL.
+ * not 0 if a write failed or some cells are void.
  */
-int output_finish(struct output *output, const struct pmuring_status *status);
+int output_finish(struct output *output);
 
 /* Takes NULL. Removes a file that output_open() created and nothing was written to. */
 void output_close(struct output *output);

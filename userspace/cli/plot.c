@@ -11,6 +11,7 @@
 #include "destination.h"
 #include "input.h"
 #include "plot/figure.h"
+#include "units.h"
 
 #define PICTURE_WIDTH 1200
 #define TEXT_WIDTH 100
@@ -173,6 +174,26 @@ static int figure_draw(const struct figure *figure, const struct canvas *canvas,
 	return err;
 }
 
+/* An axis has one scale, so it cannot be the wall clock's on both sides of a jump. */
+static int clock_check(const struct figure *figure, const char *clock, struct pmr_error *error)
+{
+	const struct pmr_run *run = figure->layout->run;
+	char time[PMR_TIME_SIZE];
+
+	if (!clock || strcmp(clock, "realtime") != 0)
+		return 0;
+	for (unsigned int i = 0; i < run->nr_clock_steps; i++) {
+		u64 step_ns = run->clock_steps[i].time_ns - run->t0_ns;
+
+		if (step_ns > figure->begin_ns && step_ns < figure->end_ns)
+			return pmr_fail(
+				error, EINVAL,
+				"the wall clock jumped %s into the run; draw one side with --from or --to, or leave out --clock",
+				pmr_time_text(step_ns, time));
+	}
+	return 0;
+}
+
 static int plot_rows(struct input *input, struct pmr_rows *rows, const struct options *options,
 		     struct pmr_error *error)
 {
@@ -184,8 +205,11 @@ static int plot_rows(struct input *input, struct pmr_rows *rows, const struct op
 	input_progress_begin(input);
 	err = err ?: figure_fill(&figure, rows, canvas.width, error);
 	input_progress_end(input);
+	err = err ?: clock_check(&figure, options->clock, error);
 	if (!err && figure.end_ns)
 		err = figure_draw(&figure, &canvas, options, error);
+	if (!err)
+		pmr_coverage_notices(pmr_rows_summary(rows)->coverage, error);
 	err = err ?: pmr_reader_check(input->reader, error);
 	if (!err && !figure.end_ns)
 		err = pmr_fail(error, ENODATA, "%s has no rows to draw%s", input->name,

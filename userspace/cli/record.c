@@ -23,8 +23,7 @@ struct recorder {
 	bool void_samples;
 };
 
-static void summary_print(struct recorder *recorder, const struct pmuring_status *status,
-			  struct pmr_error *error)
+static void summary_print(struct recorder *recorder, struct pmr_error *error)
 {
 	const struct pmr_run *run = session_source(recorder->session)->run;
 	const struct pmr_tally *tally = pmr_writer_tally(recorder->writer);
@@ -44,16 +43,22 @@ static void summary_print(struct recorder *recorder, const struct pmuring_status
 		pmr_notice(
 			error,
 			"the file was written too slowly for the rings: totals are exact, but some rows are longer; use a faster disk or a longer -I");
-	if (status->markers_lost)
-		pmr_notice(error, "%llu markers found no room in their ring", status->markers_lost);
+	if (run->markers_lost)
+		pmr_notice(error, "markers that %s: %llu",
+			   recorder->options->keep_last_ns ?
+				   "were lost while an earlier window was written" :
+				   "found no room in their ring",
+			   run->markers_lost);
 	if (run->markers_from_ns)
 		pmr_notice(
 			error,
 			"the window holds all markers only from %lluns on, since newer ones overwrote the rest; keep less, or mark less often",
 			run->markers_from_ns);
-	if (status->markers_outside)
-		pmr_notice(error, "%llu markers were set on CPUs outside -C; add --pin",
-			   status->markers_outside);
+	if (run->markers_outside)
+		pmr_notice(
+			error,
+			"markers that were set on CPUs that were not sampled: %llu; with -C, add --pin",
+			run->markers_outside);
 	if (!(tally->status & PMURING_STATUS_VOID))
 		return;
 	recorder->void_samples = true;
@@ -89,15 +94,13 @@ static int capture_drain(struct recorder *recorder, struct pmr_error *error)
 /* Only the @last waits for the disk: the rings stand still until a window is written. */
 static int capture_finish(struct recorder *recorder, bool last, struct pmr_error *error)
 {
-	struct pmuring_status status = {};
 	int err;
 
-	session_status(recorder->session, &status);
-	err = pmr_writer_finish(recorder->writer, &status, error);
+	err = pmr_writer_finish(recorder->writer, error);
 	err = err ?: record_file_end(&recorder->file, last, error);
 	if (err)
 		return err;
-	summary_print(recorder, &status, error);
+	summary_print(recorder, error);
 	pmr_writer_close(recorder->writer);
 	recorder->writer = NULL;
 	record_file_close(&recorder->file);

@@ -20,7 +20,7 @@ static int report_write(struct input *input, struct output *output, const struct
 	input_progress_end(input);
 	if (ret)
 		return cli_fail(error);
-	ret = output_finish(output, pmr_reader_status(input->reader));
+	ret = output_finish(output);
 	return pmr_reader_check(input->reader, error) ? cli_fail(error) : ret;
 }
 

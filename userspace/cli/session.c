@@ -306,7 +306,7 @@ int session_start(struct session *session, struct pmr_error *error)
 	if (ret)
 		return ret;
 	session->running = true;
-	pmr_run_notices(&sampler->run, sampler->device, error);
+	pmr_run_notices(&sampler->run, error);
 	/* Their signals came too early for the handlers to act. */
 	if (session->signal || command_has_ended(&session->command))
 		return pmr_sampler_stop(sampler, error);
@@ -333,12 +333,6 @@ int session_wait(struct session *session, struct pmr_error *error)
 void session_heed(struct session *session)
 {
 	pmr_sampler_heed(&session->sampler);
-}
-
-void session_status(struct session *session, struct pmuring_status *status)
-{
-	*status = (struct pmuring_status){};
-	ioctl(session->sampler.device, PMURING_IOC_GET_STATUS, status);
 }
 
 static int command_end(struct session *session)

@@ -46,8 +46,6 @@ int session_wait(struct session *session, struct pmr_error *error);
 /* Call it now and then while there is too much to do for a wait, so that -p can end the run. */
 void session_heed(struct session *session);
 
-void session_status(struct session *session, struct pmuring_status *status);
-
 /*
  * Stops the sampler, ends a command that still runs, gives the watchdog back and frees the
  * session with its source. @status is the caller's own; returns the tool's exit status.

@@ -22,7 +22,6 @@ int cmd_stat(const struct options *options)
 {
 	struct pmr_error error = CLI_ERROR;
 	unsigned int flags = SESSION_PROMPT;
-	struct pmuring_status status;
 	struct output *output = NULL;
 	struct session *session;
 	int ret;
@@ -39,12 +38,7 @@ int cmd_stat(const struct options *options)
 		ret = session_start(session, &error);
 	if (!ret)
 		ret = rows_print(session, output, &error);
-	if (ret) {
-		ret = cli_fail(&error);
-	} else {
-		session_status(session, &status);
-		ret = output_finish(output, &status);
-	}
+	ret = ret ? cli_fail(&error) : output_finish(output);
 	output_close(output);
 	return session_close(session, ret);
 }

@@ -58,20 +58,21 @@ static void print_total(FILE *stream, const struct pmr_count *count, const struc
 		*put_grouped(text, total->count) = 0;
 	print_value(stream, text, count->name);
 	fprintf(stream, "  (%u %s", total->members, members[kind][total->members != 1]);
-	if (total->failed)
-		fprintf(stream, "; %u more failed their probe", total->failed);
-	if (total->incomplete)
-		fputs("; incomplete, without the empty cells", stream);
+	if (total->incomplete || total->emptied)
+		fputs("; incomplete", stream);
+	if (total->emptied)
+		fputs(", without the empty cells", stream);
 	fputs(")\n", stream);
 }
 
-static void print_grid(FILE *stream, const struct pmr_layout *layout,
+static void print_grid(FILE *stream, const struct options *options, const struct pmr_layout *layout,
 		       const struct pmr_summary *summary)
 {
 	u64 ticks = summary->rows + summary->missed + summary->lost;
+	bool merged = options->total || options->every_ns || options->regions;
 
-	fprintf(stream, "rows: %llu full, %llu missed, %llu lost", summary->rows, summary->missed,
-		summary->lost);
+	fprintf(stream, merged ? "ticks: %llu sampled" : "rows: %llu full", summary->rows);
+	fprintf(stream, ", %llu missed, %llu lost", summary->missed, summary->lost);
 	if (layout->nr_scopes > 1)
 		fprintf(stream, ", in %u scopes together", layout->nr_scopes);
 	fputc('\n', stream);
@@ -107,32 +108,36 @@ static void print_clocks(FILE *stream, const struct pmr_machine *machine)
 	fputc('\n', stream);
 }
 
-static void print_markers(FILE *stream, const struct pmr_run *run,
-			  const struct pmr_summary *summary, const struct pmuring_status *status)
+static void print_markers(FILE *stream, const struct options *options, const struct pmr_run *run,
+			  const struct pmr_summary *summary)
 {
-	u64 lost = summary->markers_lost, outside = status ? status->markers_outside : 0;
-
-	if (status && status->markers_lost > lost)
-		lost = status->markers_lost;
 	if (summary->markers)
 		fprintf(stream, "markers: %llu, whose reads took %s each\n", summary->markers,
 			duration(summary->marker_read_ns).text);
-	else
+	else if (summary->markers_lost || run->markers_outside)
+		fputs("markers: none that could be read\n", stream);
+	else if (options->regions)
 		fputs("markers: none; a program sets them with libpmuring's region calls\n",
 		      stream);
-	if (summary->marker_gap_ns)
-		fprintf(stream,
-			"  each call includes one marker's cost: at most %s, the least time between two\n",
-			duration(summary->marker_gap_ns).text);
-	if (lost)
-		fprintf(stream, "  %llu were lost, and their calls are not counted\n", lost);
-	if (run->markers_from_ns)
+	if (summary->markers_lost)
+		fprintf(stream, "  %llu lost, whose calls are not counted\n",
+			summary->markers_lost);
+	if (run->markers_from_ns > options->from_ns)
 		fprintf(stream,
 			"  those before %llu ns were overwritten: for whole sums, add --from %lluns\n",
 			run->markers_from_ns, run->markers_from_ns);
-	if (outside)
-		fprintf(stream, "  %llu were set on CPUs that were not sampled: try --pin\n",
-			outside);
+	if (run->markers_outside)
+		fprintf(stream, "  %llu set on CPUs that were not sampled: with -C, add --pin\n",
+			run->markers_outside);
+}
+
+static void print_shortfall(void *stream, const char *text)
+{
+	char clean[LABEL_MAX_BYTES + 4];
+	unsigned int width;
+
+	*put_printable(clean, text, &width) = 0;
+	fprintf(stream, "%s\n", clean);
 }
 
 static void print_trouble(FILE *stream, const struct pmr_run *run,
@@ -150,20 +155,25 @@ static void print_trouble(FILE *stream, const struct pmr_run *run,
 		  "fault: a counter gave an impossible value, so some cells are empty; try pmuring doctor" },
 		{ PMURING_STATUS_PAUSED,
 		  "paused: a CPU was offline or the machine asleep for a while, and counted nothing then" },
+		{ PMR_STATUS_SKEWED,
+		  "skewed: some rows were too short, or their reads too uneven, to give rates; their counts are exact" },
 	};
 
 	for (unsigned int i = 0; i < ARRAY_SIZE(troubles); i++)
 		if (summary->status & troubles[i].bit)
 			fprintf(stream, "%s\n", troubles[i].text);
+	pmr_coverage_notices(summary->coverage,
+			     &(struct pmr_error){ .notice = print_shortfall, .context = stream });
 	if (summary->cut && !(run->flags & PMURING_CONFIG_OVERWRITE))
 		fputs("cut short: the records end before the run did, and so do these totals\n",
 		      stream);
 }
 
 void summary_print(FILE *stream, const struct options *options, const struct pmr_layout *layout,
-		   const struct pmr_summary *summary, const struct pmuring_status *status)
+		   const struct pmr_summary *summary)
 {
 	char interval[PMR_TIME_SIZE];
+	bool empty = false;
 
 	fprintf(stream, "\ntotals over %s, sampled every %s:\n", duration(summary->time_ns).text,
 		pmr_time_text(layout->run->interval_ns, interval));
@@ -171,11 +181,15 @@ void summary_print(FILE *stream, const struct options *options, const struct pmr
 		print_total(stream, &layout->counts[i], &summary->totals[i]);
 	for (unsigned int i = 0; i < layout->nr_metrics; i++) {
 		print_value(stream, real(summary->metrics[i]).text, layout->metrics[i]);
-		fputc('\n', stream);
+		fputs(summary->incomplete_metrics[i] ? "  (incomplete)\n" : "\n", stream);
+		empty |= !isfinite(summary->metrics[i]);
 	}
-	print_grid(stream, layout, summary);
+	if (summary->too_short_for_watts && (empty || options->rate))
+		fputs("no watts: energy counters move about once a millisecond, so a mean needs a run of 20 ms\n",
+		      stream);
+	print_grid(stream, options, layout, summary);
 	print_clocks(stream, &layout->run->machine);
-	if (options->regions)
-		print_markers(stream, layout->run, summary, status);
+	if (options->regions || !strcmp(options->format, "perfetto"))
+		print_markers(stream, options, layout->run, summary);
 	print_trouble(stream, layout->run, summary);
 }

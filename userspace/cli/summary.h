@@ -7,8 +7,8 @@
 #include "options.h"
 #include "rows/rows.h"
 
-/* What closes a run. @status may be NULL. */
+/* What closes a run. */
 void summary_print(FILE *stream, const struct options *options, const struct pmr_layout *layout,
-		   const struct pmr_summary *summary, const struct pmuring_status *status);
+		   const struct pmr_summary *summary);
 
 #endif /* PMURING_SUMMARY_H */

@@ -14,7 +14,8 @@
 
 // NOLINTBEGIN(misc-redundant-expression)
 _Static_assert(PMURING_ROW_LATE == PMR_STATUS_LATE && PMURING_ROW_LOST == PMR_STATUS_LOST &&
-		       PMURING_ROW_PARTIAL == PMR_STATUS_PARTIAL,
+		       PMURING_ROW_PARTIAL == PMR_STATUS_PARTIAL &&
+		       PMURING_ROW_SKEWED == PMR_STATUS_SKEWED,
 	       "a row's status is passed on as it is");
 // NOLINTEND(misc-redundant-expression)
 
@@ -126,7 +127,7 @@ int pmuring_start(struct pmuring *pmuring)
 	int ret = is_open(pmuring) ? pmr_sampler_start(&pmuring->sampler, &pmuring->error) : -EBADF;
 
 	if (!ret)
-		pmr_run_notices(&pmuring->sampler.run, pmuring->sampler.device, &pmuring->error);
+		pmr_run_notices(&pmuring->sampler.run, &pmuring->error);
 	return ret;
 }
 

@@ -81,6 +81,7 @@ const char *pmuring_version(void);
 #define PMURING_ROW_LATE (1U << 8) /* it spans missed ticks */
 #define PMURING_ROW_LOST (1U << 9) /* it spans lost ticks */
 #define PMURING_ROW_PARTIAL (1U << 10) /* the run ended before it did */
+#define PMURING_ROW_SKEWED (1U << 14) /* its length is too uncertain for a rate */
 
 /* One line of the tool's CSV. Later releases may add fields at its end. */
 struct pmuring_row {

@@ -108,6 +108,30 @@ static bool mperf_preferred(const struct pmr_machine *machine, int device)
 	       (probe.enabled & BIT_ULL(PMURING_FIXED + 2));
 }
 
+static int failed_boxes_read(struct pmr_machine *machine, int device, struct pmr_error *error)
+{
+	unsigned int room = 0;
+
+	for (u32 unit = 0; unit < machine->nr_units; unit++)
+		room += machine->units[unit].nr_failed;
+	machine->failed_boxes = calloc(room + 1, sizeof(*machine->failed_boxes));
+	if (!machine->failed_boxes)
+		return pmr_no_memory(error);
+	for (u32 unit = 0; unit < machine->nr_units; unit++) {
+		const struct pmuring_unit *info = &machine->units[unit];
+
+		for (u32 i = 0; info->nr_failed && i < info->nr_boxes + info->nr_failed; i++) {
+			struct pmuring_box box = { .unit = unit, .index = i };
+
+			if (ioctl(device, PMURING_IOC_GET_BOX, &box))
+				return query_failed(error);
+			if (box.failed && machine->nr_failed_boxes < room)
+				machine->failed_boxes[machine->nr_failed_boxes++] = box;
+		}
+	}
+	return 0;
+}
+
 int pmr_machine_read(struct pmr_machine *machine, int device, struct pmr_error *error)
 {
 	struct pmuring_info info = {};
@@ -142,7 +166,7 @@ int pmr_machine_read(struct pmr_machine *machine, int device, struct pmr_error *
 	if (mperf_preferred(machine, device))
 		machine->flags |= PMR_MACHINE_PREFER_MPERF;
 	pmr_machine_find_clocks(machine);
-	return 0;
+	return failed_boxes_read(machine, device, error);
 }
 
 int pmr_machine_live(struct pmr_machine *machine, struct pmr_error *error)
@@ -179,16 +203,23 @@ int pmr_machine_no_pmu(const struct pmr_machine *machine, struct pmr_error *erro
 		"this CPU reports no PMU: if this is a virtual machine, have the hypervisor pass one through; if not, look in the firmware's settings");
 }
 
+const struct pmuring_cpu *pmr_domain_cpu(const struct pmr_machine *machine, u32 scope, u32 domain)
+{
+	if (scope == PMURING_SCOPE_THREAD)
+		return domain < machine->nr_cpus ? &machine->cpus[domain] : NULL;
+	for (unsigned int i = 0; i < machine->nr_cpus; i++)
+		if (machine->cpus[i].domain[scope] == domain)
+			return &machine->cpus[i];
+	return NULL;
+}
+
 const char *pmr_box_name(const struct pmr_machine *machine, u32 unit, u32 domain, u32 box,
 			 char text[PMR_BOX_NAME_SIZE])
 {
 	const struct pmuring_unit *info = &machine->units[unit];
-	int length = 0;
+	const struct pmuring_cpu *cpu = pmr_domain_cpu(machine, info->scope, domain);
+	int length = cpu ? sprintf(text, "socket%u.", cpu->domain[PMURING_SCOPE_SOCKET]) : 0;
 
-	for (unsigned int cpu = 0; cpu < machine->nr_cpus && !length; cpu++)
-		if (machine->cpus[cpu].domain[info->scope] == domain)
-			length = sprintf(text, "socket%u.",
-					 machine->cpus[cpu].domain[PMURING_SCOPE_SOCKET]);
 	snprintf(text + length, PMR_BOX_NAME_SIZE - length, box == PMURING_NONE ? "%s" : "%s%u",
 		 info->name, box);
 	return text;

@@ -28,6 +28,9 @@ bool pmr_machine_has_core_pmu(const struct pmr_machine *machine);
 /* Says why a machine has no core PMU and how to get one. Returns -ENODEV. */
 int pmr_machine_no_pmu(const struct pmr_machine *machine, struct pmr_error *error);
 
+/* The first CPU that lies in a domain of an enum pmuring_scope, or NULL. */
+const struct pmuring_cpu *pmr_domain_cpu(const struct pmr_machine *machine, u32 scope, u32 domain);
+
 /* Such as "socket1.imc2", for a box in one domain of a unit. Returns @text. */
 #define PMR_BOX_NAME_SIZE (PMURING_UNIT_NAME_SIZE + 32)
 const char *pmr_box_name(const struct pmr_machine *machine, u32 unit, u32 domain, u32 box,

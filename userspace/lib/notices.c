@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: MIT
-#include <sys/ioctl.h>
-
+#include "coverage.h"
 #include "cpus.h"
 #include "events/events.h"
 #include "machine.h"
-#include "metrics/text.h"
 #include "refusal.h"
 #include "system.h"
 #include "units.h"
@@ -26,38 +24,13 @@ bool pmr_kvm_mediates(void)
 	return false;
 }
 
-void pmr_boxes_notice(const struct pmr_machine *machine, int device, u32 unit,
-		      struct pmr_error *error)
+static void coverage_notices(const struct pmr_run *run, struct pmr_error *error)
 {
-	const struct pmuring_unit *info = &machine->units[unit];
-	char name[PMR_BOX_NAME_SIZE], *names;
-	FILE *stream;
-	size_t size;
+	struct pmr_coverage coverage;
 
-	if (!info->nr_failed)
-		return;
-	stream = open_memstream(&names, &size);
-	if (!stream)
-		return;
-	for (u32 i = 0; i < info->nr_boxes + info->nr_failed; i++) {
-		struct pmuring_box box = { .unit = unit, .index = i };
-
-		if (!ioctl(device, PMURING_IOC_GET_BOX, &box) && box.failed)
-			fprintf(stream, " %s",
-				pmr_box_name(machine, unit, box.domain, box.box, name));
-	}
-	names = pmr_text_close(stream, &names);
-	pmr_notice(error, "%s totals cover %u of %u boxes; these failed their probe:%s", info->name,
-		   info->nr_boxes, info->nr_boxes + info->nr_failed, names ?: " ?");
-	free(names);
-}
-
-static bool unit_used(const struct pmr_selection *selection, u32 unit)
-{
-	for (unsigned int i = 0; i < selection->nr_events; i++)
-		if (selection->events[i].unit == unit)
-			return true;
-	return false;
+	if (!pmr_coverage_init(&coverage, run, error))
+		pmr_coverage_notices(&coverage, error);
+	pmr_coverage_free(&coverage);
 }
 
 static void sleep_notice(const struct pmr_run *run, struct pmr_error *error)
@@ -69,7 +42,8 @@ static void sleep_notice(const struct pmr_run *run, struct pmr_error *error)
 	for (unsigned int i = 0; i < run->nr_streams; i++) {
 		const struct pmuring_stream *stream = &run->streams[i].info;
 
-		if (stream->kind == PMURING_STREAM_SHARED || !(run->flags & PMURING_CONFIG_TASK))
+		if (run->machine.cpus[stream->cpu].online &&
+		    (stream->kind == PMURING_STREAM_SHARED || !(run->flags & PMURING_CONFIG_TASK)))
 			pmr_cpus_add(&woken, stream->cpu);
 	}
 	count = pmr_cpus_count(&woken);
@@ -80,19 +54,16 @@ static void sleep_notice(const struct pmr_run *run, struct pmr_error *error)
 			count, count == 1 ? "" : "s", pmr_time_text(run->interval_ns, interval));
 }
 
-void pmr_run_notices(const struct pmr_run *run, int device, struct pmr_error *error)
+void pmr_run_notices(const struct pmr_run *run, struct pmr_error *error)
 {
 	const struct pmr_machine *machine = &run->machine;
 	bool core = false;
 
 	if (!error->notice)
 		return;
-	for (u32 unit = 0; unit < machine->nr_units; unit++) {
-		if (!unit_used(&run->selection, unit))
-			continue;
-		core |= machine->units[unit].flags & PMURING_UNIT_CORE_PMU;
-		pmr_boxes_notice(machine, device, unit, error);
-	}
+	for (unsigned int i = 0; i < run->selection.nr_events; i++)
+		core |= machine->units[run->selection.events[i].unit].flags & PMURING_UNIT_CORE_PMU;
+	coverage_notices(run, error);
 	if (machine->flags & PMURING_INFO_HYPERVISOR)
 		pmr_notice(
 			error,

@@ -10,11 +10,7 @@ int pmr_refusal_explain(const struct pmr_run *run, const struct pmuring_refusal 
 			struct pmr_error *error);
 
 /* Gives the notices for a run that has started. */
-void pmr_run_notices(const struct pmr_run *run, int device, struct pmr_error *error);
-
-/* Names the boxes of @unit that failed their probe, in one notice. */
-void pmr_boxes_notice(const struct pmr_machine *machine, int device, u32 unit,
-		      struct pmr_error *error);
+void pmr_run_notices(const struct pmr_run *run, struct pmr_error *error);
 
 /* Whether KVM hands the counters straight to its guests. */
 bool pmr_kvm_mediates(void);

@@ -9,9 +9,10 @@
 /* How long a reader may stall, on a slow disk or a busy CPU, before samples are lost. */
 #define STALL_NS (NSEC_PER_SEC / 2)
 #define MIN_RECORDS 256
-#define MARKER_RECORDS 16384
-/* A window also holds the record that its first row starts from, and STOP. */
-#define WINDOW_SLACK 4
+/* Enough for a burst of some 65,000 calls with no help from the reader. */
+#define MARKER_RECORDS (1 << 17)
+/* A window also holds the record that its first row starts from, STOP, and maybe some pauses. */
+#define WINDOW_SLACK 16
 
 int pmr_ring_map(struct pmr_ring *ring, const struct pmuring_stream *info, int device,
 		 struct pmr_error *error)
@@ -74,7 +75,7 @@ void pmr_rings_size(struct pmuring_config *config, const struct pmr_run *run, un
 	u64 span_ns = MIN(STALL_NS, config->duration_ns ? 2 * config->duration_ns : STALL_NS);
 
 	if (config->marker_records)
-		config->marker_records = capacity(MARKER_RECORDS, affordable / 4);
+		config->marker_records = capacity(MARKER_RECORDS, affordable);
 	if (config->flags & PMURING_CONFIG_OVERWRITE) {
 		config->ring_records = capacity(keep_last_ns / interval + WINDOW_SLACK, ~0ULL);
 		config->watermark = config->ring_records;
@@ -106,38 +107,32 @@ static u64 ring_oldest(const struct pmr_ring *ring)
 	return head - MIN(head, ring->info->nr_records);
 }
 
-/*
- * Moves back to the last record that is no later than @tick. Returns @tick, or if the ring
- * skipped that one, the last before it that it has.
- */
-static u64 ring_rewind(struct pmr_ring *ring, u64 tick)
+/* Moves back to the record that the row after @tick starts from, or as far as the ring goes. */
+static void grid_rewind(struct pmr_ring *ring, u64 tick)
 {
-	const struct pmuring_record *record, *next;
-
-	while (ring->position > ring_oldest(ring) &&
-	       (!tick || pmr_ring_record(ring, ring->position)->tick > tick))
-		ring->position--;
-	if (ring->position + 1 >= pmr_ring_head(ring))
-		return tick;
-	record = pmr_ring_record(ring, ring->position);
-	next = pmr_ring_record(ring, ring->position + 1);
-	if (record->type == PMURING_RECORD_PAUSE ||
-	    (next->type == PMURING_RECORD_IDLE && next->tick - next->idle_ticks < tick))
-		return tick;
-	return MIN(record->tick, tick);
+	ring->position = pmr_ring_head(ring);
+	while (ring->position > ring_oldest(ring))
+		if (pmr_record_first_tick(pmr_ring_record(ring, --ring->position)) <= tick)
+			break;
 }
 
-/* A row starts from a tick that every ring has, which a stall puts further back than @tick. */
-static void grid_rewind(struct pmr_ring *rings, const struct pmr_ring *end, u64 tick)
+static const struct pmuring_record *ring_closing(const struct pmr_ring *ring)
 {
-	u64 asked;
+	size_t offset = (size_t)ring->info->nr_records * ring->info->record_bytes;
+	const struct pmuring_record *record = (const void *)(ring->kernel->data + offset);
 
-	do {
-		asked = tick;
-		for (struct pmr_ring *ring = rings; ring < end; ring++)
-			if (is_grid(ring))
-				tick = ring_rewind(ring, tick);
-	} while (tick != asked);
+	/* A module of an earlier release may still be loaded, and has no such record. */
+	if (sizeof(*ring->kernel) + offset + ring->info->record_bytes > ring->info->ring_bytes)
+		return NULL;
+	return record->type == PMURING_RECORD_STOP ? record : NULL;
+}
+
+/* When a grid ring's window ends; 0 if it has no record. */
+static u64 grid_end_ns(const struct pmr_ring *ring)
+{
+	if (ring->closing)
+		return ring->closing->time_ns;
+	return pmr_ring_head(ring) ? pmr_ring_record(ring, pmr_ring_head(ring) - 1)->time_ns : 0;
 }
 
 static void markers_rewind(struct pmr_ring *ring, struct pmr_run *run)
@@ -154,24 +149,24 @@ static void markers_rewind(struct pmr_ring *ring, struct pmr_run *run)
 		ring->position++;
 }
 
-/* By tick, not by each record's own time, so that every CPU's window begins on the same one. */
-void pmr_rings_window(struct pmr_ring *rings, struct pmr_run *run, u64 keep_ns)
+/* It begins on a tick, so that every CPU's window begins on the same one. */
+void pmr_rings_window(struct pmr_ring *rings, struct pmr_run *run, u64 keep_ns, bool frozen)
 {
-	u64 ticks = (keep_ns + run->interval_ns - 1) / run->interval_ns;
 	struct pmr_ring *end = rings + run->nr_streams;
-	u64 last = 0, first;
+	u64 end_ns = ~0ULL, first;
 
 	for (struct pmr_ring *ring = rings; ring < end; ring++) {
-		if (!is_grid(ring) || !pmr_ring_head(ring))
-			continue;
-		ring->position = pmr_ring_head(ring) - 1;
-		last = MAX(last, pmr_ring_record(ring, ring->position)->tick);
+		ring->closing = frozen && is_grid(ring) ? ring_closing(ring) : NULL;
+		if (is_grid(ring))
+			end_ns = MIN(end_ns, grid_end_ns(ring));
 	}
-	first = last - MIN(last, ticks);
+	first = (end_ns - MIN(end_ns, run->t0_ns + keep_ns)) / run->interval_ns;
 	run->from_ns = first * run->interval_ns;
 	run->markers_from_ns = 0;
-	grid_rewind(rings, end, first);
-	for (struct pmr_ring *ring = rings; ring < end; ring++)
-		if (!is_grid(ring))
+	for (struct pmr_ring *ring = rings; ring < end; ring++) {
+		if (is_grid(ring))
+			grid_rewind(ring, first);
+		else
 			markers_rewind(ring, run);
+	}
 }

@@ -10,6 +10,7 @@ struct pmr_ring {
 	const struct pmuring_ring *kernel;
 	struct pmuring_tail *reader;
 	u64 position;
+	const struct pmuring_record *closing; /* ends a frozen window, until it has been read */
 };
 
 int pmr_ring_map(struct pmr_ring *ring, const struct pmuring_stream *info, int device,
@@ -39,8 +40,21 @@ static inline size_t pmr_ring_span(const struct pmr_ring *ring)
 	return unread < room ? unread : room;
 }
 
+/* Points @records at the next unread records, and returns how many lie side by side. */
+static inline size_t pmr_ring_peek(const struct pmr_ring *ring, const void **records)
+{
+	size_t count = pmr_ring_span(ring);
+
+	*records = count || !ring->closing ? pmr_ring_record(ring, ring->position) : ring->closing;
+	return count ?: !!ring->closing;
+}
+
 static inline void pmr_ring_consume(struct pmr_ring *ring, size_t count)
 {
+	if (count && ring->closing && !pmr_ring_span(ring)) {
+		ring->closing = NULL;
+		return;
+	}
 	ring->position += count;
 	/* Pairs with the module's acquire of tail, before it reuses the room. */
 	__atomic_store_n(&ring->reader->tail, ring->position, __ATOMIC_RELEASE);
@@ -50,7 +64,7 @@ static inline void pmr_ring_consume(struct pmr_ring *ring, size_t count)
 void pmr_rings_size(struct pmuring_config *config, const struct pmr_run *run, unsigned int nr_cpus,
 		    u64 keep_last_ns, u64 latency_ns, u64 budget_bytes);
 
-/* Moves the positions in frozen or stopped rings that overwrite to the last @keep_ns. */
-void pmr_rings_window(struct pmr_ring *rings, struct pmr_run *run, u64 keep_ns);
+/* Moves the positions in rings that overwrite to the last @keep_ns. They are frozen or stopped. */
+void pmr_rings_window(struct pmr_ring *rings, struct pmr_run *run, u64 keep_ns, bool frozen);
 
 #endif /* PMURING_RING_H */

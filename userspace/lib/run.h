@@ -21,6 +21,8 @@ struct pmr_machine {
 	unsigned int nr_units;
 	struct pmuring_cpu *cpus; /* by number; none for a model alone */
 	unsigned int nr_cpus;
+	struct pmuring_box *failed_boxes; /* older captures have only each unit's nr_failed */
+	unsigned int nr_failed_boxes;
 };
 
 /* One event as the user sees it. It is the sum of the pmuring_events that name it. */
@@ -28,6 +30,7 @@ struct pmr_column {
 	char *name; /* as typed, or its name= */
 	char *source; /* where the encoding came from */
 	bool hidden; /* only feeds a metric */
+	bool all_types; /* it was asked for on every type of core, whichever of them have it */
 };
 
 struct pmr_metric {
@@ -65,11 +68,44 @@ struct pmr_run {
 	u64 markers_from_ns; /* if not 0, the window's markers before this were overwritten */
 	struct pmr_stream *streams;
 	unsigned int nr_streams;
+	u32 *unsampled_cpus; /* that were asked for, and can count none of the events */
+	unsigned int nr_unsampled_cpus;
+
+	/* These two are known once the run, or the window, has ended. */
+	u64 markers_lost;
+	u64 markers_outside;
+
+	/* The wall clock's jumps, in order. A live run learns of them as it goes. */
+	struct pmuring_clock_step *clock_steps;
+	unsigned int nr_clock_steps;
 };
 
 void pmr_machine_free(struct pmr_machine *machine);
 void pmr_selection_free(struct pmr_selection *selection);
 void pmr_run_free(struct pmr_run *run);
+
+/* Returns 0 or -ENOMEM. */
+int pmr_run_add_clock_step(struct pmr_run *run, const struct pmuring_clock_step *step);
+
+/* What to add to @time_ns, which counts from t0, for the wall clock's reading at that time. */
+u64 pmr_run_realtime_base(const struct pmr_run *run, u64 time_ns);
+
+/* How many of the grid's samples a record stands for. */
+static inline u32 pmr_record_samples(const struct pmuring_record *record)
+{
+	if (record->type == PMURING_RECORD_IDLE)
+		return record->idle_ticks;
+	return record->type == PMURING_RECORD_SAMPLE;
+}
+
+/* The tick of the first row that a record belongs to. A pause or a stop lies between two ticks. */
+static inline u64 pmr_record_first_tick(const struct pmuring_record *record)
+{
+	if (record->type == PMURING_RECORD_BASELINE && !record->tick &&
+	    !(record->status & PMURING_STATUS_PAUSED))
+		return 0;
+	return record->tick + 1 - pmr_record_samples(record);
+}
 
 /* Where a run's records come from: the rings or a capture. */
 struct pmr_source {
@@ -93,6 +129,9 @@ struct pmr_source {
 	size_t (*backlog)(struct pmr_source *source, unsigned int stream);
 	/* The name of a region that a peeked marker names, or NULL. */
 	const char *(*region)(struct pmr_source *source, unsigned int region);
+
+	/* Brings the run's clock steps up to @time_ns, from t0. NULL where they are complete. */
+	void (*read_clock)(struct pmr_source *source, u64 time_ns);
 };
 
 #endif /* PMURING_RUN_H */

@@ -17,7 +17,7 @@
 #include "units.h"
 #include "watchdog.h"
 
-/* For all rings of one run, unless a flight recorder asks for more. */
+/* For all grid rings of one run, unless a flight recorder asks for more. */
 #define RING_BUDGET_BYTES (256ULL << 20)
 
 /* perf frees a closed event's counters a moment later, and so does the watchdog. */
@@ -33,10 +33,8 @@ static long source_peek(struct pmr_source *source, unsigned int stream, const vo
 			struct pmr_error *error)
 {
 	const struct pmr_sampler *sampler = sampler_of(source);
-	const struct pmr_ring *ring = &sampler->rings[stream];
-	long count = (long)pmr_ring_span(ring);
+	long count = (long)pmr_ring_peek(&sampler->rings[stream], records);
 
-	*records = pmr_ring_record(ring, ring->position);
 	if (sampler->stopped || sampler->frozen)
 		return count;
 	/* A ring that overwrites cannot be read while it moves. */
@@ -71,6 +69,20 @@ static const char *source_region(struct pmr_source *source, unsigned int region)
 	return sampler->region.name;
 }
 
+static void source_read_clock(struct pmr_source *source, u64 time_ns)
+{
+	struct pmr_sampler *sampler = sampler_of(source);
+	struct pmr_run *run = &sampler->run;
+	struct pmuring_clock_step step = { sampler->clock_step_ns };
+
+	if (run->t0_ns + time_ns < sampler->clock_read_ns)
+		return;
+	sampler->clock_read_ns = pmr_now_ns();
+	while (!ioctl(sampler->device, PMURING_IOC_GET_CLOCK_STEP, &step) &&
+	       !pmr_run_add_clock_step(run, &step))
+		sampler->clock_step_ns = step.time_ns;
+}
+
 int pmr_sampler_init(struct pmr_sampler *sampler, bool load_module, struct pmr_error *error)
 {
 	char host[HOST_NAME_MAX + 1] = "";
@@ -82,7 +94,9 @@ int pmr_sampler_init(struct pmr_sampler *sampler, bool load_module, struct pmr_e
 			    .consume = source_consume,
 			    .fell_silent = source_fell_silent,
 			    .backlog = source_backlog,
-			    .region = source_region },
+			    .region = source_region,
+			    .read_clock = source_read_clock },
+		.clock_step_ns = pmr_now_ns(),
 		.device = pmr_device_open(load_module, error),
 		.epoll = -1,
 		.process = -1,
@@ -139,6 +153,27 @@ static int streams_map(struct pmr_sampler *sampler, struct pmr_error *error)
 	return ret;
 }
 
+/* On a hybrid, the events may all belong to one type of core. */
+static int unsampled_cpus_note(struct pmr_run *run, const struct pmr_cpus *chosen,
+			       struct pmr_error *error)
+{
+	struct pmr_cpus sampled = {};
+
+	for (unsigned int i = 0; i < run->nr_streams; i++)
+		if (run->streams[i].info.kind == PMURING_STREAM_CPU)
+			pmr_cpus_add(&sampled, run->streams[i].info.domain);
+	if (!pmr_cpus_count(&sampled))
+		return 0;
+	run->unsampled_cpus = calloc(run->machine.nr_cpus, sizeof(*run->unsampled_cpus));
+	if (!run->unsampled_cpus)
+		return pmr_no_memory(error);
+	for (u32 cpu = 0; cpu < run->machine.nr_cpus; cpu++)
+		if (run->machine.cpus[cpu].unit != PMURING_NONE && !pmr_cpus_has(&sampled, cpu) &&
+		    (!chosen || pmr_cpus_has(chosen, cpu)))
+			run->unsampled_cpus[run->nr_unsampled_cpus++] = cpu;
+	return 0;
+}
+
 static int process_open(struct pmr_sampler *sampler, pid_t pid, struct pmr_error *error)
 {
 	sampler->process = pmr_pidfd_open(pid);
@@ -184,8 +219,8 @@ static u64 ring_budget(int device)
 	struct pmuring_info info = {};
 
 	ioctl(device, PMURING_IOC_GET_INFO, &info);
-	/* Half of what is left, so that there is always room for one more run. */
-	return MIN(RING_BUDGET_BYTES, (info.ring_bytes_limit - info.ring_bytes_used) / 2);
+	/* Markers may take as much again, and there is still room for one more run. */
+	return MIN(RING_BUDGET_BYTES, (info.ring_bytes_limit - info.ring_bytes_used) / 3);
 }
 
 int pmr_sampler_configure(struct pmr_sampler *sampler, const struct pmr_request *request,
@@ -227,7 +262,9 @@ int pmr_sampler_configure(struct pmr_sampler *sampler, const struct pmr_request 
 		       request->keep_last_ns, request->latency_ns, ring_budget(sampler->device));
 	if (ioctl(sampler->device, PMURING_IOC_CONFIGURE, config))
 		return pmr_refusal_explain(run, &config->refusal, errno, error);
-	return streams_map(sampler, error) ?: epoll_open(sampler, error);
+	ret = streams_map(sampler, error);
+	ret = ret ?: unsampled_cpus_note(run, request->cpus ? &cpus : NULL, error);
+	return ret ?: epoll_open(sampler, error);
 }
 
 static unsigned int list_length(const char *const *list)
@@ -367,6 +404,61 @@ int pmr_sampler_start(struct pmr_sampler *sampler, struct pmr_error *error)
 	return ret;
 }
 
+/* A flight recorder drops markers only while it is frozen. */
+struct pmr_thaw {
+	u64 time_ns;
+	u64 markers_lost; /* since the run began */
+};
+
+static int window_thaw(struct pmr_sampler *sampler, struct pmr_error *error)
+{
+	struct pmr_thaw *thaws = reallocarray(sampler->thaws, sampler->nr_thaws + 1,
+					      sizeof(*thaws));
+	struct pmuring_status status = {};
+
+	if (!thaws)
+		return pmr_no_memory(error);
+	sampler->thaws = thaws;
+	if (ioctl(sampler->device, PMURING_IOC_THAW))
+		return pmr_fail(error, errno, "cannot resume the flight recorder: %m");
+	ioctl(sampler->device, PMURING_IOC_GET_STATUS, &status);
+	thaws[sampler->nr_thaws++] = (struct pmr_thaw){ pmr_now_ns(), status.markers_lost };
+	return 0;
+}
+
+/* The markers that were dropped in the freezes that the window reaches back to. */
+static u64 window_markers_lost(struct pmr_sampler *sampler)
+{
+	u64 begin_ns = sampler->run.t0_ns + sampler->run.from_ns, before = 0;
+	struct pmr_thaw *thaws = sampler->thaws;
+	unsigned int past = 0;
+
+	if (!sampler->nr_thaws)
+		return 0;
+	for (; past < sampler->nr_thaws && thaws[past].time_ns < begin_ns; past++)
+		before = thaws[past].markers_lost;
+	/* Of those that lie before it, later windows need only the last. */
+	past -= !!past;
+	sampler->nr_thaws -= past;
+	memmove(thaws, thaws + past, sampler->nr_thaws * sizeof(*thaws));
+	return thaws[sampler->nr_thaws - 1].markers_lost - before;
+}
+
+/* Completes the run's description, now that the rings stand still. */
+static void run_conclude(struct pmr_sampler *sampler)
+{
+	struct pmuring_status status = {};
+	struct pmr_run *run = &sampler->run;
+
+	ioctl(sampler->device, PMURING_IOC_GET_STATUS, &status);
+	run->markers_outside = status.markers_outside;
+	run->markers_lost = status.markers_lost;
+	if (!sampler->keep_last_ns)
+		return;
+	pmr_rings_window(sampler->rings, run, sampler->keep_last_ns, status.frozen);
+	run->markers_lost = window_markers_lost(sampler);
+}
+
 int pmr_sampler_stop(struct pmr_sampler *sampler, struct pmr_error *error)
 {
 	if (!sampler->started || sampler->stopped)
@@ -374,8 +466,7 @@ int pmr_sampler_stop(struct pmr_sampler *sampler, struct pmr_error *error)
 	if (TEMP_FAILURE_RETRY(ioctl(sampler->device, PMURING_IOC_STOP)))
 		return pmr_fail(error, errno, "cannot stop the sampler: %m");
 	sampler->stopped = true;
-	if (sampler->keep_last_ns)
-		pmr_rings_window(sampler->rings, &sampler->run, sampler->keep_last_ns);
+	run_conclude(sampler);
 	if (watchdog_paused(sampler))
 		pmr_notice(error, "the NMI watchdog stays paused until the other runs have ended");
 	return 0;
@@ -389,7 +480,7 @@ static bool window_take(struct pmr_sampler *sampler)
 	/* Whoever froze the rings, they are still only once our own FREEZE has returned. */
 	sampler->frozen = status.frozen && !ioctl(sampler->device, PMURING_IOC_FREEZE);
 	if (sampler->frozen)
-		pmr_rings_window(sampler->rings, &sampler->run, sampler->keep_last_ns);
+		run_conclude(sampler);
 	return sampler->frozen;
 }
 
@@ -398,8 +489,12 @@ int pmr_sampler_wait(struct pmr_sampler *sampler, int timeout_ms, struct pmr_err
 	struct epoll_event events[2];
 	int count = 0;
 
-	if (sampler->frozen && ioctl(sampler->device, PMURING_IOC_THAW))
-		return pmr_fail(error, errno, "cannot resume the flight recorder: %m");
+	if (sampler->frozen) {
+		int err = window_thaw(sampler, error);
+
+		if (err)
+			return err;
+	}
 	sampler->frozen = false;
 	if (!sampler->hung_up && !sampler->stopped)
 		count = epoll_wait(sampler->epoll, events, ARRAY_SIZE(events), timeout_ms);
@@ -443,6 +538,7 @@ void pmr_sampler_close(struct pmr_sampler *sampler)
 			close(fds[i]);
 	if (sampler->passes)
 		pmr_passes_free(sampler->passes);
+	free(sampler->thaws);
 	free(sampler->rings);
 	pmr_run_free(&sampler->run);
 }

@@ -47,6 +47,10 @@ struct pmr_sampler {
 	struct pmuring_region region;
 	u64 keep_last_ns;
 	u64 heeded_ns;
+	u64 clock_step_ns; /* the wall clock's steps up to this one are known, or of no concern */
+	u64 clock_read_ns; /* when the module was last asked for more */
+	struct pmr_thaw *thaws; /* of a flight recorder, as far back as a window can reach */
+	unsigned int nr_thaws;
 	int process;
 	bool pause_watchdog;
 	bool started;

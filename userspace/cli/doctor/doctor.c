@@ -103,7 +103,7 @@ static void sources_print(const struct pmr_machine *machine, const struct pmurin
 	doctor_say(VERDICT_OK, "unit", "%s:%s", unit->name, names);
 }
 
-static void unit_print(const struct pmr_machine *machine, int device, u32 index)
+static void unit_print(const struct pmr_machine *machine, u32 index)
 {
 	struct pmr_error error = { .notice = notice_say, .context = "unit" };
 	const struct pmuring_unit *unit = &machine->units[index];
@@ -127,15 +127,22 @@ static void unit_print(const struct pmr_machine *machine, int device, u32 index)
 	if (unit->flags & PMURING_UNIT_UNRESERVED)
 		pmr_notice(&error, "%s: perf cannot be kept off; rows that it disturbs are flagged",
 			   unit->name);
-	pmr_boxes_notice(machine, device, index, &error);
+	for (unsigned int i = 0; i < machine->nr_failed_boxes; i++) {
+		const struct pmuring_box *box = &machine->failed_boxes[i];
+		char name[PMR_BOX_NAME_SIZE];
+
+		if (box->unit == index)
+			pmr_notice(&error, "%s failed its probe, and is left out",
+				   pmr_box_name(machine, index, box->domain, box->box, name));
+	}
 }
 
-static void machine_print(const struct pmr_machine *machine, int device)
+static void machine_print(const struct pmr_machine *machine)
 {
 	struct pmr_error error = {};
 
 	for (u32 unit = 0; unit < machine->nr_units; unit++)
-		unit_print(machine, device, unit);
+		unit_print(machine, unit);
 	if (!pmr_machine_has_core_pmu(machine)) {
 		pmr_machine_no_pmu(machine, &error);
 		doctor_say(VERDICT_FAIL, "pmu", "%s", error.text);
@@ -239,7 +246,7 @@ static void hardware_prove(const struct pmr_machine *machine, int device)
 
 static void live_check(const struct pmr_machine *machine, int device)
 {
-	machine_print(machine, device);
+	machine_print(machine);
 	if (pmr_machine_has_core_pmu(machine) && doctor_watchdog(machine, device))
 		hardware_prove(machine, device);
 	pmr_watchdog_resume(device);

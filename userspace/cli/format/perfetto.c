@@ -158,13 +158,23 @@ static void perfetto_row(void *context, const struct pmr_row *row)
 	sink_printf(sink, "\"missed\":%llu,\"lost\":%llu}}", row->missed, row->lost);
 }
 
+/* A stretch of missing calls has no thread, and gets a track for its CPU below the process. */
+static u32 call_track(const struct pmr_call *call)
+{
+	return call->tid ?: REGIONS_PID - 1 - call->cpu;
+}
+
 static void perfetto_call(struct sink *sink, const struct pmr_call *call)
 {
-	char status[PMR_STATUS_TEXT_SIZE];
+	char *pos;
 
-	pmr_status_text(status, call->status);
-	slice_begin(sink, REGIONS_PID, call->tid, call->begin_ns, call->end_ns, call->name);
-	sink_printf(sink, "\"cpu\":%u,\"status\":\"%s\",\"counts\":{", call->cpu, status);
+	slice_begin(sink, REGIONS_PID, call_track(call), call->begin_ns, call->end_ns, call->name);
+	pos = sink_reserve(sink, 3UL * SINK_FIELD_BYTES);
+	if (call->cpu != PMURING_NONE)
+		pos = stpcpy(put_u64(stpcpy(pos, "\"cpu\":"), call->cpu), ",");
+	pos = stpcpy(pos, "\"status\":\"");
+	pos = call->status ? pmr_status_text(pos, call->status) : stpcpy(pos, "ok");
+	sink->pos = stpcpy(pos, "\",\"counts\":{");
 	for (unsigned int i = 0, shown = 0; i < sink->layout->nr_counts; i++) {
 		if (call->counts[i] == PMR_EMPTY)
 			continue;

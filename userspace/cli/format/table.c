@@ -101,7 +101,7 @@ static void table_measure(struct sink *sink, struct table *table)
 	u64 interval_ns = layout->run->interval_ns;
 	char text[NUMBER_BYTES];
 
-	table->decimals = interval_ns >= 10 * NSEC_PER_MSEC ? 3 : 6;
+	table->decimals = interval_ns >= 10 * NSEC_PER_MSEC && !sink->options->total ? 3 : 6;
 	table->time_unit_ns = table->decimals == 3 ? NSEC_PER_MSEC : NSEC_PER_USEC;
 	table->widths[COLUMN_TIME] =
 		put_fixed(text, (sink->clock_ns + 1000 * NSEC_PER_SEC) / table->time_unit_ns,
@@ -193,7 +193,7 @@ static void table_row(void *context, const struct pmr_row *row)
 {
 	struct sink *sink = context;
 	const struct table *table = sink->state;
-	u64 time = (row->time_ns + sink->clock_ns) / table->time_unit_ns;
+	u64 time = (row->time_ns + sink->clock_ns + table->time_unit_ns / 2) / table->time_unit_ns;
 	char text[NUMBER_BYTES] = {}, *pos;
 
 	table_number(sink, COLUMN_TIME, text, put_fixed(text, time, table->decimals));

@@ -8,8 +8,12 @@
 /* With many traces each gets fewer buckets, since gnuplot's time goes with their sum. */
 #define ALL_BUCKETS (128 * 1024)
 #define MIN_BUCKETS 64
+/* What a sliver of a row may have without being news. */
+#define SLIVER_STATUS (PMR_STATUS_SKEWED | PMURING_STATUS_INCOMPLETE)
 
 static const u32 mark_status[NR_MARKS] = {
+	[MARK_INCOMPLETE] = PMURING_STATUS_INCOMPLETE,
+	[MARK_SKEWED] = PMR_STATUS_SKEWED,
 	[MARK_PAUSED] = PMURING_STATUS_PAUSED,
 	[MARK_VOID] = PMURING_STATUS_VOID,
 	[MARK_LATE] = PMR_STATUS_LATE,
@@ -44,7 +48,7 @@ static int figure_add(struct figure *figure, const struct pmr_row *row)
 	int err;
 
 	/* A sliver at the end shows the run being stopped, at rates that would dwarf all others. */
-	if (row->status == PMR_STATUS_PARTIAL && figure->rows &&
+	if ((row->status & ~SLIVER_STATUS) == PMR_STATUS_PARTIAL && figure->rows &&
 	    row->dt_ns < figure->layout->run->interval_ns / 10)
 		return 0;
 	figure->rows += !(row->status & PMR_STATUS_PARTIAL);

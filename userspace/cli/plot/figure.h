@@ -13,6 +13,8 @@
 
 /* Stretches of time that every panel shades. Later ones are drawn over earlier ones. */
 enum mark {
+	MARK_INCOMPLETE,
+	MARK_SKEWED,
 	MARK_LATE,
 	MARK_LOST,
 	MARK_PAUSED,

@@ -31,6 +31,8 @@ static const struct {
 	const char *colour;
 	char letter;
 } marks[NR_MARKS] = {
+	[MARK_INCOMPLETE] = { "incomplete", "#f7f3c4", 'I' },
+	[MARK_SKEWED] = { "skewed", "#bfe3dc", 'S' },
 	[MARK_PAUSED] = { "paused", "#cdc3ea", 'P' },
 	[MARK_VOID] = { "void", "#cccccc", '?' },
 	[MARK_LATE] = { "late", "#fdd28f", 'L' },
@@ -114,10 +116,12 @@ static void time_label(struct script *script, const char *unit, u64 origin, cons
 static void time_axis_choose(struct script *script, const char *clock)
 {
 	const struct pmr_run *run = script->layout->run;
-	u64 base = !clock ? 0 : strcmp(clock, "realtime") ? run->t0_ns : run->t0_realtime_ns;
+	u64 base = clock ? run->t0_ns : 0;
 	u64 span, round = NSEC_PER_USEC, origin = 0;
 	const char *unit;
 
+	if (clock && !strcmp(clock, "realtime"))
+		base = pmr_run_realtime_base(run, script->figure->begin_ns);
 	script->begin_ns = script->figure->begin_ns;
 	script->end_ns = script->figure->end_ns;
 	/* The baseline is read a little after t0, and the axis should still show its 0. */
@@ -343,9 +347,11 @@ static void legend_write(const struct script *script)
 		if (!figure->marks[i].count)
 			continue;
 		if (i == MARK_LATE)
-			snprintf(text, sizeof(text), "late: %llu ticks missed", figure->missed);
+			snprintf(text, sizeof(text), "late: %llu tick%s missed", figure->missed,
+				 figure->missed == 1 ? "" : "s");
 		else if (i == MARK_LOST)
-			snprintf(text, sizeof(text), "lost: %llu ticks", figure->lost);
+			snprintf(text, sizeof(text), "lost: %llu tick%s", figure->lost,
+				 figure->lost == 1 ? "" : "s");
 		else
 			snprintf(text, sizeof(text), "%s", marks[i].name);
 		if (script->text) {

@@ -22,8 +22,7 @@ int pmr_writer_open(struct pmr_writer **writer, int fd, const char *name, struct
 long pmr_writer_append(struct pmr_writer *writer, struct pmr_error *error);
 
 /* Appends all that is unread, and the block that says the capture is whole. */
-int pmr_writer_finish(struct pmr_writer *writer, const struct pmuring_status *status,
-		      struct pmr_error *error);
+int pmr_writer_finish(struct pmr_writer *writer, struct pmr_error *error);
 
 /* What has been written. The counts are of the grid streams together. */
 struct pmr_tally {
@@ -52,9 +51,6 @@ struct pmr_source *pmr_reader_source(struct pmr_reader *reader);
 
 /* Fails if damage has been met. A capture that is only cut short gets a notice. */
 int pmr_reader_check(const struct pmr_reader *reader, struct pmr_error *error);
-
-/* How the run ended; zeros if the capture is cut short. */
-const struct pmuring_status *pmr_reader_status(const struct pmr_reader *reader);
 
 /* Calls @progress after each mebibyte of records, with the share read so far, from 0 to 1. */
 void pmr_reader_watch(struct pmr_reader *reader, void (*progress)(void *context, double share),

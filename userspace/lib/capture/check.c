@@ -21,6 +21,9 @@ static int check_limits(const struct pmr_run *run, struct pmr_error *error)
 		{ "the number of columns", run->selection.nr_columns, 1, PMURING_MAX_EVENTS },
 		{ "the number of events", run->selection.nr_events, 1, PMURING_MAX_EVENTS },
 		{ "the number of metrics", run->selection.nr_metrics, 0, PMR_CAPTURE_MAX_METRICS },
+		{ "the number of failed boxes", run->machine.nr_failed_boxes, 0,
+		  PMR_CAPTURE_MAX_FAILED_BOXES },
+		{ "the number of unsampled CPUs", run->nr_unsampled_cpus, 0, run->machine.nr_cpus },
 		{ "the number of streams", run->nr_streams, 1, PMR_CAPTURE_MAX_STREAMS },
 	};
 
@@ -54,6 +57,10 @@ static int check_machine(const struct pmr_machine *machine, struct pmr_error *er
 		if (machine->cpus[i].cpu != i || !unit_or_none(machine, machine->cpus[i].unit))
 			return check_refuse("CPU", i, error);
 	}
+	for (unsigned int i = 0; i < machine->nr_failed_boxes; i++) {
+		if (machine->failed_boxes[i].unit >= machine->nr_units)
+			return check_refuse("failed box", i, error);
+	}
 	return 0;
 }
 
@@ -69,6 +76,10 @@ static int check_selection(const struct pmr_run *run, struct pmr_error *error)
 	for (unsigned int i = 0; i < selection->nr_metrics; i++) {
 		if (!unit_or_none(&run->machine, selection->metrics[i].unit))
 			return check_refuse("metric", i, error);
+	}
+	for (unsigned int i = 0; i < run->nr_unsampled_cpus; i++) {
+		if (run->unsampled_cpus[i] >= run->machine.nr_cpus)
+			return check_refuse("unsampled CPU", i, error);
 	}
 	return 0;
 }

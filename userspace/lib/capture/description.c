@@ -79,11 +79,21 @@ static const struct field cpu_fields[] = {
 };
 
 #undef TYPE
+#define TYPE struct pmuring_box
+static const struct field box_fields[] = {
+	FIELD(NUMBER, "unit", unit),
+	FIELD(NUMBER, "domain", domain),
+	FIELD(NUMBER, "box", box),
+	{},
+};
+
+#undef TYPE
 #define TYPE struct pmr_column
 static const struct field column_fields[] = {
 	FIELD(TEXT, "name", name),
 	FIELD(TEXT, "source", source),
 	FIELD(NUMBER, "hidden", hidden),
+	FIELD(NUMBER, "all_types", all_types),
 	{},
 };
 
@@ -136,6 +146,11 @@ static const struct field stream_fields[] = {
 	{},
 };
 
+static const struct field unsampled_cpu_fields[] = {
+	{ "cpu", FIELD_NUMBER, 0, sizeof(u32) },
+	{},
+};
+
 #undef TYPE
 #define TYPE struct pmr_run
 static const struct field run_fields[] = {
@@ -162,12 +177,12 @@ static const struct field run_fields[] = {
 	LIST(LIST, "metrics", selection.metrics, selection.nr_metrics, metric_fields),
 	LIST(LIST, "units", machine.units, machine.nr_units, unit_fields),
 	LIST(LIST, "cpus", machine.cpus, machine.nr_cpus, cpu_fields),
+	LIST(LIST, "failed_boxes", machine.failed_boxes, machine.nr_failed_boxes, box_fields),
+	LIST(LIST, "unsampled_cpus", unsampled_cpus, nr_unsampled_cpus, unsampled_cpu_fields),
 	LIST(LIST, "streams", streams, nr_streams, stream_fields),
 	{},
 };
 
-#undef TYPE
-#define TYPE struct pmuring_status
 static const struct field ending_fields[] = {
 	FIELD(NUMBER, "markers_lost", markers_lost),
 	FIELD(NUMBER, "markers_outside", markers_outside),
@@ -380,12 +395,12 @@ int pmr_description_decode(struct pmr_run *run, const char *text, struct pmr_err
 	return pmr_description_check(run, error);
 }
 
-char *pmr_ending_encode(const struct pmuring_status *status)
+char *pmr_ending_encode(const struct pmr_run *run)
 {
-	return text_encode(ending_fields, status);
+	return text_encode(ending_fields, run);
 }
 
-int pmr_ending_decode(struct pmuring_status *status, const char *text, struct pmr_error *error)
+int pmr_ending_decode(struct pmr_run *run, const char *text, struct pmr_error *error)
 {
-	return text_decode(ending_fields, status, text, error);
+	return text_decode(ending_fields, run, text, error);
 }

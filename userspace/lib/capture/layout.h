@@ -16,6 +16,7 @@
 #define PMR_CAPTURE_MAX_STREAMS 32768
 #define PMR_CAPTURE_MAX_CPUS 8192
 #define PMR_CAPTURE_MAX_UNITS 256
+#define PMR_CAPTURE_MAX_FAILED_BOXES 4096
 #define PMR_CAPTURE_MAX_METRICS 1024
 #define PMR_CAPTURE_MAX_NS (1ULL << 62)
 
@@ -33,6 +34,7 @@ enum pmr_block_type {
 	PMR_BLOCK_RECORDS, /* a pmr_chunk for each stream; the data is their records */
 	PMR_BLOCK_REGION, /* a u32 and the name that it stands for */
 	PMR_BLOCK_END, /* JSON */
+	PMR_BLOCK_CLOCK_STEP, /* a struct pmuring_clock_step */
 };
 
 /* The body, the data and the trailer follow. */
@@ -82,21 +84,13 @@ static inline u64 pmr_block_bytes(const struct pmr_block *block)
 	return sizeof(*block) + (u64)block->body_bytes + block->data_bytes + 1;
 }
 
-/* How many of the grid's samples a record stands for. */
-static inline u32 pmr_record_samples(const struct pmuring_record *record)
-{
-	if (record->type == PMURING_RECORD_IDLE)
-		return record->idle_ticks;
-	return record->type == PMURING_RECORD_SAMPLE;
-}
-
 /* The JSON bodies. Each text comes from malloc(), and is NULL if memory ran out. */
 char *pmr_description_encode(const struct pmr_run *run);
-char *pmr_ending_encode(const struct pmuring_status *status);
+char *pmr_ending_encode(const struct pmr_run *run);
 
 /* These fail with -EBADMSG, naming the field at fault. Free @run either way. */
 int pmr_description_decode(struct pmr_run *run, const char *text, struct pmr_error *error);
-int pmr_ending_decode(struct pmuring_status *status, const char *text, struct pmr_error *error);
+int pmr_ending_decode(struct pmr_run *run, const char *text, struct pmr_error *error);
 
 /* Fails unless every index in @run names something, and its sizes are within the limits. */
 int pmr_description_check(const struct pmr_run *run, struct pmr_error *error);

@@ -27,7 +27,6 @@ struct cursor {
 struct pmr_reader {
 	struct pmr_source source; /* first, so that it converts to the reader */
 	struct pmr_run run;
-	struct pmuring_status status;
 	const char *name;
 	struct cursor *cursors;
 	char *regions[PMURING_MAX_REGIONS];
@@ -261,7 +260,11 @@ static int block_note(struct pmr_reader *reader, const struct pmr_block *block, 
 		return region_note(reader, block, body);
 	case PMR_BLOCK_END:
 		reader->whole = true;
-		return pmr_ending_decode(&reader->status, body, error);
+		return pmr_ending_decode(&reader->run, body, error);
+	case PMR_BLOCK_CLOCK_STEP:
+		if (block->body_bytes != sizeof(struct pmuring_clock_step))
+			return -EBADMSG;
+		return pmr_run_add_clock_step(&reader->run, body);
 	default:
 		/* A later writer may add what can be done without. */
 		return 0;
@@ -416,11 +419,6 @@ int pmr_reader_check(const struct pmr_reader *reader, struct pmr_error *error)
 			"%s is cut short, or is still being recorded: read up to its last whole block, which ends at byte %llu",
 			reader->name, reader->end);
 	return 0;
-}
-
-const struct pmuring_status *pmr_reader_status(const struct pmr_reader *reader)
-{
-	return &reader->status;
 }
 
 void pmr_reader_watch(struct pmr_reader *reader, void (*progress)(void *context, double share),

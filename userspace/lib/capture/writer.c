@@ -17,6 +17,9 @@
 struct position {
 	u64 tick;
 	u64 seq;
+	u64 pause_tick; /* these two are of its PAUSE record, while it is paused */
+	u64 pause_seq;
+	bool paused;
 	bool begun;
 };
 
@@ -26,6 +29,7 @@ struct pmr_writer {
 	struct pmr_source *source;
 	u32 crc; /* of the last block */
 	unsigned int nr_regions; /* whose names are written */
+	unsigned int nr_clock_steps; /* that are written */
 	struct pmr_tally tally;
 	struct position *positions;
 	struct pmr_chunk *chunks;
@@ -115,6 +119,22 @@ static int regions_write(struct pmr_writer *writer, unsigned int last, struct pm
 	return err;
 }
 
+/* Before the records that follow them, so that a capture that is cut short has them too. */
+static int clock_steps_write(struct pmr_writer *writer, struct pmr_error *error)
+{
+	struct pmr_source *source = writer->source;
+	int err = 0;
+
+	if (source->read_clock)
+		source->read_clock(source, writer->tally.end_ns);
+	for (; !err && writer->nr_clock_steps < source->run->nr_clock_steps;
+	     writer->nr_clock_steps++)
+		err = body_write(writer, PMR_BLOCK_CLOCK_STEP,
+				 &source->run->clock_steps[writer->nr_clock_steps],
+				 sizeof(*source->run->clock_steps), error);
+	return err;
+}
+
 static int markers_note(struct pmr_writer *writer, const void *records, size_t count, size_t stride,
 			struct pmr_error *error)
 {
@@ -136,7 +156,7 @@ static void grid_note(struct pmr_writer *writer, unsigned int stream, const void
 	struct position *at = &writer->positions[stream];
 	struct pmr_tally *tally = &writer->tally;
 	const struct pmuring_record *first = records, *last = records + (count - 1) * stride;
-	u64 samples = count;
+	u64 samples = count, paused_ticks = 0;
 
 	for (const void *next = first; next <= (const void *)last; next += stride) {
 		const struct pmuring_record *record = next;
@@ -146,15 +166,23 @@ static void grid_note(struct pmr_writer *writer, unsigned int stream, const void
 			continue;
 		samples += pmr_record_samples(record) - 1ULL;
 		tally->status |= record->status;
+		/* No timer was late for the ticks that passed while the CPU was offline. */
+		if (at->paused && !pmr_record_samples(record) && record->seq == at->pause_seq)
+			paused_ticks += record->tick - at->pause_tick;
+		at->paused = record->type == PMURING_RECORD_PAUSE;
+		at->pause_tick = record->tick;
+		at->pause_seq = record->seq;
 	}
 	if (!at->begun) {
 		/* A window's first sample is its baseline. */
 		samples -= pmr_record_samples(first);
-		*at = (struct position){ first->tick, first->seq, true };
+		at->tick = first->tick;
+		at->seq = first->seq;
+		at->begun = true;
 	}
 	tally->samples += samples;
 	tally->lost += last->seq - at->seq - samples;
-	tally->missed += (last->tick - at->tick) - (last->seq - at->seq);
+	tally->missed += (last->tick - at->tick) - (last->seq - at->seq) - paused_ticks;
 	tally->end_ns = MAX(tally->end_ns, last->time_ns - writer->source->run->t0_ns);
 	at->tick = last->tick;
 	at->seq = last->seq;
@@ -218,15 +246,15 @@ long pmr_writer_append(struct pmr_writer *writer, struct pmr_error *error)
 	}
 	if (!total)
 		return 0;
-	err = block_write(writer, &block, writer->chunks, writer->iov, nr_chunks, error);
+	err = clock_steps_write(writer, error);
+	err = err ?: block_write(writer, &block, writer->chunks, writer->iov, nr_chunks, error);
 	if (err)
 		return err;
 	chunks_consume(writer);
 	return total;
 }
 
-int pmr_writer_finish(struct pmr_writer *writer, const struct pmuring_status *status,
-		      struct pmr_error *error)
+int pmr_writer_finish(struct pmr_writer *writer, struct pmr_error *error)
 {
 	long count;
 
@@ -235,7 +263,7 @@ int pmr_writer_finish(struct pmr_writer *writer, const struct pmuring_status *st
 	while (count > 0);
 	if (count)
 		return (int)count;
-	return json_write(writer, PMR_BLOCK_END, pmr_ending_encode(status), error);
+	return json_write(writer, PMR_BLOCK_END, pmr_ending_encode(writer->source->run), error);
 }
 
 static int writer_begin(struct pmr_writer *writer, struct pmr_error *error)

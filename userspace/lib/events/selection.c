@@ -70,7 +70,7 @@ static char *source_text(const struct pmr_resolver *resolver, const struct pmr_m
 static int column_add(const struct pmr_resolver *resolver, struct pmr_selection *selection,
 		      const struct pmr_meaning *meaning, bool hidden, struct pmr_error *error)
 {
-	struct pmr_column column = { .hidden = hidden };
+	struct pmr_column column = { .hidden = hidden, .all_types = meaning->all_cores };
 
 	if (selection->nr_events + meaning->nr_parts > PMURING_MAX_EVENTS)
 		return pmr_fail(error, E2BIG,

@@ -81,7 +81,7 @@ static int column_append(struct pmr_selection *selection, const struct pmr_selec
 {
 	unsigned int nr_events = selection->nr_events + wanted->nr_events;
 	const char *name = wanted->columns->name;
-	struct pmr_column column = { .hidden = true };
+	struct pmr_column column = { .hidden = true, .all_types = wanted->columns->all_types };
 
 	if (nr_events > PMURING_MAX_EVENTS)
 		return pmr_fail(error, E2BIG, "a run can count at most %d events",
@@ -125,8 +125,10 @@ static int column_for(struct pmr_binder *binder, const struct pmr_selection *wan
 		const char *name = selection->columns[i].name;
 
 		if (column_counts(binder, i, wanted) && name_spellable(name) &&
-		    column_named(selection, name) == (int)i)
+		    column_named(selection, name) == (int)i) {
+			selection->columns[i].all_types |= wanted->columns->all_types;
 			return i;
+		}
 	}
 	if (binder->recorded)
 		return fail_not_recorded(selection, wanted->columns->name, error);
@@ -243,7 +245,9 @@ static int column_of_ingredient(struct attempt *attempt, const char *name, struc
 	const struct pmr_machine *machine = binder_machine(attempt->binder);
 	struct pmuring_event events[PMR_MAX_CORE_TYPES];
 	char label[PMR_MAX_EVENT_TEXT];
-	struct pmr_column column = { .name = label, .source = "built-in metric" };
+	struct pmr_column column = { .name = label,
+				     .source = "built-in metric",
+				     .all_types = true };
 	struct pmr_selection wanted = { .columns = &column, .nr_columns = 1, .events = events };
 
 	if (attempt->any_thread)

@@ -5,13 +5,13 @@
 #include "engine.h"
 #include "units.h"
 
-static double per_second(u64 dt_ns)
+static double per_second(double dt_ns)
 {
-	return dt_ns ? NSEC_PER_SEC / (double)dt_ns : NAN;
+	return dt_ns ? NSEC_PER_SEC / dt_ns : NAN;
 }
 
 /* For cells that one member feeds, and that hold no energy. */
-void pmr_cells_rate(const struct pmr_rows *rows, const struct cells *cells, u64 dt_ns)
+void pmr_cells_rate(const struct pmr_rows *rows, const struct cells *cells, double dt_ns)
 {
 	double scale = per_second(dt_ns), *rates = cells->rates;
 	const u64 *counts = cells->counts;
@@ -52,7 +52,7 @@ static bool member_drop(struct member *member)
 
 static void member_add_rates(struct member *member, double *rates)
 {
-	double scale = per_second(member->stepped_ns - member->closed_ns);
+	double scale = per_second((double)(s64)(member->stepped_ns - member->closed_ns));
 	struct tap *tap = member->taps, *end = tap + member->nr_taps;
 
 	for (; tap < end; tap++) {
@@ -97,7 +97,7 @@ static void group_mend(struct pmr_rows *rows, struct group *group)
 			if (cells->counts[tap->cell] != PMR_EMPTY) {
 				column->shown = true;
 			} else if (cells->members[tap->cell]) {
-				column->incomplete = true;
+				column->emptied = true;
 				if (tap->count != PMR_EMPTY)
 					tap->unshown += tap->count;
 			}
@@ -121,19 +121,56 @@ static void cells_clear(const struct pmr_rows *rows, const struct group *group)
 	}
 }
 
-/* A void record that stands for many ticks is void for all of them. */
+/* A record that stands for many ticks is void or incomplete for all of them. */
 static u32 member_status_ahead(const struct member *member, u64 tick)
 {
 	if (!member->asleep || member->latest->tick == tick)
 		return 0;
-	return member->latest->status & PMURING_STATUS_VOID;
+	return member->latest->status & (PMURING_STATUS_VOID | PMURING_STATUS_INCOMPLETE);
 }
 
-/* Fills the group's cells with all up to its last step; unless @shown, only forgets that. */
-void pmr_cells_fill(struct pmr_rows *rows, struct group *group, bool shown)
+/* Notes how far off the member's rates could be, and returns whether that is too far. */
+static bool member_doubt(struct member *member)
 {
+	u64 doubt_ns = pmr_doubt_ns(member, member->stepped_read_ns, member->closed_read_ns);
+
+	member->row_ns = member->stepped_ns - member->closed_ns;
+	member->doubt_ns = doubt_ns;
+	return pmr_too_short(member->row_ns, doubt_ns);
+}
+
+/* A member weighs in with its counts, so one that was read unevenly need not spoil a sum of many. */
+static bool group_is_skewed(const struct pmr_rows *rows, const struct group *group)
+{
+	size_t nr = (size_t)group->nr_scopes * rows->nr_columns;
+
+	memset(group->doubts, 0, nr * sizeof(*group->doubts));
+	for (unsigned int i = 0; i < group->nr_touched; i++) {
+		const struct member *member = group->touched[i];
+		u64 least_ns = member->row_ns - min_u64(member->row_ns, member->doubt_ns);
+		double share = least_ns ? (double)member->doubt_ns / (double)least_ns : INFINITY;
+
+		/* Watts have a measure of time of their own. */
+		for (const struct tap *tap = member->taps; tap < member->taps + member->nr_taps;
+		     tap++)
+			if (tap->count && tap->count != PMR_EMPTY && !tap->meter)
+				group->doubts[tap->cell] += (double)tap->count * share;
+	}
+	for (size_t i = 0; i < nr; i++)
+		if (group->cells.counts[i] != PMR_EMPTY &&
+		    group->doubts[i] * RATE_PRECISION > (double)group->cells.counts[i])
+			return true;
+	return false;
+}
+
+/*
+ * Fills the group's cells with all up to its last step; unless @shown, only forgets that.
+ * Returns whether the row is skewed, in which case its rates are left empty.
+ */
+bool pmr_cells_fill(struct pmr_rows *rows, struct group *group, bool shown)
+{
+	bool flawless = shown, doubtful = false;
 	unsigned int kept = 0;
-	bool flawless = shown;
 
 	cells_clear(rows, group);
 	for (unsigned int i = 0; i < group->nr_touched; i++) {
@@ -144,17 +181,20 @@ void pmr_cells_fill(struct pmr_rows *rows, struct group *group, bool shown)
 
 		if (member->asleep)
 			member->stepped_ns = pmr_due_ns(rows, group->tick);
+		doubtful |= member_doubt(member);
 		any = valid ? member_add(member, group->cells.counts) : member_drop(member);
 		if (valid && rows->needs_rates)
 			member_add_rates(member, group->cells.rates);
 		flawless &= valid;
 		/* A sleeper leaves the list once its taps say zero, as they then go on doing. */
-		member->touched = any || !member->asleep;
+		member->unclosed_status = member_status_ahead(member, group->tick);
+		member->touched = any || !member->asleep || member->unclosed_status;
 		if (member->touched)
 			group->touched[kept++] = member;
 		member->closed_ns = member->stepped_ns;
-		member->unclosed_status = member_status_ahead(member, group->tick);
+		member->closed_read_ns = member->stepped_read_ns;
 		member->absent = !member->seen;
+		member->counted |= shown && member->seen;
 		member->seen = member->state == MEMBER_ONLINE;
 	}
 	group->nr_touched = kept;
@@ -162,4 +202,9 @@ void pmr_cells_fill(struct pmr_rows *rows, struct group *group, bool shown)
 	if (shown && !(flawless && group->flawless))
 		group_mend(rows, group);
 	group->flawless |= flawless;
+	if (!doubtful || !group_is_skewed(rows, group))
+		return false;
+	for (size_t i = (size_t)group->nr_scopes * rows->nr_columns; i--;)
+		group->cells.rates[i] = NAN;
+	return true;
 }

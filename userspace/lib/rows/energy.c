@@ -10,8 +10,6 @@
 #include "units.h"
 
 #define POINTS 32
-/* The span is this many times the doubt at its two ends; at the start of a run, half will do. */
-#define MARGIN 8
 /* After this many refreshes without a jump, the power really is near zero. */
 #define PATIENCE 16
 
@@ -29,6 +27,12 @@ struct pmr_meter {
 	struct point points[POINTS];
 	u64 nr_points;
 };
+
+/* A refresh is rounded up from 1/1024 s, so twenty of them take a little less than they claim. */
+static bool span_suffices(u64 span_ns, u64 doubt_ns)
+{
+	return span_ns + doubt_ns / 2 >= RATE_PRECISION * doubt_ns;
+}
 
 struct pmr_meter *pmr_meter_new(struct pmr_rows *rows, const struct pmuring_slot *slot,
 				u64 refresh_ns)
@@ -66,25 +70,23 @@ static double watts_between(const struct point *from, const struct point *to)
 /* The mean power over a time whose ends fall anywhere; NaN if that is too short to tell. */
 double pmr_meter_mean(const struct pmr_meter *meter, u64 microjoules, u64 time_ns)
 {
-	if (time_ns < MARGIN * meter->refresh_ns)
+	if (!span_suffices(time_ns, meter->refresh_ns))
 		return NAN;
 	return watts_between(&(struct point){}, &(struct point){ time_ns, microjoules });
 }
 
 static double meter_estimate(const struct pmr_meter *meter)
 {
-	const struct point *last = &meter->points[(meter->nr_points - 1) % POINTS], *best = NULL;
+	const struct point *last = &meter->points[(meter->nr_points - 1) % POINTS];
 
 	for (u64 back = 2; back <= min_u64(meter->nr_points, POINTS); back++) {
 		const struct point *point = &meter->points[(meter->nr_points - back) % POINTS];
-		u64 needed_ns = MARGIN * (point->doubt_ns + last->doubt_ns);
 
-		if (last->time_ns - point->time_ns >= needed_ns / 2)
-			best = point;
-		if (last->time_ns - point->time_ns >= needed_ns)
-			break;
+		if (span_suffices(last->time_ns - point->time_ns,
+				  max_u64(point->doubt_ns, last->doubt_ns)))
+			return watts_between(point, last);
 	}
-	return best ? watts_between(best, last) : NAN;
+	return NAN;
 }
 
 /* Takes the reading at the end of a row, and returns the power then, or NaN if it is too soon. */
@@ -100,7 +102,7 @@ double pmr_meter_watts(struct pmr_meter *meter, u64 time_ns, u64 microjoules)
 	    time_ns - last->time_ns >= PATIENCE * meter->refresh_ns)
 		meter->points[meter->nr_points++ % POINTS] = now;
 	meter->previous = now;
-	if (dt_ns >= MARGIN * meter->refresh_ns)
+	if (span_suffices(dt_ns, meter->refresh_ns))
 		return watts_between(&from, &now);
 	return meter_estimate(meter);
 }

@@ -71,13 +71,24 @@ struct member {
 	u64 resume_tick; /* offline: the first that it may sample again, if known */
 	u64 stepped_ns;
 	u64 closed_ns;
+	u64 origin_ns; /* where its first row begins */
+	u32 stepped_read_ns; /* how long the reads took at those three times; 0 for no reading */
+	u32 closed_read_ns;
+	u32 origin_read_ns;
+	u32 least_read_ns; /* so far */
+	u64 row_ns; /* its own length of the last row */
+	u64 doubt_ns; /* how far off that could be */
 	u64 unstepped_lost;
 	u32 unstepped_status;
 	u32 unclosed_status;
 	bool metered; /* some tap has a meter */
 	bool stopped_offline;
+	bool awaited; /* a CPU that has been offline since the start, and so is not missed */
+	bool incomplete; /* some row lacked a part of what it stands for */
+	bool accounted; /* the coverage knows that */
 	bool seen; /* online at some time since the last row */
 	bool absent; /* offline throughout the last row */
+	bool counted; /* online in some row */
 	bool asleep; /* in a run of idle ticks */
 	bool touched; /* on its group's list of that name */
 	/* Where it is. */
@@ -94,7 +105,7 @@ struct member {
 struct cells {
 	u64 *counts;
 	double *rates;
-	u32 *members;
+	double *members; /* the CPUs or boxes in each sum; for a region, their mean number */
 };
 
 /* One formula, as it applies in one scope. */
@@ -123,6 +134,8 @@ struct recipe {
 struct group {
 	struct member *members;
 	u64 lean_until; /* the last tick that the lean path may take; 0 while it may not */
+	u64 lean_least_ns; /* it takes no shorter row, */
+	u32 lean_read_range_ns; /* and none whose reads took this much longer than the quickest */
 	struct pmr_row *rows; /* one for each scope */
 	struct cells cells;
 	u64 bound; /* the tick of its waiting rows, or the earliest that the next can have */
@@ -133,6 +146,8 @@ struct group {
 	struct gauges *gauges; /* for each scope */
 	double *metrics;
 	u32 *feeders; /* by cell: the CPUs or boxes when all are online */
+	double *doubts; /* by cell: room to add up how far off its rate could be */
+	u32 status; /* of all its rows: incomplete if the run's description says so */
 	/* Members that sleep cost nothing, since they are on neither list. */
 	struct member **awake;
 	struct member **touched; /* awake, or with counts that the last row had or the next has */
@@ -145,6 +160,7 @@ struct group {
 	u64 tick;
 	u64 time_ns;
 	u64 read_ns;
+	u64 behind; /* ticks before the range that its first row reaches back over */
 	u64 missed;
 	u64 lost;
 	u64 closed_tick;
@@ -160,9 +176,8 @@ struct group {
 struct column {
 	u32 cell;
 	u32 scope; /* enum pmuring_scope of the streams that count it */
-	u32 failed;
 	bool energy;
-	bool incomplete;
+	bool emptied; /* void records emptied some of its cells */
 	bool shown; /* some row has had a value for it */
 };
 
@@ -178,6 +193,7 @@ struct pmr_rows {
 	struct pmr_error *error;
 	struct pmr_rows_config config;
 	struct pmr_layout layout;
+	struct pmr_coverage coverage;
 	struct pmr_count *counts;
 	u64 every_ticks;
 	u64 from_tick;
@@ -207,6 +223,7 @@ struct pmr_rows {
 	struct pmr_summary summary;
 	struct pmr_total *totals;
 	double *total_metrics;
+	bool *incomplete_metrics;
 	struct gauges total_gauges;
 	struct cpu_tally *cpu_tallies;
 	u64 late[LATE_BUCKETS];
@@ -244,6 +261,44 @@ static inline bool pmr_record_follows(const struct pmuring_record *last,
 {
 	return record->type == PMURING_RECORD_SAMPLE && !record->status &&
 	       record->tick == last->tick + 1 && record->seq - 1 == last->seq;
+}
+
+/* No rate is given that could be off by more than one part in this many. */
+#define RATE_PRECISION 20
+/* Clocks and slow counters move in steps of some tens of nanoseconds. */
+#define CLOCK_GRAIN_NS 50
+
+/*
+ * A counter is read somewhere within read_ns of its record's time. The quickest reads so far show
+ * the steady part of that, which cancels out of a difference. This is the most that either of two
+ * readings took beyond it, which may have passed before the counter was read or after.
+ */
+static inline u32 pmr_uneven_ns(const struct member *member, u32 read_ns, u32 other_read_ns)
+{
+	u32 longer = read_ns > other_read_ns ? read_ns : other_read_ns;
+
+	return longer > member->least_read_ns ? longer - member->least_read_ns : 0;
+}
+
+/* How far the time between two readings of a counter may be from that between their records. */
+static inline u64 pmr_doubt_ns(const struct member *member, u32 read_ns, u32 other_read_ns)
+{
+	u32 uneven = pmr_uneven_ns(member, read_ns, other_read_ns);
+	u32 steady = (read_ns > other_read_ns ? read_ns : other_read_ns) - uneven;
+
+	/* The steady part jitters a little too. */
+	return (u64)uneven + steady / 8 + CLOCK_GRAIN_NS;
+}
+
+static inline bool pmr_too_short(u64 dt_ns, u64 doubt_ns)
+{
+	return dt_ns < (RATE_PRECISION + 1) * doubt_ns;
+}
+
+static inline void pmr_note_read_time(struct member *member, u32 read_ns)
+{
+	if (read_ns && read_ns < member->least_read_ns)
+		member->least_read_ns = read_ns;
 }
 
 static inline u32 pmr_slot_box(const struct pmuring_slot *slot)
@@ -284,6 +339,7 @@ static inline int pmr_cursor_fill(struct pmr_rows *rows, struct cursor *cursor)
 void pmr_cursor_release(struct pmr_rows *rows, struct cursor *cursor);
 bool pmr_cursor_crowded(struct pmr_rows *rows, const struct cursor *cursor);
 int pmr_damaged(struct pmr_rows *rows, const struct cursor *cursor, const char *how);
+int pmr_member_reach(struct pmr_rows *rows, struct member *member, u64 edge);
 int pmr_member_seek(struct pmr_rows *rows, struct member *member, u64 *tick);
 
 /* group.c */
@@ -291,8 +347,8 @@ int pmr_group_advance(struct pmr_rows *rows, struct group *group, u64 limit);
 void pmr_group_settle(struct pmr_rows *rows, struct group *group);
 
 /* cells.c */
-void pmr_cells_fill(struct pmr_rows *rows, struct group *group, bool shown);
-void pmr_cells_rate(const struct pmr_rows *rows, const struct cells *cells, u64 dt_ns);
+bool pmr_cells_fill(struct pmr_rows *rows, struct group *group, bool shown);
+void pmr_cells_rate(const struct pmr_rows *rows, const struct cells *cells, double dt_ns);
 
 /* energy.c */
 struct pmr_meter *pmr_meter_new(struct pmr_rows *rows, const struct pmuring_slot *slot,
@@ -308,11 +364,12 @@ double pmr_meter_watts(struct pmr_meter *meter, u64 time_ns, u64 microjoules);
 int pmr_gauges_build(struct pmr_rows *rows, struct gauges *gauges, const struct member *members,
 		     unsigned int nr_members, unsigned int scope);
 void pmr_gauges_read(struct pmr_rows *rows, const struct gauges *gauges, const struct cells *cells,
-		     u64 dt_ns, double *metrics);
+		     double dt_ns, double *metrics);
 double *pmr_metrics_new(struct pmr_rows *rows, size_t nr_scopes);
 
 /* markers.c */
 int pmr_markers_open(struct pmr_rows *rows);
+void pmr_markers_close(struct pmr_markers *markers);
 u64 pmr_markers_capacity(const struct pmr_markers *markers);
 /*
  * Reads up to @budget markers; NEVER says that the rows are over. Returns 0 once every

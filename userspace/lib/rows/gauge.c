@@ -29,23 +29,11 @@ static bool survey_wants(const struct survey *survey, const struct tap *tap)
 		tap->cell / survey->rows->nr_columns == survey->scope);
 }
 
-/* A CPU or a core takes part only if it counts every input that its kind can count. */
-static bool survey_admits(const struct survey *survey, const struct recipe *recipe,
-			  const struct member *member)
+/* A formula for one type of core takes only those cores. Any other takes the cells as they are. */
+static bool recipe_admits(const struct recipe *recipe, const struct member *member)
 {
-	u32 scope = member->stream->info.scope;
-	unsigned int needed = 0, counted = 0;
-
-	if (scope > PMURING_SCOPE_CORE)
-		return true;
-	if (recipe->unit != PMURING_NONE && recipe->unit != member->unit)
-		return false;
-	for (unsigned int i = 0; i < recipe->nr_inputs; i++)
-		needed += survey->rows->columns[recipe->inputs[i]].scope == scope;
-	for (unsigned int i = 0; i < member->nr_taps; i++)
-		if (survey_wants(survey, &member->taps[i]))
-			counted += member->taps[i].weight;
-	return counted >= needed;
+	return recipe->unit == PMURING_NONE || recipe->unit == member->unit ||
+	       member->stream->info.scope > PMURING_SCOPE_CORE;
 }
 
 /* Returns 1 if the recipe has all its inputs here, 0 if not, or -ENOMEM. */
@@ -58,7 +46,7 @@ static int survey_recipe(struct survey *survey, const struct recipe *recipe, str
 		survey->columns[recipe->inputs[i]] = WANTED;
 	for (unsigned int i = 0; i < survey->nr_members; i++) {
 		const struct member *member = &survey->members[i];
-		bool admitted = survey_admits(survey, recipe, member);
+		bool admitted = recipe_admits(recipe, member);
 
 		for (unsigned int j = 0; j < member->nr_taps; j++) {
 			if (!survey_wants(survey, &member->taps[j]))
@@ -167,11 +155,11 @@ static void gauge_copy(struct pmr_rows *rows, const struct recipe *recipe,
 	}
 }
 
-/* Leaves alone the metrics that have no gauge here. */
+/* Leaves alone the metrics that have no gauge here. A @dt_ns of NaN empties those that use time. */
 void pmr_gauges_read(struct pmr_rows *rows, const struct gauges *gauges, const struct cells *cells,
-		     u64 dt_ns, double *metrics)
+		     double dt_ns, double *metrics)
 {
-	double dt = (double)dt_ns / NSEC_PER_SEC;
+	double dt = dt_ns / NSEC_PER_SEC;
 
 	for (unsigned int i = 0; i < gauges->nr; i++) {
 		const struct gauge *gauge = &gauges->list[i];

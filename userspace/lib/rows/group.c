@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* Finding the ticks that all members of a group sampled, and closing rows on them. */
+#include <limits.h>
+#include <math.h>
+
 #include "engine.h"
 
 static void group_wake(struct pmr_rows *rows, struct group *group)
@@ -17,6 +20,7 @@ static void group_wake(struct pmr_rows *rows, struct group *group)
 		member->asleep = false;
 		member->seen = true;
 		member->stepped_ns = pmr_due_ns(rows, group->tick);
+		member->stepped_read_ns = 0;
 		group->awake[group->nr_awake++] = member;
 		if (!member->touched) {
 			member->touched = true;
@@ -75,31 +79,39 @@ static bool member_online(const struct member *member)
 	       (member->state == MEMBER_STOPPED && !member->stopped_offline);
 }
 
-/* The mean time and read time of the online members; sleepers were punctual and took none. */
+/*
+ * The mean time and read time of the members that read their counters. A CPU that a followed task
+ * is not on reads nothing, and says nothing about when the counts were taken.
+ */
 static void group_time(struct pmr_rows *rows, struct group *group, u64 tick)
 {
-	u64 due_ns = pmr_due_ns(rows, tick), offsets = 0, read_ns = 0, latest_ns = 0;
-	unsigned int online = group->nr_members;
+	u64 due_ns = pmr_due_ns(rows, tick), offsets = 0, read_ns = 0, time_ns = due_ns;
+	unsigned int readers = 0;
 
 	for (unsigned int i = 0; i < group->nr_awake; i++) {
 		struct member *member = group->awake[i];
 		const struct pmuring_record *record = member->latest;
+		bool idle = record->type == PMURING_RECORD_IDLE;
 
-		if (!member_online(member)) {
-			latest_ns = max_u64(latest_ns, record->time_ns);
-			online--;
-		} else if (record->type == PMURING_RECORD_IDLE) {
-			member->stepped_ns = due_ns;
-		} else {
-			member->stepped_ns = record->time_ns;
+		member->stepped_ns = idle ? min_u64(due_ns, record->time_ns) : record->time_ns;
+		member->stepped_read_ns = idle || !member_online(member) ? 0 : record->read_ns;
+		if (group->stopping || member_online(member))
+			time_ns = max_u64(time_ns, member->stepped_ns);
+		if (member->stepped_read_ns) {
 			offsets += record->time_ns - due_ns;
 			read_ns += record->read_ns;
+			readers++;
 		}
 	}
-	if (online)
-		latest_ns = due_ns + (s64)offsets / online;
-	group->time_ns = max_u64(group->time_ns, latest_ns);
-	group->read_ns = online ? read_ns / online : 0;
+	if (readers)
+		time_ns = due_ns + (s64)offsets / readers;
+	group->time_ns = max_u64(group->time_ns, time_ns);
+	group->read_ns = readers ? read_ns / readers : 0;
+}
+
+static u64 tap_total(const struct tap *tap, u64 raw)
+{
+	return tap->meter ? pmr_meter_microjoules(tap->meter, raw) : raw;
 }
 
 static void member_note_totals(struct member *member)
@@ -113,7 +125,7 @@ static void member_note_totals(struct member *member)
 		return;
 	}
 	for (; tap < end; tap++, total++)
-		tap->stepped = tap->meter ? pmr_meter_microjoules(tap->meter, *total) : *total;
+		tap->stepped = tap_total(tap, *total);
 }
 
 /* Moves to @tick, having passed @skipped ticks on the way. */
@@ -133,6 +145,8 @@ static void group_step(struct pmr_rows *rows, struct group *group, u64 tick, u64
 		member->unstepped_lost = 0;
 		if (!member_online(member)) {
 			member->unclosed_status |= PMURING_STATUS_PAUSED;
+			if (member->awaited)
+				member->unclosed_status = 0;
 			member->stepped_ns = group->time_ns;
 		}
 		member->asleep = member->state == MEMBER_ONLINE && member->latest->tick > tick;
@@ -142,6 +156,8 @@ static void group_step(struct pmr_rows *rows, struct group *group, u64 tick, u64
 			group->awake[kept++] = member;
 	}
 	group->nr_awake = kept;
+	skipped += group->behind;
+	group->behind = 0;
 	/* A tick that one member lost and another missed counts once, as lost. */
 	lost = min_u64(lost, skipped);
 	group->lost += lost;
@@ -163,13 +179,39 @@ static void group_reopen(struct pmr_rows *rows, struct group *group)
 		group->close_tick = group->tick + every - (group->tick + rows->tick_base) % every;
 }
 
-/* Begins anew at the last step, showing nothing of what came before. */
-static void group_rebase(struct pmr_rows *rows, struct group *group)
+/*
+ * The lean path changes only what differs between two ordinary rows. It gets bounds within which
+ * no row can be skewed: nearly a whole interval, and reads that are even enough for that.
+ */
+static void group_allow_lean(struct pmr_rows *rows, struct group *group)
 {
-	pmr_cells_fill(rows, group, false);
-	group_reopen(rows, group);
-	group->origin_ns = group->time_ns;
-	group->started = true;
+	const struct member *member = group->members;
+	u64 least_ns = rows->interval_ns - rows->interval_ns / 8;
+	u64 allowed_ns = min_u64(least_ns / (RATE_PRECISION + 1), INT_MAX);
+
+	if (group->time_ns < rows->t0_ns || member->latest->type != PMURING_RECORD_SAMPLE ||
+	    pmr_doubt_ns(member, member->closed_read_ns, member->least_read_ns) > allowed_ns)
+		return;
+	group->lean_least_ns = least_ns;
+	group->lean_read_range_ns = allowed_ns - pmr_doubt_ns(member, member->least_read_ns, 0);
+	group->lean_until = min_u64(rows->to_tick, rows->max_tick);
+}
+
+static u32 group_status(struct group *group)
+{
+	u32 status = 0;
+
+	for (unsigned int i = 0; i < group->nr_touched; i++) {
+		struct member *member = group->touched[i];
+
+		if (member->unclosed_status) {
+			u32 own = pmr_coverage_status(member->stream, member->unclosed_status);
+
+			member->incomplete |= !!(own & PMURING_STATUS_INCOMPLETE);
+			status |= own;
+		}
+	}
+	return status | group->status;
 }
 
 /* Makes rows of all up to the last step. */
@@ -177,13 +219,13 @@ static void group_close(struct pmr_rows *rows, struct group *group, u64 tick, u3
 {
 	u64 dt_ns = group->time_ns - group->closed_ns;
 
-	for (unsigned int i = 0; i < group->nr_touched; i++)
-		status |= group->touched[i]->unclosed_status;
+	status |= group_status(group);
 	if (group->missed)
 		status |= PMR_STATUS_LATE;
 	if (group->lost)
 		status |= PMR_STATUS_LOST;
-	pmr_cells_fill(rows, group, true);
+	if (pmr_cells_fill(rows, group, true))
+		status |= PMR_STATUS_SKEWED;
 
 	for (unsigned int i = 0; i < group->nr_scopes; i++) {
 		struct pmr_row *row = &group->rows[i];
@@ -199,7 +241,8 @@ static void group_close(struct pmr_rows *rows, struct group *group, u64 tick, u3
 		row->lost = group->lost;
 		row->status = status;
 		if (rows->layout.nr_metrics)
-			pmr_gauges_read(rows, &group->gauges[i], &cells, dt_ns,
+			pmr_gauges_read(rows, &group->gauges[i], &cells,
+					status & PMR_STATUS_SKEWED ? NAN : (double)dt_ns,
 					group->metrics + (size_t)i * rows->layout.nr_metrics);
 	}
 	rows->summary.missed += group->missed * group->nr_scopes;
@@ -209,10 +252,8 @@ static void group_close(struct pmr_rows *rows, struct group *group, u64 tick, u3
 	group->bound = tick;
 	group_reopen(rows, group);
 
-	/* The lean path changes only what differs between two ordinary rows. */
-	if (group->can_be_lean && !status && group->time_ns >= rows->t0_ns &&
-	    group->members->latest->type == PMURING_RECORD_SAMPLE)
-		group->lean_until = min_u64(rows->to_tick, rows->max_tick);
+	if (group->can_be_lean && !status)
+		group_allow_lean(rows, group);
 }
 
 /* Ends at the last step, because the range or the records do. */
@@ -228,6 +269,55 @@ static void group_cut_short(struct pmr_rows *rows, struct group *group)
 {
 	rows->summary.cut = true;
 	group_cut(rows, group, PMR_STATUS_PARTIAL);
+}
+
+/* Brings every member to one edge of the range. Returns 1, 0 if the records end first, or an errno. */
+static int group_reach(struct pmr_rows *rows, struct group *group, u64 edge)
+{
+	for (unsigned int i = 0; i < group->nr_members; i++) {
+		int ret = pmr_member_reach(rows, &group->members[i], edge);
+
+		if (ret < 0)
+			return ret;
+		if (ret == SEEK_CUT) {
+			group_cut_short(rows, group);
+			return 0;
+		}
+	}
+	return 1;
+}
+
+static bool group_has_stopped(const struct group *group)
+{
+	for (unsigned int i = 0; i < group->nr_members; i++)
+		if (group->members[i].state != MEMBER_STOPPED)
+			return false;
+	return true;
+}
+
+/* Each member begins at its own last record before the range, and shows nothing up to there. */
+static int group_begin(struct pmr_rows *rows, struct group *group)
+{
+	u64 from = rows->from_tick;
+	int ret = group_reach(rows, group, from);
+
+	if (ret <= 0)
+		return ret;
+	group_step(rows, group, from, 0);
+	pmr_cells_fill(rows, group, false);
+	group_reopen(rows, group);
+	for (unsigned int i = 0; i < group->nr_members; i++) {
+		struct member *member = &group->members[i];
+
+		member->origin_ns = member->closed_ns;
+		member->origin_read_ns = member->closed_read_ns;
+		if (member->state == MEMBER_ONLINE && member->latest->tick < from)
+			group->behind = max_u64(group->behind, from - member->latest->tick);
+	}
+	group->origin_ns = group->time_ns;
+	group->target = group_has_stopped(group) ? NEVER : from + 1;
+	group->started = true;
+	return 0;
 }
 
 /* The last tick that elapsed for every member that was still counting. */
@@ -246,31 +336,52 @@ static u64 group_stop_tick(const struct group *group)
 	return max_u64(group->tick, online == NEVER ? offline : online);
 }
 
-/* Some member has stopped, so all that the others still hold belongs to the partial row. */
-static int group_stop(struct pmr_rows *rows, struct group *group)
+/* Whether any time or count has been added since the last step. */
+static bool member_has_moved(const struct member *member)
+{
+	const struct pmuring_record *record = member->latest;
+
+	for (unsigned int i = 0; i < member->nr_taps; i++)
+		if (tap_total(&member->taps[i], record->total[i]) != member->taps[i].stepped)
+			return true;
+	return member_online(member) && record->type != PMURING_RECORD_IDLE &&
+	       record->time_ns > member->stepped_ns;
+}
+
+/* Whether a last step to @tick would show anything. A run that ends on a tick has nothing left. */
+static bool group_has_remainder(const struct group *group, u64 tick, bool stopped)
+{
+	bool moved = false, awaited = true;
+
+	for (unsigned int i = 0; i < group->nr_members; i++) {
+		moved |= member_has_moved(&group->members[i]);
+		awaited &= group->members[i].awaited;
+	}
+	if (awaited)
+		return false;
+	return moved || tick > group->tick || (stopped && group->time_ns == group->origin_ns);
+}
+
+/* A member has stopped or the range is over, so all that the others hold belongs to a last row. */
+static int group_end(struct pmr_rows *rows, struct group *group)
 {
 	u32 partial = rows->config.total ? 0 : PMR_STATUS_PARTIAL;
 	u64 target = group->target, tick;
+	bool stopped;
+	int ret;
 
 	group->stopping = true;
 	group->target = NEVER;
 	group_wake(rows, group);
 	group->target = target;
-	for (unsigned int i = 0; i < group->nr_members; i++) {
-		u64 end = NEVER;
-		int ret = pmr_member_seek(rows, &group->members[i], &end);
-
-		if (ret < 0)
-			return ret;
-		if (ret == SEEK_CUT) {
-			group_cut_short(rows, group);
-			return 0;
-		}
-	}
-	tick = group_stop_tick(group);
-	if (group->started && tick >= rows->from_tick && tick < rows->to_tick) {
+	ret = group_reach(rows, group, rows->to_tick);
+	if (ret <= 0)
+		return ret;
+	stopped = group_has_stopped(group);
+	tick = stopped ? group_stop_tick(group) : rows->to_tick;
+	if (group_has_remainder(group, tick, stopped)) {
 		group_step(rows, group, tick, tick - group->tick);
-		group_close(rows, group, tick + !rows->config.total, partial);
+		group_close(rows, group, tick + (stopped && !rows->config.total), partial);
 	}
 	group_cut(rows, group, partial);
 	return 0;
@@ -279,14 +390,11 @@ static int group_stop(struct pmr_rows *rows, struct group *group)
 /* While all members sleep, every tick is a step, and those that close no row need no visit. */
 static void group_skip_idle(struct pmr_rows *rows, struct group *group)
 {
-	bool shown = group->tick >= rows->from_tick;
-	u64 goal = shown ? min_u64(group->close_tick, rows->to_tick) : rows->from_tick;
+	u64 goal = min_u64(min_u64(group->close_tick, rows->to_tick), group->wake_tick);
 
-	goal = min_u64(goal, group->wake_tick);
 	if (goal <= group->target)
 		return;
-	if (shown)
-		rows->summary.rows += (goal - group->target) * group->nr_scopes;
+	rows->summary.rows += (goal - group->target) * group->nr_scopes;
 	group->tick = goal - 1;
 	group->target = goal;
 }
@@ -296,10 +404,6 @@ static void group_arrive(struct pmr_rows *rows, struct group *group)
 	u64 tick = group->target++;
 
 	group_step(rows, group, tick, tick - group->tick - 1);
-	if (!group->started || tick <= rows->from_tick) {
-		group_rebase(rows, group);
-		return;
-	}
 	rows->summary.rows += group->nr_scopes;
 	if (tick >= group->close_tick)
 		group_close(rows, group, tick, 0);
@@ -323,6 +427,8 @@ void pmr_group_settle(struct pmr_rows *rows, struct group *group)
 	member->first_tick = record->tick;
 	member->stepped_ns = record->time_ns;
 	member->closed_ns = record->time_ns;
+	member->stepped_read_ns = record->read_ns;
+	member->closed_read_ns = record->read_ns;
 	rows->summary.rows += record->tick - group->tick;
 	group->tick = record->tick;
 	group->time_ns = record->time_ns;
@@ -339,12 +445,12 @@ int pmr_group_advance(struct pmr_rows *rows, struct group *group, u64 limit)
 	group->dormant = false;
 	while (ret >= 0 && !group->waiting && group->target != NEVER && group->target <= limit) {
 		group->lean_until = 0;
-		if (group->stopping) {
-			ret = group_stop(rows, group);
+		if (!group->started) {
+			ret = group_begin(rows, group);
 			continue;
 		}
-		if (group->target > rows->to_tick) {
-			group_cut(rows, group, rows->config.total ? 0 : PMR_STATUS_PARTIAL);
+		if (group->stopping || group->target > rows->to_tick) {
+			ret = group_end(rows, group);
 			continue;
 		}
 		if (!group->nr_awake)

@@ -97,7 +97,6 @@ static int columns_init(struct pmr_rows *rows)
 
 		column->scope = unit->scope;
 		column->energy = unit->flags & PMURING_UNIT_ENERGY;
-		column->failed = event->box == PMURING_NONE ? unit->nr_failed : 0;
 	}
 	for (unsigned int i = 0; i < nr; i++) {
 		struct column *column = &rows->columns[i];
@@ -153,6 +152,7 @@ int pmr_member_init(struct pmr_rows *rows, struct member *member, const u32 *box
 	member->cursor.stream = stream - run->streams;
 	member->cursor.record_bytes = stream->info.record_bytes;
 	member->nr_taps = nr;
+	member->least_read_ns = ~0U;
 	member->copy = pmr_rows_alloc(rows, 1, sizeof(*member->copy) + nr * sizeof(u64));
 	member->latest = member->copy;
 	member->taps = pmr_rows_alloc(rows, nr, sizeof(*member->taps));
@@ -230,10 +230,11 @@ int pmr_group_init(struct pmr_rows *rows, struct group *group, const u32 *box_sc
 	group->gauges = pmr_rows_alloc(rows, nr, sizeof(*group->gauges));
 	group->metrics = pmr_metrics_new(rows, nr);
 	group->feeders = pmr_rows_alloc(rows, nr * rows->nr_columns, sizeof(*group->feeders));
+	group->doubts = pmr_rows_alloc(rows, nr * rows->nr_columns, sizeof(*group->doubts));
 	group->awake = pmr_rows_alloc(rows, group->nr_members, sizeof(*group->awake));
 	group->touched = pmr_rows_alloc(rows, group->nr_members, sizeof(*group->touched));
-	if (!group->rows || !group->gauges || !group->metrics || !group->feeders || !group->awake ||
-	    !group->touched)
+	if (!group->rows || !group->gauges || !group->metrics || !group->feeders ||
+	    !group->doubts || !group->awake || !group->touched)
 		return pmr_no_memory(rows->error);
 	ret = pmr_cells_init(rows, &group->cells, nr) ?:
 							group_init_members(rows, group, box_scopes);
@@ -272,6 +273,7 @@ int pmr_rows_open(struct pmr_rows **result, struct pmr_source *source,
 	rows->next_cursor = NEVER;
 
 	ret = range_init(rows) ?: columns_init(rows) ?: recipes_init(rows);
+	ret = ret ?: pmr_coverage_init(&rows->coverage, rows->run, error);
 	ret = ret ?: pmr_groups_build(rows) ?: pmr_summary_init(rows) ?: pmr_markers_open(rows);
 	if (ret) {
 		pmr_rows_close(rows);
@@ -289,6 +291,8 @@ void pmr_rows_close(struct pmr_rows *rows)
 		return;
 	for (unsigned int i = 0; i < rows->nr_recipes; i++)
 		pmr_formula_free(rows->recipes[i].formula);
+	pmr_markers_close(rows->markers);
+	pmr_coverage_free(&rows->coverage);
 	while (rows->blocks) {
 		struct block *block = rows->blocks;
 

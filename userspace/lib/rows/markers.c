@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Merging the CPUs' marker streams by time, so that a thread's markers come in its own order. */
+#include <stdlib.h>
+
 #include "markers.h"
 #include "units.h"
 
@@ -26,6 +28,9 @@ static int lane_find_type(struct pmr_rows *rows, struct lane *lane)
 		pmr_type_name(&rows->run->machine, lane->member.unit, type->name);
 	else
 		memcpy(type->name, "system", sizeof("system"));
+	for (unsigned int i = 0; i < rows->coverage.nr_shortfalls; i++)
+		if (rows->coverage.shortfalls[i].unit == lane->member.unit)
+			type->status = PMURING_STATUS_INCOMPLETE;
 	type->metrics = pmr_metrics_new(rows, 1);
 	if (!type->metrics)
 		return pmr_no_memory(rows->error);
@@ -78,6 +83,12 @@ int pmr_markers_open(struct pmr_rows *rows)
 	return markers->tallies && markers->shown ? 0 : pmr_no_memory(rows->error);
 }
 
+void pmr_markers_close(struct pmr_markers *markers)
+{
+	if (markers)
+		free(markers->crossings);
+}
+
 u64 pmr_markers_capacity(const struct pmr_markers *markers)
 {
 	return markers ? markers->capacity : 0;
@@ -123,6 +134,31 @@ static bool markers_must_wait(struct pmr_rows *rows, const struct lane *lane, u6
 	return true;
 }
 
+/* Tells whoever hears of each call that some are missing between two times. */
+static void calls_missing(struct pmr_rows *rows, u32 cpu, u64 begin_ns, u64 end_ns, u32 status)
+{
+	const struct pmr_rows_config *config = &rows->config;
+	struct pmr_call call = {
+		.name = status == PMR_STATUS_LOST ? "lost markers" : "markers on other CPUs",
+		.cpu = cpu,
+		.begin_ns = max_u64(pmr_since_t0(rows, begin_ns), pmr_range_begin_ns(rows)),
+		.end_ns = min_u64(pmr_since_t0(rows, end_ns), config->to_ns ?: NEVER),
+		.status = status,
+		.counts = rows->markers->cells.counts,
+	};
+
+	memset(rows->markers->cells.counts, 0xff, rows->nr_columns * sizeof(*call.counts));
+	if (config->call && call.begin_ns <= call.end_ns)
+		config->call(config->context, &call);
+}
+
+/* A window's first markers may tell of a loss from before it. Its description knows. */
+static u32 marker_losses(const struct pmr_run *run, const struct pmuring_record *record)
+{
+	return (run->flags & PMURING_CONFIG_OVERWRITE) && !run->markers_lost ? 0 :
+									       record->mark.lost;
+}
+
 static int lane_take(struct pmr_rows *rows, struct lane *lane)
 {
 	const struct pmuring_record *record = lane_head(lane);
@@ -139,10 +175,16 @@ static int lane_take(struct pmr_rows *rows, struct lane *lane)
 	cursor->next += cursor->record_bytes;
 
 	rows->summary.markers++;
-	rows->summary.markers_lost += record->mark.lost;
 	markers->read_ns += record->read_ns;
-	lane->losses += !!record->mark.lost;
-	markers->losses += !!record->mark.lost;
+	pmr_note_read_time(&lane->member, record->read_ns);
+	if (marker_losses(rows->run, record)) {
+		rows->summary.markers_lost += record->mark.lost;
+		lane->losses++;
+		markers->losses++;
+		calls_missing(rows, lane->member.stream->info.domain, lane->time_ns,
+			      record->time_ns, PMR_STATUS_LOST);
+	}
+	lane->time_ns = record->time_ns;
 	if (record->status) {
 		lane->voids++;
 		lane->void_status = record->status & PMURING_STATUS_VOID ?: PMURING_STATUS_PAUSED;
@@ -170,6 +212,9 @@ static int markers_merge(struct pmr_rows *rows, u64 budget, unsigned int *silent
 
 		if (*silent && rows->config.regions && markers_must_wait(rows, lane, now_ns))
 			break;
+		markers->settled_ns = lane_head(lane)->time_ns;
+		if (*silent)
+			markers->settled_ns = min_u64(markers->settled_ns, now_ns - SETTLE_NS);
 		ret = lane_take(rows, lane) ?: lane_fill(rows, lane, silent);
 		if (ret < 0)
 			return ret;
@@ -177,6 +222,44 @@ static int markers_merge(struct pmr_rows *rows, u64 budget, unsigned int *silent
 			markers->ready[index] = markers->ready[--markers->nr_ready];
 	}
 	return 0;
+}
+
+/*
+ * Sets the markers that were read against those that were set. There is no telling which regions
+ * the missing ones belonged to, so the status is that of every region.
+ */
+static u32 markers_status(struct pmr_rows *rows)
+{
+	const struct pmr_markers *markers = rows->markers;
+	struct pmr_summary *summary = &rows->summary;
+	const struct pmr_run *run = rows->run;
+	u64 last_ns = 0, end_ns = 0;
+	u32 status = 0;
+
+	for (unsigned int i = 0; i < markers->nr_lanes; i++)
+		last_ns = max_u64(last_ns, markers->lanes[i].time_ns);
+	for (unsigned int i = 0; i < rows->nr_groups; i++)
+		end_ns = max_u64(end_ns, max_u64(rows->groups[i].time_ns, last_ns));
+
+	/* No later marker tells of those that were lost at the end. */
+	if (run->markers_lost > summary->markers_lost)
+		calls_missing(rows, PMURING_NONE, last_ns, end_ns, PMR_STATUS_LOST);
+	summary->markers_lost = max_u64(summary->markers_lost, run->markers_lost);
+	if (summary->markers_lost)
+		status |= PMR_STATUS_LOST;
+	if (run->markers_from_ns > pmr_range_begin_ns(rows)) {
+		calls_missing(rows, PMURING_NONE, 0, rows->t0_ns + run->markers_from_ns,
+			      PMR_STATUS_LOST);
+		status |= PMR_STATUS_LOST;
+	}
+	if (run->markers_outside) {
+		calls_missing(rows, PMURING_NONE, 0, end_ns, PMURING_STATUS_INCOMPLETE);
+		status |= PMURING_STATUS_INCOMPLETE;
+	}
+	/* The windows of earlier releases end without their last records, and lack nothing. */
+	if (summary->cut && !(run->flags & PMURING_CONFIG_OVERWRITE))
+		status |= PMR_STATUS_PARTIAL;
+	return status;
 }
 
 int pmr_markers_drain(struct pmr_rows *rows, u64 budget)
@@ -196,7 +279,8 @@ int pmr_markers_drain(struct pmr_rows *rows, u64 budget)
 		rows->summary.marker_read_ns = markers->read_ns / rows->summary.markers;
 	if (silent || markers->nr_ready)
 		return -EAGAIN;
-	if (budget == NEVER)
-		pmr_regions_finish(rows);
-	return 0;
+	if (budget != NEVER || markers->finished)
+		return 0;
+	markers->finished = true;
+	return pmr_regions_finish(rows, markers_status(rows));
 }

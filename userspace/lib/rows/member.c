@@ -2,6 +2,8 @@
 /* Reading one stream, and believing none of it unchecked. */
 #include "engine.h"
 
+#define KNOWN_STATUS (PMURING_STATUS_VOID | PMURING_STATUS_PAUSED | PMURING_STATUS_INCOMPLETE)
+
 void pmr_cursor_release(struct pmr_rows *rows, struct cursor *cursor)
 {
 	size_t done = cursor->peeked - (cursor->end - cursor->next) / cursor->record_bytes;
@@ -44,19 +46,12 @@ int pmr_damaged(struct pmr_rows *rows, const struct cursor *cursor, const char *
 			cursor->stream, how);
 }
 
-static u64 record_ticks(const struct pmuring_record *record)
-{
-	if (record->type == PMURING_RECORD_IDLE)
-		return record->idle_ticks;
-	return record->type == PMURING_RECORD_SAMPLE;
-}
-
 static const char *record_fault(const struct pmr_rows *rows, const struct member *member,
 				const struct pmuring_record *record)
 {
 	const struct pmuring_record *latest = member->latest;
 	bool baseline = record->type == PMURING_RECORD_BASELINE;
-	u64 ticks = record_ticks(record);
+	u64 ticks = pmr_record_samples(record);
 
 	if (record->type < PMURING_RECORD_BASELINE || record->type > PMURING_RECORD_STOP)
 		return "one is of no known type";
@@ -77,7 +72,7 @@ static const char *record_fault(const struct pmr_rows *rows, const struct member
 static void member_account(struct pmr_rows *rows, struct member *member,
 			   const struct pmuring_record *record)
 {
-	u64 taken = record->seq - member->latest->seq, lost = taken - record_ticks(record);
+	u64 taken = record->seq - member->latest->seq, lost = taken - pmr_record_samples(record);
 	u64 missed = record->tick - member->latest->tick - taken, due_ns;
 
 	member->unstepped_lost += lost;
@@ -108,6 +103,8 @@ static bool member_keep(struct member *member, const struct pmuring_record *reco
 		copy->total[i] = total;
 	}
 	*copy = *record;
+	if (record->type != PMURING_RECORD_IDLE)
+		pmr_note_read_time(member, record->read_ns);
 	member->cursor.next += member->cursor.record_bytes;
 	return (s64)signs < 0;
 }
@@ -116,7 +113,7 @@ static void member_take(struct pmr_rows *rows, struct member *member,
 			const struct pmuring_record *record)
 {
 	struct pmuring_record *copy = member->copy;
-	u32 status = record->status & (PMURING_STATUS_VOID | PMURING_STATUS_PAUSED);
+	u32 status = record->status & KNOWN_STATUS;
 	bool fell;
 
 	if (member->state != MEMBER_FRESH)
@@ -126,7 +123,7 @@ static void member_take(struct pmr_rows *rows, struct member *member,
 	if (!(status & PMURING_STATUS_VOID) && (fell || status != copy->status))
 		status |= PMURING_STATUS_FAULT;
 
-	member->first_tick = copy->tick + 1 - record_ticks(copy);
+	member->first_tick = copy->tick + 1 - pmr_record_samples(copy);
 	if (copy->type == PMURING_RECORD_BASELINE && member->state == MEMBER_FRESH)
 		member->first_tick = copy->tick;
 	else if (copy->type == PMURING_RECORD_BASELINE || member->state == MEMBER_OFFLINE)
@@ -140,6 +137,12 @@ static void member_take(struct pmr_rows *rows, struct member *member,
 		member->state = copy->type == PMURING_RECORD_PAUSE ? MEMBER_OFFLINE : MEMBER_ONLINE;
 	if (!member->stopped_offline || member->state == MEMBER_ONLINE)
 		member->seen = true;
+	if (member->state == MEMBER_ONLINE) {
+		member->awaited = false;
+	} else if (copy->type == PMURING_RECORD_PAUSE && copy->time_ns == rows->t0_ns) {
+		member->awaited = member->stream->info.scope < PMURING_SCOPE_DIE;
+		member->seen = false;
+	}
 }
 
 /* What it means that a stream has no further record, as pmr_cursor_fill() said with @ret. */
@@ -159,35 +162,77 @@ static int member_dry(struct pmr_rows *rows, struct member *member, int ret, u64
 	return SEEK_CUT;
 }
 
+/* Points @record at the next one, checked. If there is none, returns an enum seek or an errno. */
+static int member_peek(struct pmr_rows *rows, struct member *member, u64 tick,
+		       const struct pmuring_record **record)
+{
+	int ret = pmr_cursor_fill(rows, &member->cursor);
+	const char *fault;
+
+	*record = NULL;
+	if (ret <= 0)
+		return member_dry(rows, member, ret, tick);
+	fault = record_fault(rows, member, (const struct pmuring_record *)member->cursor.next);
+	if (fault)
+		return pmr_damaged(rows, &member->cursor, fault);
+	*record = (const struct pmuring_record *)member->cursor.next;
+	return 0;
+}
+
+static bool member_has_sampled(const struct member *member, u64 tick)
+{
+	u64 latest = member->latest->tick;
+
+	return member->state == MEMBER_ONLINE && latest >= tick && latest >= member->first_tick;
+}
+
+/*
+ * Takes the records of all rows up to tick @edge and no more, whatever the other members
+ * sampled. That is why a range has the same totals however its streams are grouped. Returns
+ * SEEK_CUT, a negative errno, or another enum seek once it is there.
+ */
+int pmr_member_reach(struct pmr_rows *rows, struct member *member, u64 edge)
+{
+	while (member->state != MEMBER_STOPPED && !member_has_sampled(member, edge)) {
+		const struct pmuring_record *record;
+		int ret = member_peek(rows, member, NEVER, &record);
+
+		if (!record)
+			return ret;
+		if (member->state != MEMBER_FRESH && pmr_record_first_tick(record) > edge)
+			break;
+		member_take(rows, member, record);
+	}
+	return SEEK_SAMPLED;
+}
+
 static __attribute__((noinline)) int member_search(struct pmr_rows *rows, struct member *member,
 						   u64 *tick)
 {
 	member->resume_tick = NEVER;
 	for (;;) {
 		const struct pmuring_record *record;
-		u64 latest = member->latest->tick;
-		const char *fault;
 		int ret;
 
-		if (member->state == MEMBER_ONLINE && latest >= *tick &&
-		    latest >= member->first_tick) {
+		if (member_has_sampled(member, *tick)) {
 			*tick = max_u64(*tick, member->first_tick);
 			return SEEK_SAMPLED;
 		}
 		if (member->state == MEMBER_STOPPED)
 			return member->stopped_offline ? SEEK_OFFLINE : SEEK_STOPPED;
 		if (member->state == MEMBER_OFFLINE)
-			*tick = max_u64(*tick, latest + 1);
-
-		ret = pmr_cursor_fill(rows, &member->cursor);
-		if (ret <= 0)
-			return member_dry(rows, member, ret, *tick);
-		record = (const struct pmuring_record *)member->cursor.next;
-		fault = record_fault(rows, member, record);
-		if (fault)
-			return pmr_damaged(rows, &member->cursor, fault);
+			*tick = max_u64(*tick, member->latest->tick + 1);
+		ret = member_peek(rows, member, *tick, &record);
+		if (!record)
+			return ret;
+		if (pmr_record_first_tick(record) > rows->to_tick) {
+			member->resume_tick = rows->to_tick + 1;
+			if (member->state == MEMBER_ONLINE)
+				*tick = max_u64(*tick, member->resume_tick);
+			return SEEK_OFFLINE;
+		}
 		if (member->state == MEMBER_OFFLINE && record->type != PMURING_RECORD_STOP) {
-			member->resume_tick = record->tick + 1 - record_ticks(record);
+			member->resume_tick = record->tick + 1 - pmr_record_samples(record);
 			if (member->resume_tick > *tick)
 				return SEEK_OFFLINE;
 		}

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Pairing each thread's markers, and adding the calls up by region. */
+#include <math.h>
 #include <stdio.h>
 
 #include "markers.h"
@@ -20,6 +21,8 @@ struct tally {
 	u64 moved;
 	u64 shared;
 	u64 unpaired;
+	double doubts; /* the squares of how far off each counted call's length could be */
+	struct occupancy occupancy;
 	u64 sums[];
 };
 
@@ -30,6 +33,7 @@ struct frame {
 	struct pmuring_record_mark mark;
 	u64 time_ns;
 	u64 voids;
+	u32 read_ns;
 	/* What calls of the same region inside it have added, and then the totals by slot. */
 	u64 words[];
 };
@@ -51,16 +55,11 @@ static size_t nr_sums(const struct pmr_rows *rows)
 	return SUM_CELLS + rows->nr_columns;
 }
 
-static u64 range_begin_ns(const struct pmr_rows *rows)
-{
-	return max_u64(rows->config.from_ns, rows->run->from_ns);
-}
-
 static bool in_range(const struct pmr_rows *rows, u64 time_ns)
 {
 	u64 since_ns = pmr_since_t0(rows, time_ns);
 
-	return since_ns >= range_begin_ns(rows) &&
+	return since_ns >= pmr_range_begin_ns(rows) &&
 	       (!rows->config.to_ns || since_ns < rows->config.to_ns);
 }
 
@@ -85,11 +84,12 @@ static struct tally *tally_get(struct pmr_rows *rows, const struct lane *lane, u
 		markers->names[region] = copy;
 	}
 	*tally = pmr_rows_alloc(rows, 1, sizeof(**tally) + nr_sums(rows) * sizeof(u64));
-	if (*tally) {
-		(*tally)->region = region;
-		(*tally)->type = lane->type;
-	}
-	return *tally;
+	if (!*tally)
+		return NULL;
+	(*tally)->region = region;
+	(*tally)->type = lane->type;
+	(*tally)->occupancy.open = pmr_rows_alloc(rows, markers->nr_lanes, sizeof(int));
+	return (*tally)->occupancy.open ? *tally : NULL;
 }
 
 static void tally_unpaired(const struct pmr_rows *rows, struct tally *tally, u64 time_ns)
@@ -149,10 +149,15 @@ static void thread_pop(struct thread *thread, unsigned int index)
 }
 
 /* Gives up on the oldest @nr open regions. */
-static void thread_abandon(const struct pmr_rows *rows, struct thread *thread, unsigned int nr)
+static void thread_abandon(struct pmr_rows *rows, struct thread *thread, unsigned int nr)
 {
-	for (unsigned int i = 0; i < nr; i++)
-		tally_unpaired(rows, thread->frames[i]->tally, thread->frames[i]->time_ns);
+	for (unsigned int i = 0; i < nr; i++) {
+		const struct frame *frame = thread->frames[i];
+
+		tally_unpaired(rows, frame->tally, frame->time_ns);
+		pmr_occupancy_cross(rows, &frame->tally->occupancy, frame->lane, thread->time_ns,
+				    -1);
+	}
 	thread->depth -= nr;
 	for (unsigned int i = 0; i < thread->depth; i++) {
 		struct frame *frame = thread->frames[i];
@@ -171,14 +176,11 @@ static void thread_follow(struct pmr_rows *rows, struct thread *thread, const st
 	bool stayed = thread->lane == lane && thread->mark.migrations == mark->migrations;
 	bool lost = stayed ? thread->lane_losses != lane->losses :
 			     thread->all_losses != markers->losses;
-	u64 *gap_ns = &rows->summary.marker_gap_ns;
 
 	if (lost || record->time_ns < thread->time_ns ||
 	    (int)(mark->switches - thread->mark.switches) < 0 ||
 	    (int)(mark->migrations - thread->mark.migrations) < 0)
 		thread_abandon(rows, thread, thread->depth);
-	else if (stayed && (!*gap_ns || record->time_ns - thread->time_ns < *gap_ns))
-		*gap_ns = record->time_ns - thread->time_ns;
 	thread->lane = lane;
 	thread->mark = *mark;
 	thread->time_ns = record->time_ns;
@@ -218,7 +220,9 @@ static int region_begin(struct pmr_rows *rows, struct thread *thread, struct tal
 
 	if (!frame)
 		return pmr_no_memory(rows->error);
-	*frame = (struct frame){ lane, tally, record->mark, record->time_ns, lane->voids };
+	*frame = (struct frame){ lane,	      tally,	      record->mark, record->time_ns,
+				 lane->voids, record->read_ns };
+	pmr_occupancy_cross(rows, &tally->occupancy, lane, record->time_ns, 1);
 	memset(frame->words, 0, nr_sums(rows) * sizeof(u64));
 	memcpy(frame->words + nr_sums(rows), record->total, lane->member.nr_taps * sizeof(u64));
 	return 0;
@@ -309,7 +313,12 @@ static void region_end(struct pmr_rows *rows, struct thread *thread, struct tall
 		.status = call_count(rows, frame, thread->lane, record),
 		.counts = rows->markers->cells.counts,
 	};
+	pmr_occupancy_cross(rows, &frame->tally->occupancy, frame->lane, record->time_ns, -1);
 	if (in_range(rows, record->time_ns)) {
+		double doubt_ns = pmr_uneven_ns(&thread->lane->member, frame->read_ns,
+						record->read_ns);
+
+		frame->tally->doubts += doubt_ns * doubt_ns;
 		call_add(rows, &call, frame, outer < 0 ? NULL : thread->frames[outer]);
 		rows->summary.status |= call.status & PMURING_STATUS_VOID;
 		if (rows->config.call)
@@ -330,6 +339,8 @@ int pmr_regions_mark(struct pmr_rows *rows, struct lane *lane, const struct pmur
 		tally_unpaired(rows, tally, record->time_ns);
 		return 0;
 	}
+	if (pmr_occupancy_reserve(rows, thread->depth + 1))
+		return -ENOMEM;
 	thread_follow(rows, thread, lane, record);
 	if (record->type == PMURING_RECORD_BEGIN)
 		return region_begin(rows, thread, tally, record);
@@ -337,24 +348,35 @@ int pmr_regions_mark(struct pmr_rows *rows, struct lane *lane, const struct pmur
 	return 0;
 }
 
-void pmr_regions_finish(struct pmr_rows *rows)
+int pmr_regions_finish(struct pmr_rows *rows, u32 status)
 {
 	struct pmr_markers *markers = rows->markers;
-	/* There is no telling whose markers they were. */
-	bool lost = markers->losses || rows->run->markers_from_ns > range_begin_ns(rows);
 
-	for (unsigned int i = 0; i < THREAD_BUCKETS; i++)
-		for (struct thread *thread = markers->threads[i]; thread; thread = thread->next)
+	for (unsigned int i = 0; i < THREAD_BUCKETS; i++) {
+		for (struct thread *thread = markers->threads[i]; thread; thread = thread->next) {
+			if (pmr_occupancy_reserve(rows, thread->depth))
+				return -ENOMEM;
 			thread_abandon(rows, thread, thread->depth);
+		}
+	}
+	pmr_occupancy_settle(rows, NEVER);
 	markers->nr_shown = 0;
 	for (unsigned int i = 0; i < PMURING_MAX_REGIONS * markers->nr_types; i++) {
 		struct tally *tally = markers->tallies[i];
 
 		if (!tally || (!tally->sums[SUM_CALLS] && !tally->unpaired))
 			continue;
-		tally->status |= lost ? PMR_STATUS_LOST : 0;
+		tally->status |= status | markers->types[tally->type].status;
 		markers->shown[markers->nr_shown++] = tally;
 	}
+	return 0;
+}
+
+/* The errors in its calls' lengths go either way, so they add up as squares. */
+static bool tally_is_skewed(const struct pmr_rows *rows, const struct tally *tally)
+{
+	return rows->needs_rates && tally->sums[SUM_COUNTED] &&
+	       pmr_too_short(tally->sums[SUM_COUNTED_TIME], (u64)sqrt(tally->doubts));
 }
 
 const struct pmr_region *pmr_rows_region(struct pmr_rows *rows, unsigned int index)
@@ -363,23 +385,28 @@ const struct pmr_region *pmr_rows_region(struct pmr_rows *rows, unsigned int ind
 	const struct core_type *type;
 	const struct tally *tally;
 	const struct cells *cells;
+	double cpus, dt_ns;
+	bool skewed;
 
 	if (!markers || index >= markers->nr_shown)
 		return NULL;
 	tally = markers->shown[index];
 	type = &markers->types[tally->type];
 	cells = &markers->cells;
+	skewed = tally_is_skewed(rows, tally);
+	cpus = pmr_occupancy_cpus(&tally->occupancy);
+	dt_ns = skewed ? NAN : (double)tally->sums[SUM_COUNTED_TIME] / cpus;
 	for (unsigned int i = 0; i < rows->nr_columns; i++) {
 		cells->counts[i] = PMR_EMPTY;
-		cells->members[i] = 1;
+		cells->members[i] = cpus;
 	}
 	for (unsigned int i = 0; tally->sums[SUM_COUNTED] && i < type->example->nr_taps; i++) {
 		u32 cell = type->example->cells[i];
 
 		cells->counts[cell] = tally->sums[SUM_CELLS + cell];
 	}
-	pmr_cells_rate(rows, cells, tally->sums[SUM_COUNTED_TIME]);
-	pmr_gauges_read(rows, &type->gauges, cells, tally->sums[SUM_COUNTED_TIME], type->metrics);
+	pmr_cells_rate(rows, cells, dt_ns);
+	pmr_gauges_read(rows, &type->gauges, cells, dt_ns, type->metrics);
 	markers->region = (struct pmr_region){
 		.name = markers->names[tally->region],
 		.scope = type->name,
@@ -389,7 +416,7 @@ const struct pmr_region *pmr_rows_region(struct pmr_rows *rows, unsigned int ind
 		.moved = tally->moved,
 		.shared = tally->shared,
 		.unpaired = tally->unpaired,
-		.status = tally->status,
+		.status = tally->status | (skewed ? PMR_STATUS_SKEWED : 0),
 		.values = { cells->counts, cells->rates, type->metrics },
 	};
 	return &markers->region;

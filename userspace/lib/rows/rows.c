@@ -12,15 +12,17 @@
 
 static __attribute__((noinline)) int lean_derive(struct pmr_rows *rows, struct group *group)
 {
+	double dt_ns = (double)(s64)group->rows->dt_ns;
+
 	if (rows->needs_rates)
-		pmr_cells_rate(rows, &group->cells, group->rows->dt_ns);
-	pmr_gauges_read(rows, group->gauges, &group->cells, group->rows->dt_ns, group->metrics);
+		pmr_cells_rate(rows, &group->cells, dt_ns);
+	pmr_gauges_read(rows, group->gauges, &group->cells, dt_ns, group->metrics);
 	return 1;
 }
 
 /*
- * The usual row of a single stream: a clean sample on the tick after the last. It is the
- * difference of two records, both still in the ring. Anything else is left untouched, for
+ * The usual row of a single stream: a clean sample on the tick after the last, read evenly. It is
+ * the difference of two records, both still in the ring. Anything else is left untouched, for
  * pmr_group_advance().
  */
 static __always_inline bool lean_row(struct pmr_rows *rows, struct group *group)
@@ -37,7 +39,9 @@ static __always_inline bool lean_row(struct pmr_rows *rows, struct group *group)
 	if (!pmr_record_follows(last, record) || last->tick >= group->lean_until)
 		return false;
 	late_ns = record->time_ns - pmr_due_ns(rows, record->tick);
-	signs = late_ns | (record->time_ns - last->time_ns);
+	signs = late_ns | (record->time_ns - last->time_ns - group->lean_least_ns);
+	if (record->read_ns - member->least_read_ns > group->lean_read_range_ns)
+		return false;
 	for (size_t i = member->nr_taps; i--;) {
 		u64 count = record->total[i] - last->total[i];
 
@@ -132,6 +136,20 @@ static int rows_turn(struct pmr_rows *rows, const struct pmr_row **row)
 	return 0;
 }
 
+/* A window begins where all of its streams can. */
+static void window_narrow(struct pmr_rows *rows)
+{
+	for (unsigned int i = 0; i < rows->nr_members; i++) {
+		struct cursor *cursor = &rows->members[i].cursor;
+
+		if (pmr_cursor_fill(rows, cursor) > 0) {
+			u64 first = pmr_record_first_tick((const void *)cursor->next);
+
+			rows->from_tick = max_u64(rows->from_tick, min_u64(first, rows->max_tick));
+		}
+	}
+}
+
 static void rows_begin(struct pmr_rows *rows)
 {
 	const struct pmr_run *run = rows->run;
@@ -139,6 +157,8 @@ static void rows_begin(struct pmr_rows *rows)
 	rows->t0_ns = run->t0_ns;
 	if (run->flags & PMURING_CONFIG_ALIGN)
 		rows->tick_base = (run->t0_realtime_ns + run->interval_ns / 2) / run->interval_ns;
+	if (run->flags & PMURING_CONFIG_OVERWRITE)
+		window_narrow(rows);
 	rows->begun = true;
 }
 
@@ -214,6 +234,8 @@ char *pmr_status_text(char *text, u32 status)
 		{ PMR_STATUS_LATE, "late" },
 		{ PMR_STATUS_LOST, "lost" },
 		{ PMURING_STATUS_PAUSED, "paused" },
+		{ PMURING_STATUS_INCOMPLETE, "incomplete" },
+		{ PMR_STATUS_SKEWED, "skewed" },
 		{ PMURING_STATUS_DISTURBED, "disturbed" },
 		{ PMURING_STATUS_GAP, "gap" },
 		{ PMURING_STATUS_FAULT, "fault" },

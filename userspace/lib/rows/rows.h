@@ -3,7 +3,7 @@
 #ifndef PMURING_ROWS_H
 #define PMURING_ROWS_H
 
-#include "run.h"
+#include "coverage.h"
 
 /* A count that was not measured. A rate or metric that was not is NaN. */
 #define PMR_EMPTY (~0ULL)
@@ -19,7 +19,8 @@
 #define PMR_STATUS_MOVED (1U << 11) /* a region ended on another CPU, or had been on one */
 #define PMR_STATUS_SHARED (1U << 12) /* other threads ran on its CPU meanwhile */
 #define PMR_STATUS_UNPAIRED (1U << 13) /* some of its markers had no partner */
-#define PMR_STATUS_TEXT_SIZE 80
+#define PMR_STATUS_SKEWED (1U << 14) /* its length is too uncertain for a rate */
+#define PMR_STATUS_TEXT_SIZE 96
 
 /* Writes "ok", or words joined by '|', and returns the end, where it puts a zero byte. */
 char *pmr_status_text(char *text, u32 status);
@@ -50,7 +51,7 @@ struct pmr_row {
 
 typedef void pmr_row_taker(void *context, const struct pmr_row *row);
 
-/* One pass through a region. */
+/* One pass through a region; or with tid 0, a stretch in which some calls are missing. */
 struct pmr_call {
 	const char *name;
 	u32 tid;
@@ -121,13 +122,16 @@ struct pmr_total {
 	u64 count; /* the sum of its cells; PMR_EMPTY if all were empty */
 	u32 members; /* the CPUs or boxes that count it */
 	u32 scope; /* enum pmuring_scope of those */
-	u32 failed; /* boxes of its unit that were left out */
-	bool incomplete; /* void records emptied some of its cells */
+	bool incomplete; /* the coverage has a shortfall for it */
+	bool emptied; /* void records emptied some of its cells */
 };
 
 struct pmr_summary {
 	const struct pmr_total *totals; /* nr_counts */
 	const double *metrics; /* over the whole run and all scopes */
+	const bool *incomplete_metrics; /* for each, whether it or an input falls short */
+	const struct pmr_coverage *coverage;
+	bool too_short_for_watts;
 	u64 time_ns; /* that the longest scope's rows cover */
 	/* Of all scopes together. With every_ns or total, as they would be without. */
 	u64 rows; /* full ones */
@@ -153,7 +157,6 @@ struct pmr_summary {
 	u64 markers;
 	u64 markers_lost;
 	u64 marker_read_ns; /* the mean */
-	u64 marker_gap_ns; /* between the closest two of one thread; 0 if unknown */
 };
 
 /* Of the rows so far. Valid until the next call. */

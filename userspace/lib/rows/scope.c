@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "engine.h"
+#include "machine.h"
 
 /* The first are those of enum pmuring_scope. */
 enum level {
@@ -44,7 +45,8 @@ static unsigned int domain_rank(const struct pmr_machine *machine, const struct 
 		for (unsigned int i = 0; i < machine->nr_cpus; i++) {
 			const struct pmuring_cpu *other = &machine->cpus[i];
 
-			if (cpu_socket(other) == cpu_socket(cpu) && other->domain[scope] >= floor)
+			if (cpu_socket(other) == cpu_socket(cpu) && other->domain[scope] >= floor &&
+			    other->domain[scope] != PMURING_NONE)
 				least = min_u64(least, other->domain[scope]);
 		}
 		if (least == NEVER)
@@ -65,27 +67,16 @@ static u32 own_level(const struct pmr_machine *machine, const struct pmuring_cpu
 	return nr > 1 ? scope : PMURING_SCOPE_SOCKET;
 }
 
-static const struct pmuring_cpu *stream_cpu(const struct pmr_machine *machine,
-					    const struct pmuring_stream *info)
-{
-	if (info->scope == PMURING_SCOPE_THREAD)
-		return info->domain < machine->nr_cpus ? &machine->cpus[info->domain] : NULL;
-	for (unsigned int i = 0; i < machine->nr_cpus; i++)
-		if (machine->cpus[i].domain[info->scope] == info->domain)
-			return &machine->cpus[i];
-	return NULL;
-}
-
 static u32 stream_unit(const struct pmr_run *run, const struct pmr_stream *stream)
 {
 	return stream->info.nr_slots ? run->selection.events[stream->slots->event].unit : 0;
 }
 
-static void place_stream(const struct pmr_run *run, struct place *place, u32 per)
+/* Works out the level and the key of a place whose counters have this @scope. */
+static void place_find(const struct pmr_run *run, struct place *place, u32 scope, u32 unit, u32 per)
 {
-	const struct pmr_stream *stream = &run->streams[place->stream];
 	const struct pmuring_cpu *cpu = place->cpu;
-	u32 scope = stream->info.scope, level = per;
+	u32 level = per;
 
 	if (scope <= PMURING_SCOPE_CORE && per == LEVEL_BOX)
 		level = scope;
@@ -97,10 +88,10 @@ static void place_stream(const struct pmr_run *run, struct place *place, u32 per
 	if (level == LEVEL_TYPE) {
 		place->key[1] = cpu->unit;
 	} else if (level == PMURING_SCOPE_THREAD) {
-		place->key[1] = stream->info.domain;
+		place->key[1] = cpu - run->machine.cpus;
 	} else if (level == LEVEL_BOX) {
 		place->key[1] = cpu_socket(cpu);
-		place->key[2] = stream_unit(run, stream);
+		place->key[2] = unit;
 		place->key[3] = place->stream;
 	} else if (level != LEVEL_SYSTEM) {
 		place->key[1] = cpu_socket(cpu);
@@ -232,12 +223,12 @@ static long places_find(struct pmr_rows *rows, struct place *places, u32 per)
 		if (info->kind == PMURING_STREAM_MARKER)
 			continue;
 		place->stream = i;
-		place->cpu = stream_cpu(&run->machine, info);
+		place->cpu = pmr_domain_cpu(&run->machine, info->scope, info->domain);
 		if (!place->cpu)
 			return pmr_fail(
 				rows->error, EBADMSG,
 				"the run's description is damaged: stream %u lies on no CPU", i);
-		place_stream(run, place, per);
+		place_find(run, place, info->scope, stream_unit(run, &run->streams[i]), per);
 		nr_scopes += place->level == LEVEL_BOX ? info->nr_slots : 1;
 		rows->nr_members++;
 	}
@@ -270,22 +261,45 @@ static int group_gather(struct pmr_rows *rows, const struct place *places, unsig
 	return pmr_group_init(rows, group, box_scopes);
 }
 
+/*
+ * A shortfall belongs to the rows that would have summed what is missing. A type of core that
+ * counts nothing has no rows, and nobody would miss them, so it belongs to the other types'.
+ */
+static void shortfall_place(struct pmr_rows *rows, const struct place *places,
+			    const struct pmr_shortfall *shortfall, u32 per)
+{
+	struct place place = { .stream = PMURING_NONE, .cpu = shortfall->cpu };
+	const struct pmr_run *run = rows->run;
+
+	place_find(run, &place, run->machine.units[shortfall->unit].scope, shortfall->unit, per);
+	for (struct group *group = rows->groups; group < rows->groups + rows->nr_groups; group++) {
+		if (!memcmp(places[group->members - rows->members].key, place.key,
+			    sizeof(place.key))) {
+			group->status = PMURING_STATUS_INCOMPLETE;
+			return;
+		}
+	}
+	for (unsigned int i = 0; place.level == LEVEL_TYPE && i < rows->nr_members; i++)
+		if (places[i].level == LEVEL_TYPE)
+			rows->members[i].group->status = PMURING_STATUS_INCOMPLETE;
+}
+
 int pmr_groups_build(struct pmr_rows *rows)
 {
 	unsigned int nr_streams = rows->run->nr_streams;
-	int ret = per_parse(rows);
+	int ret, per = per_parse(rows);
 	struct pmr_scope *scopes;
 	struct place *places;
 	long nr_scopes;
 
-	if (ret < 0)
-		return ret;
+	if (per < 0)
+		return per;
 	places = pmr_rows_alloc(rows, nr_streams, sizeof(*places));
 	rows->members = pmr_rows_alloc(rows, nr_streams, sizeof(*rows->members));
 	rows->groups = pmr_rows_alloc(rows, nr_streams, sizeof(*rows->groups));
 	if (!places || !rows->members || !rows->groups)
 		return pmr_no_memory(rows->error);
-	nr_scopes = places_find(rows, places, ret);
+	nr_scopes = places_find(rows, places, per);
 	if (nr_scopes < 0)
 		return (int)nr_scopes;
 	scopes = pmr_rows_alloc(rows, nr_scopes, sizeof(*scopes));
@@ -299,5 +313,7 @@ int pmr_groups_build(struct pmr_rows *rows)
 			return ret;
 		i += rows->groups[rows->nr_groups - 1].nr_members;
 	}
+	for (unsigned int i = 0; i < rows->coverage.nr_shortfalls; i++)
+		shortfall_place(rows, places, &rows->coverage.shortfalls[i], per);
 	return 0;
 }

@@ -9,12 +9,16 @@ int pmr_summary_init(struct pmr_rows *rows)
 {
 	rows->totals = pmr_rows_alloc(rows, rows->nr_columns, sizeof(*rows->totals));
 	rows->total_metrics = pmr_metrics_new(rows, 1);
+	rows->incomplete_metrics = pmr_rows_alloc(rows, rows->layout.nr_metrics, sizeof(bool));
 	rows->cpu_tallies = pmr_rows_alloc(rows, rows->run->machine.nr_cpus,
 					   sizeof(*rows->cpu_tallies));
-	if (!rows->totals || !rows->total_metrics || !rows->cpu_tallies)
+	if (!rows->totals || !rows->total_metrics || !rows->incomplete_metrics ||
+	    !rows->cpu_tallies)
 		return pmr_no_memory(rows->error);
 	rows->summary.totals = rows->totals;
 	rows->summary.metrics = rows->total_metrics;
+	rows->summary.incomplete_metrics = rows->incomplete_metrics;
+	rows->summary.coverage = &rows->coverage;
 	return pmr_gauges_build(rows, &rows->total_gauges, rows->members, rows->nr_members,
 				ALL_SCOPES);
 }
@@ -22,10 +26,16 @@ int pmr_summary_init(struct pmr_rows *rows)
 /* Adds a member to the totals, and lets its taps speak for the whole run. */
 static void member_total(struct pmr_rows *rows, struct member *member)
 {
-	u64 time_ns = member->group->closed_ns - member->group->origin_ns;
+	const struct group *group = member->group;
+	u64 end_ns = member->touched ? member->closed_ns : pmr_due_ns(rows, group->closed_tick);
+	u64 time_ns = end_ns - min_u64(end_ns, member->origin_ns);
+	u64 doubt_ns = pmr_doubt_ns(member, member->origin_read_ns, member->closed_read_ns);
+	double scale = pmr_too_short(time_ns, doubt_ns) ? NAN : NSEC_PER_SEC / (double)time_ns;
 
-	rows->summary.time_ns = max_u64(rows->summary.time_ns, time_ns);
-	member->absent = !time_ns;
+	member->absent = !member->counted;
+	if (member->absent)
+		return;
+	rows->summary.time_ns = max_u64(rows->summary.time_ns, group->closed_ns - group->origin_ns);
 	for (struct tap *tap = member->taps; tap < member->taps + member->nr_taps; tap++) {
 		const struct column *column = &rows->columns[tap->column];
 		struct pmr_total *total = &rows->totals[column->cell];
@@ -34,10 +44,12 @@ static void member_total(struct pmr_rows *rows, struct member *member)
 		total->members += tap->weight;
 		if (column->shown)
 			total->count += tap->count;
-		tap->rate = time_ns ? (double)tap->count * NSEC_PER_SEC / (double)time_ns : NAN;
-		if (tap->meter)
+		tap->rate = (double)tap->count * scale;
+		if (tap->meter) {
 			tap->rate = pmr_meter_mean(tap->meter, tap->count, time_ns);
-		if (column->incomplete) {
+			rows->summary.too_short_for_watts |= isnan(tap->rate);
+		}
+		if (column->emptied) {
 			tap->count = PMR_EMPTY;
 			tap->rate = NAN;
 		}
@@ -52,13 +64,13 @@ static void summary_totals(struct pmr_rows *rows)
 		rows->totals[column->cell] = (struct pmr_total){
 			.count = column->shown ? 0 : PMR_EMPTY,
 			.scope = column->scope,
-			.failed = column->failed,
-			.incomplete = column->incomplete,
+			.emptied = column->emptied,
 		};
 	}
+	rows->summary.too_short_for_watts = false;
 	for (unsigned int i = 0; i < rows->nr_members; i++)
 		member_total(rows, &rows->members[i]);
-	pmr_gauges_read(rows, &rows->total_gauges, NULL, rows->summary.time_ns,
+	pmr_gauges_read(rows, &rows->total_gauges, NULL, (double)rows->summary.time_ns,
 			rows->total_metrics);
 
 	/* Rows may follow, and the taps of a sleeper are taken to say zero. */
@@ -70,6 +82,37 @@ static void summary_totals(struct pmr_rows *rows)
 			member->taps[j].count = 0;
 			member->taps[j].rate = 0;
 		}
+	}
+}
+
+static bool recipe_falls_short(const struct pmr_rows *rows, const struct recipe *recipe,
+			       const struct pmr_shortfall *shortfall)
+{
+	if (shortfall->metric)
+		return !strcmp(shortfall->metric, rows->layout.metrics[recipe->metric]);
+	if (shortfall->cause == PMR_SHORT_CORE_TYPE && recipe->unit != PMURING_NONE)
+		return false;
+	for (unsigned int i = 0; i < recipe->nr_inputs; i++)
+		if (recipe->inputs[i] == shortfall->column)
+			return true;
+	return false;
+}
+
+static void summary_coverage(struct pmr_rows *rows)
+{
+	for (struct member *member = rows->members; member < rows->members + rows->nr_members;
+	     member++)
+		if (member->incomplete && !member->accounted)
+			member->accounted = !pmr_coverage_add_stream(&rows->coverage,
+								     member->stream);
+	for (unsigned int i = 0; i < rows->coverage.nr_shortfalls; i++) {
+		const struct pmr_shortfall *shortfall = &rows->coverage.shortfalls[i];
+
+		if (!shortfall->metric)
+			rows->totals[rows->columns[shortfall->column].cell].incomplete = true;
+		for (unsigned int j = 0; j < rows->nr_recipes; j++)
+			rows->incomplete_metrics[rows->recipes[j].metric] |=
+				recipe_falls_short(rows, &rows->recipes[j], shortfall);
 	}
 }
 
@@ -144,6 +187,7 @@ const struct pmr_summary *pmr_rows_summary(struct pmr_rows *rows)
 	for (unsigned int i = 0; i < rows->nr_groups; i++)
 		pmr_group_settle(rows, &rows->groups[i]);
 	summary_totals(rows);
+	summary_coverage(rows);
 	summary->samples = 0;
 	for (unsigned int i = 0; i < LATE_BUCKETS; i++)
 		summary->samples += rows->late[i];
