@@ -17,6 +17,16 @@ record_start() {
 	done
 }
 
+# sample FLAGS runs stat, and writes rows.csv.
+sample() {
+	pmuring stat -o rows.csv "$@" >/dev/null 2>log
+}
+
+# The module looks for CPUs and boxes anew.
+reload() {
+	rmmod pmuring && insmod "$PMURING_KO"
+}
+
 # rows CAPTURE [FLAGS] writes rows.csv.
 rows() {
 	pmuring report "$@" -o rows.csv 2>log

@@ -66,6 +66,25 @@ record -I 100us -e instructions:u --keep-last 5ms -o idle.pmr -- sleep 0.25
 rows idle.pmr
 timed check_near "a window is no longer for a command that slept through its start" "$(sum dt_ns)" 5050000 60000
 
+for ms in 170 0; do
+	record -e instructions:u --keep-last 50ms -o sudden$ms.pmr -- subject sudden $ms
+	rows sudden$ms.pmr
+	check_near "a window holds the work just before a trigger at $((ms + 10)) ms" \
+		"$(sum instructions:u)" 10200000 200000
+	timed check_near "and ends there" "$(cells time_ns | tail -1)" $(((ms + 13) * 1000000)) 3000000
+done
+
+record -I 1ms -e instructions:u --keep-last 50ms -o far.pmr -- subject twice 300
+rows far.2.pmr --regions
+check_eq "markers that were lost before a window are not its loss" \
+	"$(cells calls) $(cells status | grep -c lost) $(grep -c 'lost,' log)" "1 0 0"
+record -I 1ms -e instructions:u --keep-last 1s -o near.pmr -- subject twice 300
+check_eq "record counts them for the windows that reach back to them" \
+	"$(sed -n 's/.*wrote \(.*\.pmr\):.*/\1/p; s/.*earlier window was written: //p' log | xargs)" \
+	"near.pmr near.2.pmr 10 near.3.pmr 10"
+rows near.2.pmr --regions
+check_match "and so does report" "$(cells calls) $(cells status)" '^1 lost'
+
 record -I 1ms -e instructions:u --keep-last 10s -o many.pmr -- subject many 70000
 check_match "record says that markers were overwritten" "$(<log)" "all markers only from ([0-9]+ns)"
 from=${BASH_REMATCH[1]}

@@ -111,7 +111,6 @@ def test_bad_requests_get_one_line_and_leave_the_old_picture():
         file.write("old")
     bare = {**os.environ, "PATH": os.path.dirname(shutil.which("pmuring"))}
     for words, env, phrase in (
-        (["-o", "old.gif"], None, ".png"),
         (["-o", "old.png", "-e", "stores"], None, "cycles, loads"),
         (["-o", "old.png", "--from", "1h"], None, "no rows"),
         (["-o", "old.png"], bare, "install"),

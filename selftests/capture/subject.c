@@ -4,15 +4,21 @@
  *
  *	marked		regions of known length, some nested
  *	many		N regions with nothing in between
+ *	touring		N such regions on each CPU in turn
+ *	team		a thread on each CPU, all in one region at once for N million instructions
+ *	sudden		sleeps N ms, runs 10 million instructions and asks for the window
+ *	twice		asks for the window, marks while that is written, and asks again after N ms
  *	moving		a region that ends on another CPU
  *	family		threads and processes that move from CPU to CPU
  *	awaiting	the same, once a byte has come on standard input
  *	noisy		spins on CPU N
  *	stalling	spins N ms, stalls for 200 us, spins 20 ms and asks for the window
+ *	overdue		spins 12 ms, with two stalls of 900 us of which one at least is across a tick
  *	phases		computes, sleeps and calls the kernel in turns, for a picture
  */
 #include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -58,6 +64,60 @@ static void many(long count)
 {
 	while (count--)
 		region("many", 1);
+}
+
+static void touring(long count)
+{
+	for (long cpu = 0; cpu < sysconf(_SC_NPROCESSORS_ONLN); cpu++) {
+		move(cpu);
+		many(count);
+	}
+}
+
+static pthread_barrier_t team_barrier;
+static long team_millions;
+
+static void *team_member(void *cpu)
+{
+	move((long)cpu);
+	pthread_barrier_wait(&team_barrier);
+	region("team", team_millions * MILLION);
+	return NULL;
+}
+
+static void team(long millions)
+{
+	long cpus = sysconf(_SC_NPROCESSORS_ONLN);
+	pthread_t threads[cpus];
+
+	team_millions = millions;
+	pthread_barrier_init(&team_barrier, NULL, cpus);
+	for (long cpu = 0; cpu < cpus; cpu++)
+		if (pthread_create(&threads[cpu], NULL, team_member, (void *)cpu))
+			abort();
+	for (long cpu = 0; cpu < cpus; cpu++)
+		pthread_join(threads[cpu], NULL);
+}
+
+static void sudden(long ms)
+{
+	usleep(ms * 1000);
+	workload_loop(10UL * MILLION);
+	pmuring_trigger();
+	usleep(30000);
+}
+
+static void twice(long ms)
+{
+	/* The reader cannot thaw the rings before the markers are set. */
+	kill(getppid(), SIGSTOP);
+	pmuring_trigger();
+	many(5);
+	kill(getppid(), SIGCONT);
+	usleep(ms * 1000);
+	many(1);
+	pmuring_trigger();
+	usleep(30000);
 }
 
 static void moving(long unused)
@@ -138,6 +198,15 @@ static void stalling(long ms)
 	usleep(100000);
 }
 
+static void overdue(long unused)
+{
+	for (int i = 0; i < 2; i++) {
+		spin(4600);
+		pmuvm("stall %d 900000", sched_getcpu());
+	}
+	spin(1000);
+}
+
 static void phases(long unused)
 {
 	for (int i = 0; i < 6; i++) {
@@ -160,7 +229,9 @@ int main(int argc, char **argv)
 	} programs[] = {
 		{ "marked", marked },	  { "moving", moving }, { "family", family },
 		{ "awaiting", awaiting }, { "noisy", noisy },	{ "stalling", stalling },
-		{ "phases", phases },	  { "many", many },
+		{ "phases", phases },	  { "many", many },	{ "touring", touring },
+		{ "team", team },	  { "sudden", sudden }, { "twice", twice },
+		{ "overdue", overdue },
 	};
 
 	for (size_t i = 0; argc > 1 && i < sizeof(programs) / sizeof(*programs); i++) {

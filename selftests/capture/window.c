@@ -6,7 +6,7 @@
  */
 #include "../rows/synth.h"
 #include "kselftest_harness.h"
-#include "ring.h"
+#include "window.h"
 
 #define CPUS 2
 #define LANE CPUS

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* pmuring plot: a capture in, a picture out, drawn by gnuplot. */
+#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
@@ -36,10 +37,7 @@ static int canvas_choose(struct canvas *canvas, const char *path, struct pmr_err
 			canvas->width = MAX(size.ws_col - 1, MIN_TEXT_WIDTH);
 		return 0;
 	}
-	return pmr_fail(
-		error, EINVAL,
-		"%s names no kind of picture; end it in .png, .svg or .txt, or leave -o out for the terminal",
-		path);
+	return pmr_fail(error, EINVAL, "%s names no kind of picture", path);
 }
 
 static int column_refuse(const struct pmr_layout *layout, const char *text, struct pmr_error *error)
@@ -236,6 +234,9 @@ int cmd_plot(const struct options *options)
 	struct input input;
 	int err = input_open(&input, options, &error);
 
+	/* If its parent ignored SIGCHLD, gnuplot's status would be lost. */
+	signal(SIGCHLD, SIG_DFL);
+	signal(SIGXFSZ, SIG_IGN);
 	err = err ?: pmr_rows_open(&rows, input.source, &config, &error);
 	if (!err) {
 		err = plot_rows(&input, rows, options, &error);

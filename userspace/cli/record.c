@@ -154,11 +154,6 @@ static int record_run(struct recorder *recorder, struct pmr_error *error)
 	int err = session_open(&recorder->session, options, flags, error);
 
 	err = err ?: record_file_open(&recorder->file, path, options->force, error);
-	if (!err && options->keep_last_ns && recorder->file.stream)
-		err = pmr_fail(
-			error, EINVAL,
-			"--keep-last writes a file for each window, and %s is none; give -o a file's name",
-			path);
 	err = err ?: session_start(recorder->session, error);
 	err = err ?: record_file_begin(&recorder->file, error);
 	if (err)

@@ -23,7 +23,6 @@ static int stream_open(struct record_file *file, int descriptor, struct pmr_erro
 {
 	struct stat status;
 
-	file->stream = true;
 	file->fd = descriptor >= 0 ? fcntl(descriptor, F_DUPFD_CLOEXEC, 0) :
 				     open(file->path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
 	if (file->fd < 0 || fstat(file->fd, &status))

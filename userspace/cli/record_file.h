@@ -8,7 +8,6 @@
 struct record_file {
 	char *path;
 	int fd; /* -1 while an old file awaits record_file_begin() */
-	bool stream; /* a pipe, a device or an inherited descriptor */
 	bool created;
 	bool begun;
 };

@@ -8,11 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "libpmuring.h"
 #include "marker.h"
+#include "pidfd.h"
 
 #define FD_OFF (-1)
 #define FD_UNKNOWN (-2)
@@ -48,10 +48,10 @@ static int marker_find(void)
 		return inherited;
 	if (!is_marker(pid, original))
 		return FD_OFF;
-	tool = (int)syscall(SYS_pidfd_open, (pid_t)strtol(pid, NULL, 10), 0);
+	tool = pmr_pidfd_open((pid_t)strtol(pid, NULL, 10));
 	if (tool < 0)
 		return FD_OFF;
-	copy = (int)syscall(SYS_pidfd_getfd, tool, original, 0);
+	copy = pmr_pidfd_getfd(tool, original);
 	close(tool);
 	if (copy < 0)
 		return FD_OFF;

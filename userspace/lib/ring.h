@@ -64,7 +64,4 @@ static inline void pmr_ring_consume(struct pmr_ring *ring, size_t count)
 void pmr_rings_size(struct pmuring_config *config, const struct pmr_run *run, unsigned int nr_cpus,
 		    u64 keep_last_ns, u64 latency_ns, u64 budget_bytes);
 
-/* Moves the positions in rings that overwrite to the last @keep_ns. They are frozen or stopped. */
-void pmr_rings_window(struct pmr_ring *rings, struct pmr_run *run, u64 keep_ns, bool frozen);
-
 #endif /* PMURING_RING_H */

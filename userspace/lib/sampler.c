@@ -404,44 +404,14 @@ int pmr_sampler_start(struct pmr_sampler *sampler, struct pmr_error *error)
 	return ret;
 }
 
-/* A flight recorder drops markers only while it is frozen. */
-struct pmr_thaw {
-	u64 time_ns;
-	u64 markers_lost; /* since the run began */
-};
-
 static int window_thaw(struct pmr_sampler *sampler, struct pmr_error *error)
 {
-	struct pmr_thaw *thaws = reallocarray(sampler->thaws, sampler->nr_thaws + 1,
-					      sizeof(*thaws));
 	struct pmuring_status status = {};
 
-	if (!thaws)
-		return pmr_no_memory(error);
-	sampler->thaws = thaws;
 	if (ioctl(sampler->device, PMURING_IOC_THAW))
 		return pmr_fail(error, errno, "cannot resume the flight recorder: %m");
 	ioctl(sampler->device, PMURING_IOC_GET_STATUS, &status);
-	thaws[sampler->nr_thaws++] = (struct pmr_thaw){ pmr_now_ns(), status.markers_lost };
-	return 0;
-}
-
-/* The markers that were dropped in the freezes that the window reaches back to. */
-static u64 window_markers_lost(struct pmr_sampler *sampler)
-{
-	u64 begin_ns = sampler->run.t0_ns + sampler->run.from_ns, before = 0;
-	struct pmr_thaw *thaws = sampler->thaws;
-	unsigned int past = 0;
-
-	if (!sampler->nr_thaws)
-		return 0;
-	for (; past < sampler->nr_thaws && thaws[past].time_ns < begin_ns; past++)
-		before = thaws[past].markers_lost;
-	/* Of those that lie before it, later windows need only the last. */
-	past -= !!past;
-	sampler->nr_thaws -= past;
-	memmove(thaws, thaws + past, sampler->nr_thaws * sizeof(*thaws));
-	return thaws[sampler->nr_thaws - 1].markers_lost - before;
+	return pmr_thaws_add(&sampler->thaws, pmr_now_ns(), status.markers_lost, error);
 }
 
 /* Completes the run's description, now that the rings stand still. */
@@ -456,7 +426,7 @@ static void run_conclude(struct pmr_sampler *sampler)
 	if (!sampler->keep_last_ns)
 		return;
 	pmr_rings_window(sampler->rings, run, sampler->keep_last_ns, status.frozen);
-	run->markers_lost = window_markers_lost(sampler);
+	run->markers_lost = pmr_thaws_markers_lost(&sampler->thaws, run->t0_ns + run->from_ns);
 }
 
 int pmr_sampler_stop(struct pmr_sampler *sampler, struct pmr_error *error)
@@ -538,7 +508,7 @@ void pmr_sampler_close(struct pmr_sampler *sampler)
 			close(fds[i]);
 	if (sampler->passes)
 		pmr_passes_free(sampler->passes);
-	free(sampler->thaws);
+	free(sampler->thaws.list);
 	free(sampler->rings);
 	pmr_run_free(&sampler->run);
 }

@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-#include "ring.h"
+#include "window.h"
 
 #define PMR_DEFAULT_INTERVAL_NS 100000000ULL
 
@@ -49,8 +49,7 @@ struct pmr_sampler {
 	u64 heeded_ns;
 	u64 clock_step_ns; /* the wall clock's steps up to this one are known, or of no concern */
 	u64 clock_read_ns; /* when the module was last asked for more */
-	struct pmr_thaw *thaws; /* of a flight recorder, as far back as a window can reach */
-	unsigned int nr_thaws;
+	struct pmr_thaws thaws;
 	int process;
 	bool pause_watchdog;
 	bool started;
