@@ -49,7 +49,9 @@ static int reading_take(const struct pmr_sampler *sampler, struct reading *readi
 		const struct pmuring_record *last = pmr_ring_record(ring, pmr_ring_head(ring) - 1);
 		struct pmuring_stream info = stream->info;
 
-		if (!info.nr_slots || !pmr_ring_head(ring))
+		/* A CPU that is offline has a stream too. */
+		if (!info.nr_slots || !pmr_ring_head(ring) ||
+		    (last->status & PMURING_STATUS_PAUSED))
 			continue;
 		if (last->status & PMURING_STATUS_VOID)
 			return pmr_fail(
