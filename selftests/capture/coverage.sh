@@ -73,16 +73,16 @@ done
 pmuvm uncore ones imc:0:1
 reload
 record -a -I 10ms --duration 30ms -e cycles -M membw -o failed.pmr
-check_match "record names a box that failed" "$(<log)" 'incomplete: socket0.imc1 failed'
+check_match "record names a box that failed" "$(<log)" 'incomplete: imc .* failed its probe: socket0.imc1'
 for format in table csv jsonl perfetto; do
 	pmuring report failed.pmr --format $format >out 2>log
 	check_eq "every row of a $format report is incomplete" "$? $(grep -c incomplete out)" "0 3"
 done
-check_match "its summary names the box" "$(<log)" 'incomplete: socket0.imc1 failed'
+check_match "its summary names the box" "$(<log)" 'incomplete: imc .* failed its probe: socket0.imc1'
 rows failed.pmr -A
 check_eq "only that socket's rows lack it" "$(cells scope incomplete | sort -u)" socket0
 pmuring plot failed.pmr >out 2>log
-check_match "a plot shows it and names it" "$(cat out log)" 'I incomplete.*socket0.imc1 failed'
+check_match "a plot shows it and names it" "$(cat out log)" 'I incomplete.*failed its probe: socket0.imc1'
 sample -a --duration 10ms -e uncore_imc_0/cas_count_read/
 check_eq "an event on another box lacks nothing" "$(statuses incomplete)" ""
 finish

@@ -69,7 +69,7 @@ timed check_near "a window is no longer for a command that slept through its sta
 for ms in 170 0; do
 	record -e instructions:u --keep-last 50ms -o sudden$ms.pmr -- subject sudden $ms
 	rows sudden$ms.pmr
-	check_near "a window holds the work just before a trigger at $((ms + 10)) ms" \
+	timed check_near "a window holds the work just before a trigger at $((ms + 10)) ms" \
 		"$(sum instructions:u)" 10200000 200000
 	timed check_near "and ends there" "$(cells time_ns | tail -1)" $(((ms + 13) * 1000000)) 3000000
 done

@@ -394,7 +394,7 @@ TEST(a_socket_hands_its_uncore_on_and_pauses_with_its_last_cpu)
 	EXPECT_TRUE(rig_left_nothing(before));
 }
 
-TEST(a_task_that_is_on_a_new_cpu_at_the_start_voids_the_run)
+TEST(a_cpu_that_returns_before_the_start_counts_a_task)
 {
 	pin(0);
 	set_online(1, false);
@@ -408,12 +408,14 @@ TEST(a_task_that_is_on_a_new_cpu_at_the_start_voids_the_run)
 	ASSERT_EQ(0, sched_setaffinity((pid_t)rig.config.pid, 8, (cpu_set_t *)&(__u64){ 2 }));
 	usleep(1000);
 	ASSERT_EQ(0, rig_start(&rig));
+	usleep(5000);
 	rig_stop(&rig);
 	kill((pid_t)rig.config.pid, SIGKILL);
-	EXPECT_EQ(PMURING_STATUS_GAP, rig.streams[0].status);
+	EXPECT_EQ(0, rig.streams[0].status | rig.streams[1].status);
+	EXPECT_LT(100000, rig.streams[1].total[0]);
 }
 
-TEST(a_task_that_strays_to_a_new_cpu_voids_the_rest)
+TEST(so_does_one_that_returns_during_the_run)
 {
 	pin(0);
 	set_online(1, false);
@@ -424,7 +426,9 @@ TEST(a_task_that_strays_to_a_new_cpu_voids_the_rest)
 	set_online(1, true);
 	loop_on(1);
 	rig_stop(&rig);
-	EXPECT_EQ(PMURING_STATUS_GAP, rig.streams[0].status);
+	EXPECT_EQ(0, rig.streams[0].status);
+	EXPECT_EQ(PMURING_STATUS_PAUSED, rig.streams[1].status);
+	EXPECT_LE((__u64)PASSES * WORKLOAD_PASS, rig.streams[1].total[0]);
 }
 
 TEST_HARNESS_MAIN

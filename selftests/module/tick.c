@@ -75,7 +75,9 @@ TEST(a_duration_gives_exactly_its_ticks)
 		EXPECT_LE(pmuvm_timed() ? 500 : 100, stream[i].samples);
 		EXPECT_EQ(0, stream[i].lost);
 		EXPECT_EQ(500, stream[i].tick);
-		EXPECT_LT(0, rig_record(&stream[i], stream[i].tail - 1)->read_ns);
+		/* STOP repeats the last sample. */
+		EXPECT_EQ(rig_record(&stream[i], stream[i].tail - 2)->time_ns,
+			  rig_record(&stream[i], stream[i].tail - 1)->time_ns);
 	}
 	EXPECT_EQ(0, rig_info(rig.fd).reservations);
 }

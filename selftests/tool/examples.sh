@@ -12,7 +12,7 @@ done
 
 "$BUILD"/examples/library >out
 check_eq "library" "$? $(grep -cE '^tick [0-9]+ .* cycles=[1-9].* instructions=[1-9].* ipc=[0-9]' out)" \
-	"0 11"
+	"0 10"
 refused "library, with a bad event" 1 "^[^p].*cycles" "$BUILD"/examples/library cycels
 
 pmuring stat --regions -e instructions:u -o out.csv -- "$BUILD"/examples/markers >out 2>err

@@ -12,7 +12,7 @@ pmuvm uncore deaf imc:0:1
 insmod "$PMURING_KO"
 pmuring stat -a -e cas_count_read -o out.csv -- true 2>err
 check_match "a box that fails its probe" "$(<err)" \
-	"note: imc totals cover [0-9] of [0-9] boxes; these failed their probe: socket0.imc1"$'\n'
+	"note: incomplete: imc totals cover [0-9] of [0-9] boxes; one that failed its probe: socket0.imc1"$'\n'
 pmuring stat -a -e tsc -o out.csv -- true 2>err
 check_eq "neither is named in a run that does not use it" "$(grep note: err)" ""
 pmuring doctor >out

@@ -54,5 +54,6 @@ done
 
 pmuvm uncore remove imc
 reload
-check_refused "with no channel left, bandwidth is refused and not 0" "cas_count_read: .*imc" -M membw
+check_refused "with no channel left, bandwidth is refused and not 0" \
+	"every imc box failed its probe" -M membw
 finish

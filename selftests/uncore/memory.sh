@@ -31,6 +31,9 @@ device=/sys/bus/pci/devices/0000:00:1c.0
 check_eq "a CXL device whose memory is off is none" "$(<$device/class) $(flagged)" "0x050210 "
 pmuvm uncore cxl all 1
 check_eq "once it is on, the channels do not see all traffic" "$(flagged)" $unit
+sample -a --total --duration 10ms -M membw
+check_match "so their bandwidth is incomplete" "$(rows '{ print cell("status") }') $notes" \
+	"^incomplete .*$unit does not see this machine's HBM or CXL memory"
 echo 1 >$device/remove
 check_eq "until it is unplugged" "$(flagged)" ""
 finish

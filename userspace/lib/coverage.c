@@ -305,18 +305,15 @@ static void shortfall_text(const struct pmr_run *run, const struct pmr_shortfall
 {
 	const struct pmuring_unit *unit = &run->machine.units[shortfall->unit];
 	const size_t size = TEXT_SIZE;
-	char box[PMR_BOX_NAME_SIZE];
+	char box[PMR_BOX_NAME_SIZE] = "not recorded";
 
 	switch (shortfall->cause) {
 	case PMR_SHORT_FAILED_BOX:
-		if (shortfall->box == PMURING_NONE)
-			snprintf(text, size, "%u of the %u boxes of %s failed their probe",
-				 unit->nr_failed, unit->nr_failed + unit->nr_boxes, unit->name);
-		else
-			snprintf(text, size, "%s failed its probe, and is left out",
-				 pmr_box_name(&run->machine, shortfall->unit,
-					      shortfall->cpu->domain[unit->scope], shortfall->box,
-					      box));
+		if (shortfall->box != PMURING_NONE)
+			pmr_box_name(&run->machine, shortfall->unit,
+				     shortfall->cpu->domain[unit->scope], shortfall->box, box);
+		snprintf(text, size, "%s totals cover %u of %u boxes; one that failed its probe: %s",
+			 unit->name, unit->nr_boxes, unit->nr_boxes + unit->nr_failed, box);
 		break;
 	case PMR_SHORT_OFFLINE_SOCKET:
 		snprintf(text, size,

@@ -78,6 +78,12 @@ static void event_cause_print(FILE *stream, const struct pmr_machine *machine,
 
 	switch (rules ? why->reason : PMURING_REASON_NO_UNIT) {
 	case PMURING_REASON_NO_UNIT:
+		if (rules && machine->units[event->unit].nr_failed &&
+		    !machine->units[event->unit].nr_boxes) {
+			fprintf(stream, "every %s box failed its probe: 'pmuring doctor' names them",
+				rules->name);
+			break;
+		}
 		fprintf(stream,
 			"none of the chosen CPUs has its unit%s%s: choose others with -C, or drop it",
 			rules ? ", " : "", rules ? rules->name : "");

@@ -252,6 +252,31 @@ int pmr_group_init(struct pmr_rows *rows, struct group *group, const u32 *box_sc
 	return ret;
 }
 
+/* Every CPU sees each SMI, so a sum over CPUs must not pass for the number of SMIs. */
+static int smi_columns_name(struct pmr_rows *rows)
+{
+	static const char suffix[] = "_cpu_sum";
+	const struct pmr_selection *selection = &rows->run->selection;
+
+	for (unsigned int i = 0; i < selection->nr_events; i++) {
+		const struct pmuring_event *event = &selection->events[i];
+		const struct pmuring_unit *unit = &rows->run->machine.units[event->unit];
+		u32 cell = rows->columns[selection->event_column[i]].cell;
+		struct pmr_count *count = &rows->counts[cell];
+		char *name;
+
+		if (strncmp(unit->name, pmr_msr_rules.name, sizeof(unit->name)) ||
+		    event->config != PMR_SOURCE_SMI || count->members < 2)
+			continue;
+		name = pmr_rows_alloc(rows, strlen(count->name) + sizeof(suffix), 1);
+		if (!name)
+			return pmr_no_memory(rows->error);
+		strcpy(stpcpy(name, count->name), suffix);
+		count->name = name;
+	}
+	return 0;
+}
+
 int pmr_rows_open(struct pmr_rows **result, struct pmr_source *source,
 		  const struct pmr_rows_config *config, struct pmr_error *error)
 {
@@ -274,7 +299,8 @@ int pmr_rows_open(struct pmr_rows **result, struct pmr_source *source,
 
 	ret = range_init(rows) ?: columns_init(rows) ?: recipes_init(rows);
 	ret = ret ?: pmr_coverage_init(&rows->coverage, rows->run, error);
-	ret = ret ?: pmr_groups_build(rows) ?: pmr_summary_init(rows) ?: pmr_markers_open(rows);
+	ret = ret ?: pmr_groups_build(rows) ?: smi_columns_name(rows);
+	ret = ret ?: pmr_summary_init(rows) ?: pmr_markers_open(rows);
 	if (ret) {
 		pmr_rows_close(rows);
 		return ret;
