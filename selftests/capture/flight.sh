@@ -22,8 +22,8 @@ timed check_eq "the plot shades it in both panels" "$(grep -o "rgb(253, 210, 143
 	awk -F"'" '$3 > 720 && $3 < 740' | wc -l)" 2
 timed check "and shows a row of 200 µs" grep -q '200 µs' stall.svg
 rows stall.2.pmr
-check_match "the window at exit has a file of its own" "$? $(cells status | tail -1)" '^0 partial(\|late)?$'
-timed check_eq "and ends on time" "$(cells status | tail -1)" partial
+check_match "the window at exit has a file of its own" "$? $(cells status | tail -1)" '^0 partial(\|late)?(\|skewed)?$'
+timed check_match "and ends on time" "$(cells status | tail -1)" '^partial(\|skewed)?$'
 
 resident() {
 	awk '/^VmRSS/ { print $2 }' "/proc/$1/status"

@@ -400,9 +400,8 @@ TEST(windows_that_begin_anywhere_give_the_last_rows_and_no_other)
 			unsigned int offset = world.want[scope].nr - got->nr;
 
 			/* A window that opens on a tick that closed no row has its own first row. */
-			if (got->nr &&
-			    (got->rows[0].skipped ||
-			     got->rows[0].dt_ns != world.want[scope].rows[offset].dt_ns))
+			if (got->nr && (got->rows[0].skipped ||
+					got->rows[0].dt_ns != world.want[scope].rows[offset].dt_ns))
 				world.want[scope].rows[offset] = got->rows[0];
 			ASSERT_TRUE(sheet_matches(&world, scope, offset)) TH_LOG("seed %llu", seed);
 			rows += got->nr;

@@ -8,6 +8,8 @@
 [ "$PMUVM_MACHINE" = zen4 ] && counter=0xc0010201 overflows=0xc0000300 || counter=0x309 overflows=0x38e
 # The watchdog would load its own counter again.
 echo 0 >$WATCHDOG
+# The first run has the kernel zero the counters that perf left dirty, which would undo a preset.
+pmuring stat -e cycles -o out.csv -- true 2>err
 
 # On Intel, instructions take a fixed counter, and branches, a fifth as many, a general one.
 exact() {

@@ -312,7 +312,8 @@ static void shortfall_text(const struct pmr_run *run, const struct pmr_shortfall
 		if (shortfall->box != PMURING_NONE)
 			pmr_box_name(&run->machine, shortfall->unit,
 				     shortfall->cpu->domain[unit->scope], shortfall->box, box);
-		snprintf(text, size, "%s totals cover %u of %u boxes; one that failed its probe: %s",
+		snprintf(text, size,
+			 "%s totals cover %u of %u boxes; one that failed its probe: %s",
 			 unit->name, unit->nr_boxes, unit->nr_boxes + unit->nr_failed, box);
 		break;
 	case PMR_SHORT_OFFLINE_SOCKET:

@@ -16,9 +16,8 @@ struct msr_range {
 struct uncore_state uncore;
 
 static const struct uncore_machine *const machines[] = {
-	&uncore_snbep, &uncore_hsx, &uncore_skx,  &uncore_icx,	&uncore_spr,
-	&uncore_skl,   &uncore_adl, &uncore_zen2, &uncore_zen4, &uncore_rembrandt,
-	&uncore_halo,
+	&uncore_snbep, &uncore_hsx,  &uncore_skx,  &uncore_icx,	      &uncore_spr,  &uncore_skl,
+	&uncore_adl,   &uncore_zen2, &uncore_zen4, &uncore_rembrandt, &uncore_halo,
 };
 
 /* Where any generation keeps uncore or energy registers. The ones that this one lacks fault. */

@@ -80,7 +80,8 @@ static void event_cause_print(FILE *stream, const struct pmr_machine *machine,
 	case PMURING_REASON_NO_UNIT:
 		if (rules && machine->units[event->unit].nr_failed &&
 		    !machine->units[event->unit].nr_boxes) {
-			fprintf(stream, "every %s box failed its probe: 'pmuring doctor' names them",
+			fprintf(stream,
+				"every %s box failed its probe: 'pmuring doctor' names them",
 				rules->name);
 			break;
 		}
