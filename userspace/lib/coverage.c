@@ -265,7 +265,7 @@ static int core_types_check(struct pmr_coverage *coverage, const bool *wanted)
 int pmr_coverage_init(struct pmr_coverage *coverage, const struct pmr_run *run,
 		      struct pmr_error *error)
 {
-	bool wanted[PMURING_MAX_EVENTS];
+	bool wanted[PMURING_MAX_EVENTS] = {};
 	int err = columns_wanted(run, wanted, error);
 
 	*coverage = (struct pmr_coverage){ .run = run };

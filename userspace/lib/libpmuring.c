@@ -13,9 +13,8 @@
 	 PMURING_TOTAL)
 
 // NOLINTBEGIN(misc-redundant-expression)
-_Static_assert(PMURING_ROW_LATE == PMR_STATUS_LATE && PMURING_ROW_LOST == PMR_STATUS_LOST &&
-		       PMURING_ROW_PARTIAL == PMR_STATUS_PARTIAL &&
-		       PMURING_ROW_SKEWED == PMR_STATUS_SKEWED,
+#define SAME_BIT(word) (PMURING_ROW_##word == PMR_STATUS_##word)
+_Static_assert(SAME_BIT(LATE) && SAME_BIT(LOST) && SAME_BIT(PARTIAL) && SAME_BIT(SKEWED),
 	       "a row's status is passed on as it is");
 // NOLINTEND(misc-redundant-expression)
 

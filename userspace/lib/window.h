@@ -9,11 +9,13 @@
 void pmr_rings_window(struct pmr_ring *rings, struct pmr_run *run, u64 keep_ns, bool frozen);
 
 /* Rings that overwrite drop markers only while they are frozen, so each thaw ends a loss. */
+struct pmr_thaw {
+	u64 time_ns;
+	u64 markers_lost; /* since the run began */
+};
+
 struct pmr_thaws {
-	struct pmr_thaw {
-		u64 time_ns;
-		u64 markers_lost; /* since the run began */
-	} * list; /* from malloc() */
+	struct pmr_thaw *list; /* from malloc() */
 	unsigned int nr;
 };
 
