@@ -196,6 +196,7 @@ void pmr_stream_pause(struct pmr_stream *stream)
 		return;
 	pmr_stream_drain(stream);
 	pmr_stream_end(stream, PMURING_RECORD_PAUSE, PMR_PHASE_PAUSED);
+	stream->pause_owed = stream->ring.frozen;
 }
 
 void pmr_stream_stop(struct pmr_stream *stream)
@@ -228,6 +229,11 @@ void pmr_stream_freeze(struct pmr_stream *stream, bool frozen)
 		pmr_stream_close_window(stream);
 	pmr_ring_freeze(&stream->ring, frozen);
 	pmr_ring_freeze(&stream->markers, frozen);
-	if (!frozen && stream->phase == PMR_PHASE_STOP_OWED)
+	if (frozen)
+		return;
+	if (stream->phase == PMR_PHASE_STOP_OWED)
 		pmr_stream_end(stream, PMURING_RECORD_STOP, PMR_PHASE_STOPPED);
+	else if (stream->phase == PMR_PHASE_PAUSED && stream->pause_owed)
+		pmr_stream_end(stream, PMURING_RECORD_PAUSE, PMR_PHASE_PAUSED);
+	stream->pause_owed = false;
 }

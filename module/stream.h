@@ -51,6 +51,7 @@ struct pmr_stream {
 	enum pmr_phase phase;
 	bool unreserved; /* perf may take its counters at any time */
 	bool ousted; /* came back from a pause to find its counters taken */
+	bool pause_owed; /* it paused while its ring was frozen */
 	bool held; /* the followed task is elsewhere, and the totals stand still */
 
 	struct pmr_sampler *sampler;

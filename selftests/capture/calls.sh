@@ -23,6 +23,9 @@ check_match "calls that are lost at the end are missed" "$(cells calls) $(cells 
 	'^65535 lost.* 8930 lost, whose calls'
 pmuring report end.pmr -o t.json 2>log
 check_match "in a trace too" "$(slices many) $(slices 'lost markers') $(<log)" '^65535 1 .* 8930 lost'
+head -c $(($(stat -c %s end.pmr) / 2)) end.pmr >half.pmr
+rows half.pmr --regions
+check_match "a capture that is cut among its markers has only part of the calls" "$(cells status)" ^partial
 
 sample -C 0 --regions -e cycles -- subject touring 100
 check_match "calls on CPUs that are not sampled are missed" "$(cells calls) $(cells status)" '^100 incomplete'
@@ -34,7 +37,7 @@ check_eq "and in a trace" "$(slices 'markers on other CPUs')" 1
 
 # The emulator's CPUs take turns, and together run one instruction a nanosecond.
 sample --regions -e instructions -M 'mips=instructions/dt/1e6,cpus=n(instructions)' -- subject team 10
-check_near "a region's rate is that of all its threads" "$(printf %.0f "$(cells mips)")" 1000 30
+timed check_near "a region's rate is that of all its threads" "$(printf %.0f "$(cells mips)")" 1000 30
 check_eq "over as many CPUs as were in it" "$(printf %.0f "$(cells cpus)")" 4
 
 sample --regions -e cycles -- subject many 1

@@ -431,4 +431,18 @@ TEST(so_does_one_that_returns_during_the_run)
 	EXPECT_LE((__u64)PASSES * WORKLOAD_PASS, rig.streams[1].total[0]);
 }
 
+TEST(a_pause_while_the_rings_are_frozen_is_written_at_the_thaw)
+{
+	pin(0);
+	rig_open(&rig, 0, MS);
+	rig.config.flags = PMURING_CONFIG_OVERWRITE;
+	ASSERT_EQ(0, rig_start(&rig));
+	ASSERT_EQ(0, ioctl(rig.fd, PMURING_IOC_FREEZE));
+	set_online(1, false);
+	ASSERT_EQ(0, ioctl(rig.fd, PMURING_IOC_THAW));
+	rig_stop(&rig);
+	set_online(1, true);
+	EXPECT_EQ(1, rig.streams[1].types[PMURING_RECORD_PAUSE]);
+}
+
 TEST_HARNESS_MAIN

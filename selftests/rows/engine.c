@@ -258,6 +258,61 @@ TEST(watts_are_steady_at_any_interval_and_joules_add_up)
 	}
 }
 
+/* 100 W. At one tick the counter is read 3 ms after the sample's time. */
+TEST(a_slow_read_gives_no_wrong_watts)
+{
+	struct synth *synth = synth_new(1);
+	const struct pmr_row *row;
+	unsigned int good = 0;
+
+	synth->run.interval_ns = 20000000;
+	synth_event(synth, "e", UNIT_POWER);
+	synth_metric(synth, "watts", "e/dt", PMURING_NONE);
+	synth_put(synth, synth_stream(synth, UNIT_POWER, 0, 1), BASELINE, 0, 0, 0);
+	for (u64 tick = 1; tick <= 20; tick++) {
+		struct pmuring_record *record = synth_put(synth, 0, SAMPLE, tick, 0, 0);
+
+		record->read_ns += tick == 10 ? 3000000 : 0;
+		record->total[0] = (tick * 20 + (tick == 10 ? 3 : 0)) * 65536 / 10;
+	}
+	OPEN(synth);
+	while ((row = next(synth)))
+		good += fabs(row->values.metrics[0] - 100) < 5;
+	EXPECT_EQ(20, good);
+	synth_free(synth);
+}
+
+/* It counts two a nanosecond: on CPU 0 for half a tick, then on CPU 1, whose tick is late. */
+TEST(a_followed_task_that_moves_in_a_late_row_keeps_its_rate)
+{
+	struct synth *synth = synth_new(2);
+
+	synth->run.flags = PMURING_CONFIG_TASK;
+	synth_event(synth, "a", UNIT_CPU);
+	synth_put(synth, synth_stream(synth, UNIT_CPU, 0, 1), BASELINE, 0, 0, 0);
+	synth_put(synth, synth_stream(synth, UNIT_CPU, 1, 1), BASELINE, 0, 0, 0)->read_ns = 0;
+	synth_idle(synth, 0, 1, 1, 100000);
+	synth_put(synth, 1, SAMPLE, 1, 90000, 280000);
+	OPEN(synth, .rates = true);
+	EXPECT_TRUE(NEAR(next(synth)->values.rates[0], 2e9));
+	synth_free(synth);
+}
+
+TEST(baselines_with_no_read_time_as_in_older_captures_give_their_mean)
+{
+	struct synth *synth = synth_new(2);
+
+	synth_event(synth, "a", UNIT_CPU);
+	for (u32 cpu = 0; cpu < 2; cpu++) {
+		synth_steady(synth, synth_stream(synth, UNIT_CPU, cpu, 1), 2, 10);
+		synth_at(synth, cpu, 0)->read_ns = 0;
+	}
+	synth_at(synth, 1, 0)->time_ns += 60000;
+	OPEN(synth);
+	EXPECT_EQ(70000, next(synth)->dt_ns);
+	synth_free(synth);
+}
+
 TEST(a_run_too_short_for_the_energy_counter_has_no_watts)
 {
 	struct synth *synth = synth_new(1);

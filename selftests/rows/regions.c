@@ -172,14 +172,6 @@ TEST_F(regions, one_that_was_held_up_in_its_reads_has_no_rate)
 	EXPECT_TRUE(isnan(pmr_rows_region(self->synth->rows, 0)->values.metrics[0]));
 }
 
-TEST_F(regions, a_capture_that_is_cut_short_has_only_part_of_the_calls)
-{
-	BEGIN(0, 100, 7, OUTER);
-	END(0, 200, 7, OUTER);
-	self->synth->streams[2].nr--;
-	EXPECT_STREQ("outer 1 100 1 1000 partial", region(self->synth, 0));
-}
-
 TEST_F(regions, a_call_that_moved_keeps_its_time_and_loses_its_counts)
 {
 	BEGIN(1, 100, 7, OUTER);

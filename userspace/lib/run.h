@@ -74,6 +74,7 @@ struct pmr_run {
 	/* These two are known once the run, or the window, has ended. */
 	u64 markers_lost;
 	u64 markers_outside;
+	bool cut_short; /* its capture ends early or is damaged, so those two may be too low */
 
 	/* The wall clock's jumps, in order. A live run learns of them as it goes. */
 	struct pmuring_clock_step *clock_steps;

@@ -46,6 +46,7 @@ static void reader_stop(struct pmr_reader *reader, u64 offset, int failure)
 {
 	reader->end = offset;
 	reader->failure = failure;
+	reader->run.cut_short = true;
 }
 
 static bool records_follow(struct cursor *cursor, const struct pmuring_stream *info, u32 count,
@@ -284,6 +285,7 @@ static void reader_walk(struct pmr_reader *reader, struct pmr_error *error)
 			block_accept(reader, &block);
 		free(body);
 	}
+	reader->run.cut_short = err;
 	if (!err && reader->end < reader->file.size)
 		err = -EOVERFLOW;
 	if (err != -ENODATA)

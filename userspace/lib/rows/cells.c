@@ -52,12 +52,14 @@ static bool member_drop(struct member *member)
 
 static void member_add_rates(struct member *member, double *rates)
 {
-	double scale = per_second((double)(s64)(member->stepped_ns - member->closed_ns));
+	u32 uneven_ns = pmr_uneven_ns(member, member->stepped_read_ns, member->closed_read_ns);
+	double scale = per_second((double)(s64)member->row_ns);
 	struct tap *tap = member->taps, *end = tap + member->nr_taps;
 
 	for (; tap < end; tap++) {
 		if (tap->meter)
-			tap->rate = pmr_meter_watts(tap->meter, member->stepped_ns, tap->stepped);
+			tap->rate = pmr_meter_watts(tap->meter, member->stepped_ns, tap->stepped,
+						    uneven_ns);
 		else
 			tap->rate = (double)(s64)tap->count * scale;
 		rates[tap->cell] += tap->rate;
@@ -129,12 +131,15 @@ static u32 member_status_ahead(const struct member *member, u64 tick)
 	return member->latest->status & (PMURING_STATUS_VOID | PMURING_STATUS_INCOMPLETE);
 }
 
-/* Notes how far off the member's rates could be, and returns whether that is too far. */
-static bool member_doubt(struct member *member)
+/* Notes the member's length of the row and how far off that could be. Returns whether too far. */
+static bool member_doubt(const struct pmr_rows *rows, struct member *member)
 {
 	u64 doubt_ns = pmr_doubt_ns(member, member->stepped_read_ns, member->closed_read_ns);
 
-	member->row_ns = member->stepped_ns - member->closed_ns;
+	if (pmr_has_own_length(rows, member->stepped_read_ns, member->closed_read_ns))
+		member->row_ns = member->stepped_ns - member->closed_ns;
+	else
+		member->row_ns = member->group->time_ns - member->group->closed_ns;
 	member->doubt_ns = doubt_ns;
 	return pmr_too_short(member->row_ns, doubt_ns);
 }
@@ -181,7 +186,7 @@ bool pmr_cells_fill(struct pmr_rows *rows, struct group *group, bool shown)
 
 		if (member->asleep)
 			member->stepped_ns = pmr_due_ns(rows, group->tick);
-		doubtful |= member_doubt(member);
+		doubtful |= member_doubt(rows, member);
 		any = valid ? member_add(member, group->cells.counts) : member_drop(member);
 		if (valid && rows->needs_rates)
 			member_add_rates(member, group->cells.rates);

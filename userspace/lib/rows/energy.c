@@ -16,7 +16,7 @@
 struct point {
 	u64 time_ns;
 	u64 microjoules;
-	u64 doubt_ns; /* how long before time_ns the counter may have taken this value */
+	u64 doubt_ns; /* how far from time_ns the counter may have taken this value */
 };
 
 struct pmr_meter {
@@ -68,9 +68,9 @@ static double watts_between(const struct point *from, const struct point *to)
 }
 
 /* The mean power over a time whose ends fall anywhere; NaN if that is too short to tell. */
-double pmr_meter_mean(const struct pmr_meter *meter, u64 microjoules, u64 time_ns)
+double pmr_meter_mean(const struct pmr_meter *meter, u64 microjoules, u64 time_ns, u32 uneven_ns)
 {
-	if (!span_suffices(time_ns, meter->refresh_ns))
+	if (!span_suffices(time_ns, meter->refresh_ns + uneven_ns))
 		return NAN;
 	return watts_between(&(struct point){}, &(struct point){ time_ns, microjoules });
 }
@@ -90,7 +90,7 @@ static double meter_estimate(const struct pmr_meter *meter)
 }
 
 /* Takes the reading at the end of a row, and returns the power then, or NaN if it is too soon. */
-double pmr_meter_watts(struct pmr_meter *meter, u64 time_ns, u64 microjoules)
+double pmr_meter_watts(struct pmr_meter *meter, u64 time_ns, u64 microjoules, u32 uneven_ns)
 {
 	const struct point *last = &meter->points[(meter->nr_points - 1) % POINTS];
 	struct point from = meter->previous, now = { time_ns, microjoules, meter->refresh_ns };
@@ -98,11 +98,12 @@ double pmr_meter_watts(struct pmr_meter *meter, u64 time_ns, u64 microjoules)
 
 	if (microjoules != last->microjoules)
 		now.doubt_ns = min_u64(dt_ns, meter->refresh_ns);
+	now.doubt_ns += uneven_ns;
 	if (microjoules != last->microjoules ||
 	    time_ns - last->time_ns >= PATIENCE * meter->refresh_ns)
 		meter->points[meter->nr_points++ % POINTS] = now;
 	meter->previous = now;
-	if (span_suffices(dt_ns, meter->refresh_ns))
+	if (span_suffices(dt_ns, meter->refresh_ns + uneven_ns))
 		return watts_between(&from, &now);
 	return meter_estimate(meter);
 }

@@ -295,6 +295,15 @@ static inline bool pmr_too_short(u64 dt_ns, u64 doubt_ns)
 	return dt_ns < (RATE_PRECISION + 1) * doubt_ns;
 }
 
+/*
+ * Whether a member's rates are over its own length. A followed task that came to a CPU or left it
+ * in between was counted for the time of the whole group, in which it may have been on others.
+ */
+static inline bool pmr_has_own_length(const struct pmr_rows *rows, u32 read_ns, u32 other_read_ns)
+{
+	return (read_ns && other_read_ns) || !(rows->run->flags & PMURING_CONFIG_TASK);
+}
+
 static inline void pmr_note_read_time(struct member *member, u32 read_ns)
 {
 	if (read_ns && read_ns < member->least_read_ns)
@@ -355,8 +364,8 @@ struct pmr_meter *pmr_meter_new(struct pmr_rows *rows, const struct pmuring_slot
 				u64 refresh_ns);
 u64 pmr_meter_microjoules(const struct pmr_meter *meter, u64 raw);
 void pmr_meter_reset(struct pmr_meter *meter, u64 time_ns, u64 microjoules);
-double pmr_meter_mean(const struct pmr_meter *meter, u64 microjoules, u64 time_ns);
-double pmr_meter_watts(struct pmr_meter *meter, u64 time_ns, u64 microjoules);
+double pmr_meter_mean(const struct pmr_meter *meter, u64 microjoules, u64 time_ns, u32 uneven_ns);
+double pmr_meter_watts(struct pmr_meter *meter, u64 time_ns, u64 microjoules, u32 uneven_ns);
 
 /* gauge.c */
 #define ALL_SCOPES (~0U)

@@ -81,32 +81,36 @@ static bool member_online(const struct member *member)
 
 /*
  * The mean time and read time of the members that read their counters. A CPU that a followed task
- * is not on reads nothing, and says nothing about when the counts were taken.
+ * is not on reads nothing, and gives the time only if no other does.
  */
 static void group_time(struct pmr_rows *rows, struct group *group, u64 tick)
 {
-	u64 due_ns = pmr_due_ns(rows, tick), offsets = 0, read_ns = 0, time_ns = due_ns;
-	unsigned int readers = 0;
+	u64 due_ns = pmr_due_ns(rows, tick), read_ns = 0, time_ns = due_ns;
+	/* Of those that did not read and of those that did. */
+	unsigned int nr[2] = {};
+	u64 offsets[2] = {};
 
 	for (unsigned int i = 0; i < group->nr_awake; i++) {
 		struct member *member = group->awake[i];
 		const struct pmuring_record *record = member->latest;
-		bool idle = record->type == PMURING_RECORD_IDLE;
 
-		member->stepped_ns = idle ? min_u64(due_ns, record->time_ns) : record->time_ns;
-		member->stepped_read_ns = idle || !member_online(member) ? 0 : record->read_ns;
-		if (group->stopping || member_online(member))
-			time_ns = max_u64(time_ns, member->stepped_ns);
-		if (member->stepped_read_ns) {
-			offsets += record->time_ns - due_ns;
+		member->stepped_ns = record->time_ns;
+		member->stepped_read_ns = 0;
+		if (record->type == PMURING_RECORD_IDLE) {
+			member->stepped_ns = min_u64(due_ns, record->time_ns);
+		} else if (member_online(member)) {
+			member->stepped_read_ns = record->read_ns;
 			read_ns += record->read_ns;
-			readers++;
+			offsets[!!record->read_ns] += record->time_ns - due_ns;
+			nr[!!record->read_ns]++;
+		} else if (group->stopping) {
+			time_ns = max_u64(time_ns, record->time_ns);
 		}
 	}
-	if (readers)
-		time_ns = due_ns + (s64)offsets / readers;
+	if (nr[0] || nr[1])
+		time_ns = due_ns + (s64)offsets[!!nr[1]] / (nr[1] ?: nr[0]);
 	group->time_ns = max_u64(group->time_ns, time_ns);
-	group->read_ns = readers ? read_ns / readers : 0;
+	group->read_ns = nr[1] ? read_ns / nr[1] : 0;
 }
 
 static u64 tap_total(const struct tap *tap, u64 raw)

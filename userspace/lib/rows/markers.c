@@ -155,8 +155,9 @@ static void calls_missing(struct pmr_rows *rows, u32 cpu, u64 begin_ns, u64 end_
 /* A window's first markers may tell of a loss from before it. Its description knows. */
 static u32 marker_losses(const struct pmr_run *run, const struct pmuring_record *record)
 {
-	return (run->flags & PMURING_CONFIG_OVERWRITE) && !run->markers_lost ? 0 :
-									       record->mark.lost;
+	if ((run->flags & PMURING_CONFIG_OVERWRITE) && !run->cut_short && !run->markers_lost)
+		return 0;
+	return record->mark.lost;
 }
 
 static int lane_take(struct pmr_rows *rows, struct lane *lane)
@@ -256,8 +257,7 @@ static u32 markers_status(struct pmr_rows *rows)
 		calls_missing(rows, PMURING_NONE, 0, end_ns, PMURING_STATUS_INCOMPLETE);
 		status |= PMURING_STATUS_INCOMPLETE;
 	}
-	/* The windows of earlier releases end without their last records, and lack nothing. */
-	if (summary->cut && !(run->flags & PMURING_CONFIG_OVERWRITE))
+	if (run->cut_short)
 		status |= PMR_STATUS_PARTIAL;
 	return status;
 }

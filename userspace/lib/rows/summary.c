@@ -27,15 +27,18 @@ int pmr_summary_init(struct pmr_rows *rows)
 static void member_total(struct pmr_rows *rows, struct member *member)
 {
 	const struct group *group = member->group;
-	u64 end_ns = member->touched ? member->closed_ns : pmr_due_ns(rows, group->closed_tick);
-	u64 time_ns = end_ns - min_u64(end_ns, member->origin_ns);
-	u64 doubt_ns = pmr_doubt_ns(member, member->origin_read_ns, member->closed_read_ns);
-	double scale = pmr_too_short(time_ns, doubt_ns) ? NAN : NSEC_PER_SEC / (double)time_ns;
+	u32 first_read_ns = member->origin_read_ns, last_read_ns = member->closed_read_ns;
+	u64 time_ns = group->closed_ns - group->origin_ns;
+	double scale = NAN;
 
 	member->absent = !member->counted;
 	if (member->absent)
 		return;
-	rows->summary.time_ns = max_u64(rows->summary.time_ns, group->closed_ns - group->origin_ns);
+	rows->summary.time_ns = max_u64(rows->summary.time_ns, time_ns);
+	if (pmr_has_own_length(rows, first_read_ns, last_read_ns))
+		time_ns = member->closed_ns - min_u64(member->closed_ns, member->origin_ns);
+	if (!pmr_too_short(time_ns, pmr_doubt_ns(member, first_read_ns, last_read_ns)))
+		scale = NSEC_PER_SEC / (double)time_ns;
 	for (struct tap *tap = member->taps; tap < member->taps + member->nr_taps; tap++) {
 		const struct column *column = &rows->columns[tap->column];
 		struct pmr_total *total = &rows->totals[column->cell];
@@ -46,7 +49,9 @@ static void member_total(struct pmr_rows *rows, struct member *member)
 			total->count += tap->count;
 		tap->rate = (double)tap->count * scale;
 		if (tap->meter) {
-			tap->rate = pmr_meter_mean(tap->meter, tap->count, time_ns);
+			tap->rate =
+				pmr_meter_mean(tap->meter, tap->count, time_ns,
+					       pmr_uneven_ns(member, first_read_ns, last_read_ns));
 			rows->summary.too_short_for_watts |= isnan(tap->rate);
 		}
 		if (column->emptied) {
