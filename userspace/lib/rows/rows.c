@@ -29,31 +29,30 @@ static __always_inline bool lean_row(struct pmr_rows *rows, struct group *group)
 {
 	struct member *member = group->members;
 	const struct pmuring_record *last = member->latest, *record;
-	u64 *counts = group->cells.counts, signs, late_ns;
-	const u32 *cells = member->cells;
-	struct pmr_row *row = group->rows;
+	u64 signs = 0, late_ns, dt_ns;
+	struct pmr_row *row;
 
 	if (member->cursor.next == member->cursor.end)
 		return false;
 	record = (const struct pmuring_record *)member->cursor.next;
 	if (!pmr_record_follows(last, record) || last->tick >= group->lean_until)
 		return false;
-	late_ns = record->time_ns - pmr_due_ns(rows, record->tick);
-	signs = late_ns | (record->time_ns - last->time_ns - group->lean_least_ns);
-	if (record->read_ns - member->least_read_ns > group->lean_read_range_ns)
-		return false;
 	for (size_t i = member->nr_taps; i--;) {
 		u64 count = record->total[i] - last->total[i];
 
-		counts[cells[i]] = count;
+		group->cells.counts[member->cells[i]] = count;
 		signs |= count;
 	}
-	if ((s64)signs < 0)
+	late_ns = record->time_ns - pmr_due_ns(rows, record->tick);
+	dt_ns = record->time_ns - last->time_ns;
+	if ((s64)(signs | late_ns | (dt_ns - group->lean_least_ns)) < 0 ||
+	    record->read_ns - member->least_read_ns > group->lean_read_range_ns)
 		return false;
 
-	row->tick++;
+	row = group->rows;
 	row->time_ns = record->time_ns - rows->t0_ns;
-	row->dt_ns = record->time_ns - last->time_ns;
+	row->dt_ns = dt_ns;
+	row->tick++;
 	row->read_ns = record->read_ns;
 	member->read_ns += record->read_ns;
 	member->latest = record;
