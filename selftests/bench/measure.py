@@ -95,8 +95,9 @@ def part_peers() -> None:
             "cat out err | grep -c '^1 '",
         ),
     }
+    # Start-up varies by as much as hundreds of our samples cost, so it takes thousands.
     slow = STAT.replace("100us", "1ms")
-    per_sample("pmuring stat --format csv", f"{slow} -C 0 --format csv -o data --", LINES, SHORT)
+    per_sample("pmuring stat --format csv", f"{slow} -C 0 --format csv -o data --", LINES, 8 * LONG)
     for name, (command, count) in peers.items():
         ratio(
             f"stat at 100 us / {name}",
@@ -112,7 +113,7 @@ def part_uncore() -> None:
         subprocess.call(["modprobe", "-q", module])
     events = f"-e {EVENTS},{UNCORE}"
     ours = per_sample(
-        "pmuring stat", f"pmuring stat -a -I 1ms {events} --format csv -o data --", LINES, SHORT
+        "pmuring stat", f"pmuring stat -a -I 1ms {events} --format csv -o data --", LINES, 8 * LONG
     )
     perf = per_sample(
         "perf stat -I", f"perf stat -a -I 1 -x, -o data {events} --", "grep -c ,cycles, data", SHORT
@@ -132,7 +133,7 @@ def part_interval() -> None:
             continue
         meter("pmuring report data --total")
         full, missed, lost = map(
-            int, re.findall(r"rows: (\d+) full, (\d+) missed, (\d+) lost", text("err"))[0]
+            int, re.findall(r"ticks: (\d+) sampled, (\d+) missed, (\d+) lost", text("err"))[0]
         )
         show(f"missed at {us} us", 100 * missed / (full + missed + lost), "%", f"{lost} lost")
         if missed < 200 and not lost and full + missed >= 200_000:
