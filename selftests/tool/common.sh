@@ -40,11 +40,11 @@ has_rows() {
 
 # start NAME FLAGS...: leaves a run going in the background as $run, once NAME.csv has a row.
 start() {
-	local interval=(-I 10ms)
+	local spacing=(-I 10ms)
 
-	[[ " $* " != *" -I "* ]] || interval=()
+	[[ " $* " != *" -I "* ]] || spacing=()
 	rm -f "$1.csv"
-	pmuring stat "${interval[@]}" -o "$1.csv" "${@:2}" 2>"$1.err" &
+	pmuring stat "${spacing[@]}" -o "$1.csv" "${@:2}" 2>"$1.err" &
 	run=$!
 	await has_rows "$1.csv" || fail "a run starts: ${*:2}" "$(<"$1.err")"
 }
