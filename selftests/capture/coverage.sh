@@ -57,17 +57,20 @@ for seen in seen unseen; do
 done
 sh online 1 2 3
 
-sh online 0 2 3
-record -a -I 1ms -e cas_count_read --keep-last 100ms -o back.pmr -- \
-	sh -c 'sleep 1; sh online 1 2 3; sleep 0.02'
-missed=$(sed -n 's/.* \([0-9]*\) missed.*/\1/p' log)
-rows back.pmr
-total=$(sum cas_count_read)
-check_eq "a window does not call a socket's time offline missed" "$missed" "$(sum missed)"
-for flags in "--per socket" "--per box" "--per socket --every 7ms" "--per socket --total"; do
-	# shellcheck disable=SC2086
-	rows back.pmr $flags
-	check_eq "its total is the same with $flags" "$(sum cas_count_read)" "$total"
+for left in before during; do
+	[ $left = during ] || sh online 0 2 3
+	record -a -I 1ms -e cas_count_read --keep-last 100ms -o $left.pmr -- \
+		sh -c 'sleep 0.05; sh online 0 2 3; sleep 1; sh online 1 2 3; sleep 0.02'
+	missed=$(sed -n 's/.* \([0-9]*\) missed.*/\1/p' log)
+	rows $left.pmr
+	total=$(sum cas_count_read)
+	check_eq "a window misses no ticks of a socket that left $left the run" \
+		"$missed" "$(sum missed)"
+	for flags in "--per socket" "--per box" "--per socket --every 7ms" "--per socket --total"; do
+		# shellcheck disable=SC2086
+		rows $left.pmr $flags
+		check_eq "its total is the same with $flags" "$(sum cas_count_read)" "$total"
+	done
 done
 
 pmuvm uncore ones imc:0:1
