@@ -13,7 +13,7 @@ UDEVDIR ?= $(if $(filter /usr /usr/local,$(PREFIX)),$(PREFIX)/lib,/etc)/udev/rul
 dkmsdir := /usr/src/pmuring-$(VERSION)
 
 soname := libpmuring.so.0
-headers := userspace/lib/libpmuring.h uapi/pmuring.h
+headers := userspace/include/libpmuring.h uapi/pmuring.h
 module-sources := dkms.conf Kbuild uapi/pmuring.h module/compat.probe \
 		  $(wildcard module/*.[ch] module/*/*.[ch])
 topics := events metrics uncore output captures capture-format cpus abi migrating
@@ -53,6 +53,7 @@ install-userspace: userspace man
 	ln -sf libpmuring.so.$(VERSION) '$(DESTDIR)$(LIBDIR)/$(soname)'
 	ln -sf $(soname) '$(DESTDIR)$(LIBDIR)/libpmuring.so'
 	install -D -m 644 -t '$(DESTDIR)$(INCLUDEDIR)' $(headers)
+	install -D -m 644 -t '$(DESTDIR)$(INCLUDEDIR)/libpmuring' userspace/include/libpmuring/*.h
 	rm -f $(BUILD)/libpmuring.pc
 	sed -e 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|' \
 	    -e "s|@VERSION@|$(VERSION)|; s|@LIBS@|$$(sed -n 's/^LIBS := //p' userspace/Makefile)|" \
@@ -69,6 +70,7 @@ uninstall-userspace:
 	      '$(DESTDIR)$(LIBDIR)/pkgconfig/libpmuring.pc' \
 	      $(foreach header,$(notdir $(headers)),'$(DESTDIR)$(INCLUDEDIR)/$(header)') \
 	      $(foreach page,$(man-pages),'$(DESTDIR)$(MANDIR)/$(page)')
+	rm -rf '$(DESTDIR)$(INCLUDEDIR)/libpmuring'
 	$(call live,[ "$$(id -u)" != 0 ] || /sbin/ldconfig)
 
 install-module:

@@ -9,14 +9,14 @@ override CFLAGS += -std=gnu11 -fPIC -fno-semantic-interposition -Wall -Wextra -W
 		   -ffunction-sections
 override LDFLAGS += -Wl,--gc-sections -Wl,--as-needed
 override CPPFLAGS += -D_GNU_SOURCE -DPMURING_VERSION='"$(VERSION)"' \
-		     -I../uapi -I../module/rules -Ilib -Icli
+		     -I../uapi -I../module/rules -Iinclude -Ilib -Icli
 LIBS := -lpfm -ljson-c -ldeflate -lm -pthread
 
 ifdef SANITIZE
 override CFLAGS += -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 endif
 
-lib := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard lib/*.c lib/*/*.c)) \
+lib := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard lib/*/*.c)) \
        $(patsubst ../module/%.c,$(BUILD)/obj/%.o,$(wildcard ../module/rules/*.c))
 cli := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard cli/*.c cli/*/*.c))
 examples := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))

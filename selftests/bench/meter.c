@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "pmuvm.h"
-#include "units.h"
+#include "base/units.h"
 
 static const char *const tallies[] = {
 	"instructions", "reads", "control-reads", "writes", "uncore-reads", "ipis", "self-ipis",

@@ -6,7 +6,7 @@
 #include <sys/param.h>
 
 #include "kselftest_harness.h"
-#include "sampler.h"
+#include "live/sampler.h"
 #include "text.h"
 #include "workload.h"
 

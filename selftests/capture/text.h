@@ -11,16 +11,6 @@
 #include "capture/capture.h"
 #include "output.h"
 
-/* In place of the tool's own, which lie beside its main(). */
-void cli_notice(void *context, const char *text)
-{
-}
-
-int cli_fail(const struct pmr_error *error)
-{
-	return EXIT_REFUSED;
-}
-
 /* What @fd holds, from malloc() and with a zero added. */
 static inline char *text_load(int fd, size_t *size)
 {

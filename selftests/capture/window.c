@@ -6,7 +6,7 @@
  */
 #include "../rows/synth.h"
 #include "kselftest_harness.h"
-#include "window.h"
+#include "live/window.h"
 
 #define CPUS 2
 #define LANE CPUS

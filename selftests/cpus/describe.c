@@ -9,7 +9,7 @@
 #include "core.h"
 #include "describe.h"
 #include "events/events.h"
-#include "machine.h"
+#include "live/machine.h"
 #include "uncore_models.h"
 
 static char **answers;

@@ -12,7 +12,7 @@ LIMITS ?= -max_total_time=$(SECONDS)
 CLANG ?= clang
 
 flags := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
-includes := -D_GNU_SOURCE $(addprefix -I$(top)/,uapi module/rules userspace/lib)
+includes := -D_GNU_SOURCE $(addprefix -I$(top)/,uapi module/rules userspace/include userspace/lib)
 libs := $(shell sed -n 's/^LIBS :\?= //p' $(top)/userspace/Makefile)
 targets := $(basename $(wildcard *.c))
 

@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-#include "metrics/formula.h"
+#include "run/formula.h"
 
 static struct pmr_column columns[] = { { "cycles" }, { "ref-cycles" }, { "dt" }, { "7up" } };
 static const double values[] = { 3e9, 0, -1.5, 1e300 }, members[] = { 4, 0, 1, 60 };

@@ -19,6 +19,9 @@ check_eq "the files" "$(cd "$stage" && find . ! -type d ! -path '*/module/*' ! -
 ./etc/udev/rules.d/60-pmuring.rules
 ./opt/pmu/bin/pmuring
 ./opt/pmu/include/libpmuring.h
+./opt/pmu/include/libpmuring/markers.h
+./opt/pmu/include/libpmuring/rows.h
+./opt/pmu/include/libpmuring/run.h
 ./opt/pmu/include/pmuring.h
 ./opt/pmu/lib/libpmuring.a
 ./opt/pmu/lib/libpmuring.so

@@ -6,7 +6,7 @@
 #include "events/names.h"
 #include "fixture.h"
 #include "metrics/builtins.h"
-#include "metrics/formula.h"
+#include "run/formula.h"
 
 /* A metric's value on one type of core, over half a second in which events count by @law. */
 static double value_by(double (*law)(u64 config), const char *name, u32 unit)

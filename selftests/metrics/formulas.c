@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "kselftest_harness.h"
-#include "metrics/formula.h"
+#include "run/formula.h"
 
 static struct pmr_column columns[] = {
 	{ "a" }, { "b.c_1" }, { "cycles:k" }, { "zero" }, { "void" }, { "n" }, { "dt" },

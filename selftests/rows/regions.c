@@ -6,7 +6,7 @@
  */
 #include "kselftest_harness.h"
 #include "synth.h"
-#include "units.h"
+#include "base/units.h"
 
 enum {
 	OUTER,

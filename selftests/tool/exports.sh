@@ -5,8 +5,8 @@
 . ktap.sh
 
 library=$BUILD/libpmuring.so
-header=$TOP/userspace/lib/libpmuring.h
-declared=$(grep -E '^[a-z].*\bpmuring_[a-z0-9_]+\(' "$header" | grep -v ^static |
+include=$TOP/userspace/include
+declared=$(grep -rhE '^[a-z].*\bpmuring_[a-z0-9_]+\(' "$include" | grep -v ^static |
 	grep -oE 'pmuring_[a-z0-9_]+\(' | tr -d '(' | sort)
 
 check_eq "it exports what its header declares, with a version" \
@@ -21,7 +21,7 @@ check_eq "each call is in the manual" "${missing-}" ""
 
 for compiler in "cc -x c -std=c99" "c++ -x c++"; do
 	# shellcheck disable=SC2086
-	$compiler -Wall -Wextra -Wno-missing-field-initializers -Werror -I"$TOP/uapi" -I"${header%/*}" \
+	$compiler -Wall -Wextra -Wno-missing-field-initializers -Werror -I"$TOP/uapi" -I"$include" \
 		"$TOP/userspace/examples/markers.c" -o markers -L"$BUILD" -lpmuring
 	check_eq "a program built with $compiler runs" "$(LD_LIBRARY_PATH=$BUILD ./markers)" \
 		"each cell was visited 6 times"

@@ -12,8 +12,8 @@
 #include "kselftest_harness.h"
 #include "libpmuring.h"
 #include "pmuvm.h"
-#include "units.h"
-#include "watchdog.h"
+#include "base/units.h"
+#include "live/watchdog.h"
 #include "workload.h"
 
 #define MS 1000000ULL

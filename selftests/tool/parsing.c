@@ -5,10 +5,10 @@
  */
 #include <stdlib.h>
 
-#include "cpus.h"
+#include "run/cpus.h"
 #include "kselftest_harness.h"
-#include "quote.h"
-#include "units.h"
+#include "base/quote.h"
+#include "base/units.h"
 
 TEST(times_are_exact)
 {

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "pmuvm.h"
-#include "units.h"
+#include "base/units.h"
 
 int main(void)
 {

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <sys/ioctl.h>
 
-#include "machine.h"
+#include "live/machine.h"
 
 static u32 domain_socket(const struct pmr_machine *machine, u32 scope, u32 domain)
 {

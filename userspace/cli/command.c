@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "command.h"
-#include "marker.h"
+#include "markers/marker.h"
 #include "options.h"
 #include "process_tree.h"
 
@@ -219,7 +219,7 @@ int command_terminate(struct command *command, struct pmr_error *error)
 		pmr_fail(error, EPERM,
 			 "'%s' (pid %d) or a child of it cannot be ended, and still runs",
 			 command->name, command->pid);
-		return cli_fail(error);
+		return failure_print();
 	}
 	status = command_reap(command);
 	if (status == 128 + SIGTERM || (status == 128 + SIGKILL && fate == PROCESS_TREE_KILLED))

@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-#include "cpus.h"
+#include "run/cpus.h"
 
 struct command {
 	const char *name;

@@ -3,7 +3,7 @@
 #ifndef PMURING_DESTINATION_H
 #define PMURING_DESTINATION_H
 
-#include "error.h"
+#include "base/error.h"
 
 /* Whether the tool's caller opened @fd. */
 bool descriptor_is_inherited(int fd);

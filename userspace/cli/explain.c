@@ -231,7 +231,7 @@ static int event_explain(void *context, const char *text, struct pmr_error *erro
 
 	fflush(stdout);
 	if (pmr_event_resolve(resolver, text, &meaning, error)) {
-		cli_fail(error);
+		failure_print();
 		explanation->refused = true;
 		return 0;
 	}

@@ -41,17 +41,6 @@ static const struct subcommand subcommands[] = {
 	{},
 };
 
-void cli_notice(void *context, const char *text)
-{
-	fprintf(stderr, "pmuring: note: %s\n", text);
-}
-
-int cli_fail(const struct pmr_error *error)
-{
-	fprintf(stderr, "pmuring: %s\n", error->text);
-	return EXIT_REFUSED;
-}
-
 static void usage_print(FILE *stream)
 {
 	fputs("Usage: pmuring SUBCOMMAND [OPTIONS]\n\n"
@@ -65,18 +54,15 @@ static void usage_print(FILE *stream)
 
 static int subcommand_start(const struct subcommand *subcommand, const struct options *options)
 {
-	struct pmr_error error = CLI_ERROR;
-
 	if ((subcommand->takes & OPTIONS_FILE) && !options->on_stderr &&
-	    destination_check(options->output, &error))
-		return cli_fail(&error);
+	    destination_check(options->output, &tool_error))
+		return failure_print();
 	return subcommand->run(options);
 }
 
 static int subcommand_run(const char *name, int argc, char **argv)
 {
 	const struct subcommand *subcommand = subcommands;
-	struct pmr_error error = CLI_ERROR;
 	struct options options;
 	int ret;
 
@@ -86,9 +72,9 @@ static int subcommand_run(const char *name, int argc, char **argv)
 		fprintf(stderr, "pmuring: '%s' is no subcommand: see 'pmuring --help'\n", name);
 		return EXIT_USAGE;
 	}
-	ret = options_parse(&options, subcommand, argc, argv, &error);
+	ret = options_parse(&options, subcommand, argc, argv, &tool_error);
 	if (ret < 0) {
-		cli_fail(&error);
+		failure_print();
 		ret = EXIT_USAGE;
 	} else {
 		ret = ret ? 0 : subcommand_start(subcommand, &options);

@@ -4,7 +4,7 @@
 #define PMURING_CLI_NAMES_H
 
 #include "events/meaning.h"
-#include "machine.h"
+#include "live/machine.h"
 #include "options.h"
 
 /*
@@ -15,22 +15,21 @@ static inline int names_run(const struct options *options,
 			    int (*run)(const struct options *options, struct pmr_resolver *resolver,
 				       struct pmr_error *error))
 {
-	struct pmr_error error = CLI_ERROR;
 	struct pmr_resolver *resolver;
 	struct pmr_machine machine = {};
 	int ret;
 
-	if (options->cpu_model || pmr_machine_live(&machine, &error) || !machine.nr_units) {
+	if (options->cpu_model || pmr_machine_live(&machine, &tool_error) || !machine.nr_units) {
 		pmr_machine_free(&machine);
-		if (pmr_machine_for_model(&machine, options->cpu_model, &error))
-			return cli_fail(&error);
+		if (pmr_machine_for_model(&machine, options->cpu_model, &tool_error))
+			return failure_print();
 	}
-	ret = pmr_resolver_new(&resolver, &machine, NULL, options->events_dir, &error);
+	ret = pmr_resolver_new(&resolver, &machine, NULL, options->events_dir, &tool_error);
 	if (!ret)
-		ret = run(options, resolver, &error);
+		ret = run(options, resolver, &tool_error);
 	pmr_resolver_free(resolver);
 	pmr_machine_free(&machine);
-	return ret < 0 ? cli_fail(&error) : ret;
+	return ret < 0 ? failure_print() : ret;
 }
 
 /* Writes a list's text on one line, with nothing in it that could steer a terminal. */

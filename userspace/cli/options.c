@@ -5,10 +5,10 @@
 
 #include "destination.h"
 #include "extension.h"
-#include "metrics/text.h"
+#include "base/text.h"
 #include "options.h"
-#include "quote.h"
-#include "units.h"
+#include "base/quote.h"
+#include "base/units.h"
 #include "word.h"
 
 /* A flag with no letter is known to getopt by its place in the table, from here on. */

@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-#include "error.h"
+#include "message.h"
 
 /* Exit statuses of the tool's own. A command's status is passed on when all else went well. */
 #define EXIT_REFUSED 1 /* or failed, or some rows were disturbed */
@@ -97,16 +97,6 @@ void options_free(struct options *options);
 /* The last step of options_parse(): refuses what cannot work together. */
 int options_check(const struct options *options, const struct subcommand *subcommand,
 		  struct pmr_error *error);
-
-/* An error whose notices go to standard error: struct pmr_error error = CLI_ERROR; */
-void cli_notice(void *context, const char *text);
-#define CLI_ERROR                    \
-	{                            \
-		.notice = cli_notice \
-	}
-
-/* Prints the error's text on standard error, and returns EXIT_REFUSED. */
-int cli_fail(const struct pmr_error *error);
 
 int cmd_stat(const struct options *options);
 int cmd_record(const struct options *options);

@@ -245,12 +245,11 @@ static int output_regions(struct output *output, struct pmr_error *error)
 
 int output_finish(struct output *output)
 {
-	struct pmr_error error = CLI_ERROR;
 	struct sink *sink = &output->sink;
 	const struct pmr_summary *summary;
 
-	if (output->only_regions && output_regions(output, &error))
-		return cli_fail(&error);
+	if (output->only_regions && output_regions(output, &tool_error))
+		return failure_print();
 	if (output->format->end)
 		output->format->end(sink);
 	sink_flush(sink);
@@ -262,8 +261,8 @@ int output_finish(struct output *output)
 	}
 	summary = pmr_rows_summary(output->rows);
 	summary_print(stderr, sink->options, sink->layout, summary);
-	if (output_check(sink, &error))
-		return cli_fail(&error);
+	if (output_check(sink, &tool_error))
+		return failure_print();
 	return summary->status & PMURING_STATUS_VOID ? EXIT_REFUSED : 0;
 }
 

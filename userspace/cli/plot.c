@@ -12,7 +12,7 @@
 #include "destination.h"
 #include "input.h"
 #include "plot/figure.h"
-#include "units.h"
+#include "base/units.h"
 
 #define PICTURE_WIDTH 1200
 #define TEXT_WIDTH 100
@@ -229,19 +229,18 @@ int cmd_plot(const struct options *options)
 		.to_ns = options->to_ns,
 		.rates = true,
 	};
-	struct pmr_error error = CLI_ERROR;
 	struct pmr_rows *rows = NULL;
 	struct input input;
-	int err = input_open(&input, options, &error);
+	int err = input_open(&input, options, &tool_error);
 
 	/* If its parent ignored SIGCHLD, gnuplot's status would be lost. */
 	signal(SIGCHLD, SIG_DFL);
 	signal(SIGXFSZ, SIG_IGN);
-	err = err ?: pmr_rows_open(&rows, input.source, &config, &error);
+	err = err ?: pmr_rows_open(&rows, input.source, &config, &tool_error);
 	if (!err) {
-		err = plot_rows(&input, rows, options, &error);
+		err = plot_rows(&input, rows, options, &tool_error);
 		pmr_rows_close(rows);
 	}
 	input_close(&input);
-	return err ? cli_fail(&error) : 0;
+	return err ? failure_print() : 0;
 }

@@ -10,9 +10,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "pidfd.h"
+#include "base/pidfd.h"
 #include "process_tree.h"
-#include "units.h"
+#include "base/units.h"
 
 /* A process that was signalled. Its pidfd still finds it after its parent has gone. */
 struct process {

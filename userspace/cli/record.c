@@ -7,7 +7,7 @@
 #include "record_file.h"
 #include "rows/rows.h"
 #include "session.h"
-#include "units.h"
+#include "base/units.h"
 
 /* On a disk that is slower than the rings, draining would never end, and signals go unheard. */
 #define DRAIN_NS (250 * NSEC_PER_MSEC)
@@ -168,16 +168,15 @@ static int record_run(struct recorder *recorder, struct pmr_error *error)
 int cmd_record(const struct options *options)
 {
 	struct recorder recorder = { options, .file.fd = -1, .window = 1 };
-	struct pmr_error error = CLI_ERROR;
 	int status = 0;
 
 	if (!options->output_given) {
-		pmr_fail(&error, EINVAL, "record needs -o FILE; for a pipe, that is -o -");
-		cli_fail(&error);
+		pmr_fail(&tool_error, EINVAL, "record needs -o FILE; for a pipe, that is -o -");
+		failure_print();
 		return EXIT_USAGE;
 	}
-	if (record_run(&recorder, &error))
-		status = cli_fail(&error);
+	if (record_run(&recorder, &tool_error))
+		status = failure_print();
 	else if (recorder.void_samples)
 		status = EXIT_REFUSED;
 	pmr_writer_close(recorder.writer);

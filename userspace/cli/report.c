@@ -19,24 +19,23 @@ static int report_write(struct input *input, struct output *output, const struct
 	while (ret > 0);
 	input_progress_end(input);
 	if (ret)
-		return cli_fail(error);
+		return failure_print();
 	ret = output_finish(output);
-	return pmr_reader_check(input->reader, error) ? cli_fail(error) : ret;
+	return pmr_reader_check(input->reader, error) ? failure_print() : ret;
 }
 
 int cmd_report(const struct options *options)
 {
-	struct pmr_error error = CLI_ERROR;
 	struct output *output = NULL;
 	struct input input;
 	int status;
 
 	signal(SIGXFSZ, SIG_IGN);
-	if (input_open(&input, options, &error) ||
-	    output_open(&output, options, input.source, &error))
-		status = cli_fail(&error);
+	if (input_open(&input, options, &tool_error) ||
+	    output_open(&output, options, input.source, &tool_error))
+		status = failure_print();
 	else
-		status = report_write(&input, output, options, &error);
+		status = report_write(&input, output, options, &tool_error);
 	output_close(output);
 	input_close(&input);
 	return status;

@@ -7,11 +7,11 @@
 
 #include "command.h"
 #include "destination.h"
-#include "quote.h"
-#include "refusal.h"
-#include "sampler.h"
+#include "base/quote.h"
+#include "live/refusal.h"
+#include "live/sampler.h"
 #include "session.h"
-#include "units.h"
+#include "base/units.h"
 
 /* The longest that records lie unread when too few come to reach the watermark. */
 #define PROMPT_TIMEOUT_MS 500
@@ -338,13 +338,12 @@ void session_heed(struct session *session)
 static int command_end(struct session *session)
 {
 	struct command *command = &session->command;
-	struct pmr_error error = CLI_ERROR;
 	bool held = command->socket >= 0;
 	bool cut = !held && !command_has_ended(command);
 	int status;
 
 	if (cut && !session->signal)
-		return command_terminate(command, &error);
+		return command_terminate(command, &tool_error);
 	if (cut)
 		signal_pass_on(session);
 	status = command_reap(command);

@@ -11,7 +11,7 @@
 #define PMURING_SESSION_H
 
 #include "options.h"
-#include "run.h"
+#include "run/run.h"
 
 #define SESSION_PROMPT (1U << 0) /* someone watches the rows: wake within a fraction of a second */
 #define SESSION_MARKERS (1U << 1) /* give the command a marker descriptor */

@@ -20,7 +20,6 @@ static int rows_print(struct session *session, struct output *output, struct pmr
 
 int cmd_stat(const struct options *options)
 {
-	struct pmr_error error = CLI_ERROR;
 	unsigned int flags = SESSION_PROMPT;
 	struct output *output = NULL;
 	struct session *session;
@@ -31,14 +30,14 @@ int cmd_stat(const struct options *options)
 	if (output_owns_stdout(options))
 		flags |= SESSION_OWNS_STDOUT;
 
-	ret = session_open(&session, options, flags, &error);
+	ret = session_open(&session, options, flags, &tool_error);
 	if (!ret)
-		ret = output_open(&output, options, session_source(session), &error);
+		ret = output_open(&output, options, session_source(session), &tool_error);
 	if (!ret)
-		ret = session_start(session, &error);
+		ret = session_start(session, &tool_error);
 	if (!ret)
-		ret = rows_print(session, output, &error);
-	ret = ret ? cli_fail(&error) : output_finish(output);
+		ret = rows_print(session, output, &tool_error);
+	ret = ret ? failure_print() : output_finish(output);
 	output_close(output);
 	return session_close(session, ret);
 }

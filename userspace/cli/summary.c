@@ -5,7 +5,7 @@
 #include "format/label.h"
 #include "format/number.h"
 #include "summary.h"
-#include "units.h"
+#include "base/units.h"
 
 #define VALUE_WIDTH 22
 /* A CPU is named once it has cost this share of the ticks. */

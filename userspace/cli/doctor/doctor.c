@@ -8,15 +8,15 @@
 #include <unistd.h>
 
 #include "../options.h"
-#include "cpus.h"
+#include "run/cpus.h"
 #include "doctor.h"
 #include "events/names.h"
-#include "machine.h"
-#include "refusal.h"
-#include "sampler.h"
-#include "system.h"
-#include "units.h"
-#include "watchdog.h"
+#include "live/machine.h"
+#include "live/refusal.h"
+#include "live/sampler.h"
+#include "base/system.h"
+#include "base/units.h"
+#include "live/watchdog.h"
 
 #define VERDICT_WIDTH 5
 #define TOPIC_WIDTH 11

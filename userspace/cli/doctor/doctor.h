@@ -2,7 +2,7 @@
 #ifndef PMURING_DOCTOR_H
 #define PMURING_DOCTOR_H
 
-#include "run.h"
+#include "run/run.h"
 
 enum verdict {
 	VERDICT_OK,

@@ -6,8 +6,8 @@
 #include <sys/param.h>
 
 #include "doctor.h"
-#include "sampler.h"
-#include "units.h"
+#include "live/sampler.h"
+#include "base/units.h"
 
 #define USER 0x10000
 #define KERNEL 0x20000

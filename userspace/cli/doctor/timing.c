@@ -3,8 +3,8 @@
 #include <sys/param.h>
 
 #include "doctor.h"
-#include "sampler.h"
-#include "units.h"
+#include "live/sampler.h"
+#include "base/units.h"
 
 #define TRIAL_TICKS 5000
 #define TRIAL_MAX_NS (NSEC_PER_SEC / 4)

@@ -3,7 +3,7 @@
 #include <sys/ioctl.h>
 
 #include "doctor.h"
-#include "watchdog.h"
+#include "live/watchdog.h"
 
 static unsigned int enabled_counters(const struct pmr_machine *machine, int device)
 {

@@ -10,7 +10,7 @@
 #include "column.h"
 #include "format.h"
 #include "number.h"
-#include "units.h"
+#include "base/units.h"
 
 /* Above every real process and thread number, so that none is taken for one of these. */
 #define REGIONS_PID 5000000U

@@ -8,7 +8,7 @@
 
 #include "format.h"
 #include "number.h"
-#include "units.h"
+#include "base/units.h"
 
 #define TABLE_DIGITS 4
 #define GAP 2

@@ -3,7 +3,7 @@
 #include <sys/param.h>
 
 #include "figure.h"
-#include "units.h"
+#include "base/units.h"
 
 /* With many traces each gets fewer buckets, since gnuplot's time goes with their sum. */
 #define ALL_BUCKETS (128 * 1024)

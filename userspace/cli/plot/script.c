@@ -7,7 +7,7 @@
 
 #include "figure.h"
 #include "format/label.h"
-#include "units.h"
+#include "base/units.h"
 
 /* In pixels. */
 #define HEADER_HEIGHT 62

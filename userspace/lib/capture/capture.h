@@ -3,7 +3,7 @@
 #ifndef PMURING_CAPTURE_H
 #define PMURING_CAPTURE_H
 
-#include "run.h"
+#include "run/run.h"
 
 struct pmr_writer;
 

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 #include "layout.h"
-#include "metrics/text.h"
+#include "base/text.h"
 
 #define MAX_DEPTH 16
 

@@ -6,7 +6,7 @@
 #include <assert.h>
 #include <libdeflate.h>
 
-#include "run.h"
+#include "run/run.h"
 
 #define PMR_CAPTURE_MAGIC "PMURING\x1a"
 #define PMR_CAPTURE_VERSION 1

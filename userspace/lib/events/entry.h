@@ -3,7 +3,7 @@
 #ifndef PMURING_EVENTS_ENTRY_H
 #define PMURING_EVENTS_ENTRY_H
 
-#include "run.h"
+#include "run/run.h"
 
 struct pmr_list_file;
 

@@ -6,7 +6,7 @@
 #ifndef PMURING_EVENTS_H
 #define PMURING_EVENTS_H
 
-#include "run.h"
+#include "run/run.h"
 
 #define PMR_MAX_EVENT_TEXT 1024 /* bytes in one event */
 #define PMR_MAX_EVENT_FILE (1 << 20) /* bytes in an @FILE, or in one list of events */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "meaning.h"
-#include "metrics/text.h"
+#include "base/text.h"
 
 /* The column of this name, or the number of columns. */
 static unsigned int column_find(const struct pmr_selection *selection, const char *name)

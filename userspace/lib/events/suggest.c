@@ -7,7 +7,7 @@
 #include <ctype.h>
 #include <strings.h>
 
-#include "machine.h"
+#include "live/machine.h"
 #include "names.h"
 #include "syntax.h"
 

@@ -3,7 +3,7 @@
 #ifndef PMURING_METRICS_BUILTINS_H
 #define PMURING_METRICS_BUILTINS_H
 
-#include "run.h"
+#include "run/run.h"
 
 /* Core designs, as far as the built-ins' events tell them apart. */
 enum pmr_design {

@@ -4,9 +4,9 @@
 #include "columns.h"
 #include "core.h"
 #include "events/names.h"
-#include "formula.h"
-#include "machine.h"
-#include "text.h"
+#include "run/formula.h"
+#include "live/machine.h"
+#include "base/text.h"
 
 /* One recipe, tried on one core PMU. */
 struct attempt {

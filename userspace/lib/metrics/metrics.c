@@ -2,11 +2,11 @@
 /* What -M takes. */
 #include <strings.h>
 
-#include "formula.h"
+#include "run/formula.h"
 #include "item.h"
-#include "machine.h"
+#include "live/machine.h"
 #include "metrics.h"
-#include "text.h"
+#include "base/text.h"
 
 static const char *const row_fields[] = {
 	"tick", "time_ns", "socket", "scope", "dt_ns", "read_ns", "missed", "lost", "status",

@@ -4,11 +4,11 @@
  * pass is a subset of its columns. Each metric, then each event, joins the first pass with room.
  */
 #include "events/meaning.h"
-#include "formula.h"
+#include "run/formula.h"
 #include "item.h"
 #include "metrics.h"
-#include "quote.h"
-#include "text.h"
+#include "base/quote.h"
+#include "base/text.h"
 
 /* A column has at least one event. */
 #define MAX_COLUMNS PMURING_MAX_EVENTS

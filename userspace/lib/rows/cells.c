@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "engine.h"
-#include "units.h"
+#include "base/units.h"
 
 static double per_second(double dt_ns)
 {

@@ -7,7 +7,7 @@
 #include <math.h>
 
 #include "engine.h"
-#include "units.h"
+#include "base/units.h"
 
 #define POINTS 32
 /* After this many refreshes without a jump, the power really is near zero. */

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "engine.h"
-#include "metrics/formula.h"
-#include "units.h"
+#include "run/formula.h"
+#include "base/units.h"
 
 enum need {
 	UNWANTED,

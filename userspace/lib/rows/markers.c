@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "markers.h"
-#include "units.h"
+#include "base/units.h"
 
 /* Every marker is published within a check of being set; this allows for a late one too. */
 #define SETTLE_NS (2 * PMURING_MAX_CHECK_NS)

@@ -3,7 +3,7 @@
 #ifndef PMURING_ROWS_H
 #define PMURING_ROWS_H
 
-#include "coverage.h"
+#include "run/coverage.h"
 
 /* A count that was not measured. A rate or metric that was not is NaN. */
 #define PMR_EMPTY (~0ULL)

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "engine.h"
-#include "machine.h"
+#include "live/machine.h"
 
 /* The first are those of enum pmuring_scope. */
 enum level {

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "engine.h"
-#include "units.h"
+#include "base/units.h"
 
 int pmr_summary_init(struct pmr_rows *rows)
 {

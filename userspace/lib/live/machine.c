@@ -8,10 +8,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cpus.h"
+#include "run/cpus.h"
 #include "events/events.h"
 #include "machine.h"
-#include "system.h"
+#include "base/system.h"
 
 static bool device_absent(int errnum)
 {

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "ring.h"
-#include "units.h"
+#include "base/units.h"
 
 /* How long a reader may stall, on a slow disk or a busy CPU, before samples are lost. */
 #define STALL_NS (NSEC_PER_SEC / 2)

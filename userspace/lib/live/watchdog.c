@@ -4,7 +4,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "system.h"
+#include "base/system.h"
 #include "watchdog.h"
 
 #define SYSCTL "/proc/sys/kernel/nmi_watchdog"

@@ -12,7 +12,7 @@
 
 #include "libpmuring.h"
 #include "marker.h"
-#include "pidfd.h"
+#include "base/pidfd.h"
 
 #define FD_OFF (-1)
 #define FD_UNKNOWN (-2)

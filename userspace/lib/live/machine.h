@@ -4,7 +4,7 @@
 #define PMURING_MACHINE_H
 
 #include "describe.h"
-#include "run.h"
+#include "run/run.h"
 
 /*
  * In a machine's flags, beside the module's own: someone else runs the fixed counter for

@@ -5,8 +5,8 @@
 #include "events/events.h"
 #include "machine.h"
 #include "refusal.h"
-#include "system.h"
-#include "units.h"
+#include "base/system.h"
+#include "base/units.h"
 #include "watchdog.h"
 
 #define PLACE_SIZE (PMR_BOX_NAME_SIZE + 32)

@@ -3,7 +3,7 @@
 #ifndef PMURING_RING_H
 #define PMURING_RING_H
 
-#include "run.h"
+#include "run/run.h"
 
 struct pmr_ring {
 	const struct pmuring_stream *info;

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "coverage.h"
-#include "machine.h"
-#include "metrics/formula.h"
+#include "live/machine.h"
+#include "run/formula.h"
 
 /* Both lie far above any real machine, and bound the work that a capture can ask for. */
 #define MAX_OFFLINE_SOCKETS 64

@@ -1,23 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/*
- * libpmuring: x86 performance counters on an exact time grid.
- *
- * The library never prints or exits. A call that fails returns a negative errno, and
- * pmuring_error() then gives the cause and the cure. One thread at a time may use a
- * struct pmuring, and only in the process that opened it.
- */
-#ifndef LIBPMURING_H
-#define LIBPMURING_H
-
-#include <stddef.h>
-#include <stdint.h>
-#include <sys/types.h>
-
-#include "pmuring.h"
-
-#ifdef __cplusplus
-extern "C" {
-#endif
+/* These calls open, start and stop a run. Include libpmuring.h, not this file. */
+#ifndef LIBPMURING_RUN_H
+#define LIBPMURING_RUN_H
 
 struct pmuring;
 
@@ -73,45 +57,6 @@ const char *pmuring_error(const struct pmuring *pmuring);
 /* The release, such as "0.1.0". */
 const char *pmuring_version(void);
 
-/* Rows. */
-
-#define PMURING_EMPTY UINT64_MAX /* a count that was not measured; a double is then NaN */
-
-/* A row's status has the PMURING_STATUS_* bits, and these. */
-#define PMURING_ROW_LATE (1U << 8) /* it spans missed ticks */
-#define PMURING_ROW_LOST (1U << 9) /* it spans lost ticks */
-#define PMURING_ROW_PARTIAL (1U << 10) /* the run ended before it did */
-#define PMURING_ROW_SKEWED (1U << 14) /* its length is too uncertain for a rate */
-
-/* One line of the tool's CSV. Later releases may add fields at its end. */
-struct pmuring_row {
-	uint64_t tick;
-	uint64_t time_ns; /* its measured end, from pmuring_t0_ns() */
-	uint64_t dt_ns;
-	uint64_t read_ns;
-	uint64_t missed;
-	uint64_t lost;
-	const char *scope; /* such as "system" or "cpu5" */
-	uint32_t socket; /* or PMURING_NONE */
-	uint32_t status;
-	uint32_t nr_counts;
-	uint32_t nr_metrics;
-	const uint64_t *counts; /* energy is in microjoules */
-	const double *rates; /* the counts per second, energy in watts; only with PMURING_RATES */
-	const double *metrics;
-};
-
-/*
- * Points @row at the next row, valid until the next call, and returns 1. Returns 0 after
- * the last row, and -EAGAIN if none came within @timeout_ms (-1 for no limit) or before
- * a signal did.
- */
-int pmuring_next(struct pmuring *pmuring, const struct pmuring_row **row, int timeout_ms);
-
-/* The names of a row's counts and metrics, or NULL past the last. */
-const char *pmuring_count_name(const struct pmuring *pmuring, unsigned int index);
-const char *pmuring_metric_name(const struct pmuring *pmuring, unsigned int index);
-
 /* Tick 0, on CLOCK_MONOTONIC, once the run has started. */
 uint64_t pmuring_t0_ns(const struct pmuring *pmuring);
 
@@ -140,19 +85,4 @@ int pmuring_consume(struct pmuring *pmuring, unsigned int stream, size_t count);
 /* Sleeps until there may be new records. Returns 1, or 0 once the run has ended. */
 int pmuring_wait(struct pmuring *pmuring, int timeout_ms);
 
-/*
- * Markers, for a program that "pmuring stat --regions" or "pmuring record" runs. Anywhere
- * else they do nothing and return 0. Any thread may call them, and they leave errno alone.
- * Regions may nest. A run takes PMURING_MAX_REGIONS names; any further one gives -ENOSPC.
- */
-int pmuring_region_begin(const char *name);
-int pmuring_region_end(const char *name);
-
-/* Has "pmuring record --keep-last" write the window that ends now. */
-int pmuring_trigger(void);
-
-#ifdef __cplusplus
-}
-#endif
-
-#endif /* LIBPMURING_H */
+#endif /* LIBPMURING_RUN_H */

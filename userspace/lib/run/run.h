@@ -7,7 +7,7 @@
 #ifndef PMURING_RUN_H
 #define PMURING_RUN_H
 
-#include "error.h"
+#include "base/error.h"
 #include "rules.h"
 
 /* A machine: this one, one in a capture, or any model that the rules know. */

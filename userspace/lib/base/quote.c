@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "metrics/text.h"
+#include "base/text.h"
 #include "quote.h"
 
 #define PLAIN "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789%+,-./:=@_"

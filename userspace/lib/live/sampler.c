@@ -8,13 +8,13 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "cpus.h"
+#include "run/cpus.h"
 #include "machine.h"
 #include "metrics/metrics.h"
-#include "pidfd.h"
+#include "base/pidfd.h"
 #include "refusal.h"
 #include "sampler.h"
-#include "units.h"
+#include "base/units.h"
 #include "watchdog.h"
 
 /* For all grid rings of one run, unless a flight recorder asks for more. */

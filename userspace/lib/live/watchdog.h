@@ -3,7 +3,7 @@
 #ifndef PMURING_WATCHDOG_H
 #define PMURING_WATCHDOG_H
 
-#include "error.h"
+#include "base/error.h"
 
 #define PMR_WATCHDOG_CURE "'sudo sysctl kernel.nmi_watchdog=0'"
 

@@ -3,7 +3,7 @@
 #ifndef PMURING_REFUSAL_H
 #define PMURING_REFUSAL_H
 
-#include "run.h"
+#include "run/run.h"
 
 /* Puts the cause and the cure into @error, and returns -@errnum. */
 int pmr_refusal_explain(const struct pmr_run *run, const struct pmuring_refusal *why, int errnum,

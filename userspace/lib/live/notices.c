@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: MIT
-#include "coverage.h"
-#include "cpus.h"
+#include "run/coverage.h"
+#include "run/cpus.h"
 #include "events/events.h"
 #include "machine.h"
 #include "refusal.h"
-#include "system.h"
-#include "units.h"
+#include "base/system.h"
+#include "base/units.h"
 
 /* A core enters its deep states only for a sleep of about a millisecond or more. */
 #define DEEP_SLEEP_NS (2 * NSEC_PER_MSEC)

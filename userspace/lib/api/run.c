@@ -2,30 +2,13 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "libpmuring.h"
-#include "refusal.h"
-#include "rows/rows.h"
-#include "sampler.h"
-#include "units.h"
+#include "handle.h"
+#include "live/refusal.h"
+#include "base/units.h"
 
 #define KNOWN_FLAGS                                                                     \
 	(PMURING_PAUSE_WATCHDOG | PMURING_LOAD_MODULE | PMURING_ALIGN | PMURING_RATES | \
 	 PMURING_TOTAL)
-
-// NOLINTBEGIN(misc-redundant-expression)
-#define SAME_BIT(word) (PMURING_ROW_##word == PMR_STATUS_##word)
-_Static_assert(SAME_BIT(LATE) && SAME_BIT(LOST) && SAME_BIT(PARTIAL) && SAME_BIT(SKEWED),
-	       "a row's status is passed on as it is");
-// NOLINTEND(misc-redundant-expression)
-
-struct pmuring {
-	struct pmr_sampler sampler;
-	bool has_sampler;
-	struct pmr_rows *rows; /* NULL if the open failed */
-	const struct pmr_layout *layout;
-	struct pmuring_row row;
-	struct pmr_error error;
-};
 
 static int options_copy(struct pmuring_options *copy, const void *options, size_t size,
 			struct pmr_error *error)
@@ -106,21 +89,6 @@ int pmuring_open_sized(struct pmuring **out, const struct pmuring_options *given
 	return 0;
 }
 
-/* After a failed open the text stays, so that a caller may check only once. */
-static bool is_open(const struct pmuring *pmuring)
-{
-	return pmuring && pmuring->rows;
-}
-
-static int started_check(struct pmuring *pmuring)
-{
-	if (!is_open(pmuring))
-		return -EBADF;
-	if (!pmuring->sampler.started)
-		return pmr_fail(&pmuring->error, EINVAL, "call pmuring_start() first");
-	return 0;
-}
-
 int pmuring_start(struct pmuring *pmuring)
 {
 	int ret = is_open(pmuring) ? pmr_sampler_start(&pmuring->sampler, &pmuring->error) : -EBADF;
@@ -152,69 +120,6 @@ const char *pmuring_error(const struct pmuring *pmuring)
 const char *pmuring_version(void)
 {
 	return PMURING_VERSION;
-}
-
-/* Waits and looks again, until there is a row, the end or the timeout. */
-static int row_await(struct pmuring *pmuring, const struct pmr_row **row, int timeout_ms)
-{
-	u64 deadline = pmr_now_ns() + timeout_ms * NSEC_PER_MSEC;
-
-	for (;;) {
-		int wake = pmr_sampler_wait(&pmuring->sampler, timeout_ms, &pmuring->error);
-		int ret = wake < 0 ? wake : pmr_rows_next(pmuring->rows, row, &pmuring->error);
-		u64 now;
-
-		if (ret != -EAGAIN)
-			return ret;
-		now = pmr_now_ns();
-		if (wake == PMR_WAKE_SIGNAL || (timeout_ms >= 0 && now >= deadline))
-			return pmr_fail(&pmuring->error, EAGAIN, "no row is ready yet");
-		if (timeout_ms > 0)
-			timeout_ms = (int)howmany(deadline - now, NSEC_PER_MSEC);
-	}
-}
-
-int pmuring_next(struct pmuring *pmuring, const struct pmuring_row **out, int timeout_ms)
-{
-	const struct pmr_row *row;
-	int ret = started_check(pmuring);
-
-	if (ret)
-		return ret;
-	pmr_sampler_heed(&pmuring->sampler);
-	ret = pmr_rows_next(pmuring->rows, &row, &pmuring->error);
-	if (ret == -EAGAIN)
-		ret = row_await(pmuring, &row, timeout_ms);
-	if (ret <= 0)
-		return ret;
-	pmuring->row.tick = row->tick;
-	pmuring->row.time_ns = row->time_ns;
-	pmuring->row.dt_ns = row->dt_ns;
-	pmuring->row.read_ns = row->read_ns;
-	pmuring->row.missed = row->missed;
-	pmuring->row.lost = row->lost;
-	pmuring->row.scope = row->scope->name;
-	pmuring->row.socket = row->scope->socket;
-	pmuring->row.status = row->status;
-	pmuring->row.counts = (const uint64_t *)row->values.counts;
-	pmuring->row.rates = row->values.rates;
-	pmuring->row.metrics = row->values.metrics;
-	*out = &pmuring->row;
-	return 1;
-}
-
-const char *pmuring_count_name(const struct pmuring *pmuring, unsigned int index)
-{
-	if (!is_open(pmuring) || index >= pmuring->layout->nr_counts)
-		return NULL;
-	return pmuring->layout->counts[index].name;
-}
-
-const char *pmuring_metric_name(const struct pmuring *pmuring, unsigned int index)
-{
-	if (!is_open(pmuring) || index >= pmuring->layout->nr_metrics)
-		return NULL;
-	return pmuring->layout->metrics[index];
 }
 
 uint64_t pmuring_t0_ns(const struct pmuring *pmuring)

@@ -7,7 +7,7 @@
 #include <strings.h>
 
 #include "formula.h"
-#include "text.h"
+#include "base/text.h"
 
 /* Spelled out, since <ctype.h> follows the caller's locale. */
 #define DIGITS "0123456789"

@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: MIT
+/* This file keeps the message of the last failure, and prints it and the notices. */
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "message.h"
+
+struct pmr_error tool_error = { .notice = note_from_library };
+
+int fail(int errnum, const char *format, ...)
+{
+	char text[sizeof(tool_error.text)];
+	va_list args;
+
+	/* It goes through a copy, so that the old text can be an argument of the new. */
+	va_start(args, format);
+	vsnprintf(text, sizeof(text), format, args);
+	va_end(args);
+	memcpy(tool_error.text, text, strlen(text) + 1);
+	return -errnum;
+}
+
+int checked(const struct pmuring *pmuring, int ret)
+{
+	return ret < 0 ? fail(-ret, "%s", pmuring_error(pmuring)) : ret;
+}
+
+const char *failure_text(void)
+{
+	return tool_error.text;
+}
+
+int failure_print(void)
+{
+	fprintf(stderr, "pmuring: %s\n", tool_error.text);
+	return EXIT_FAILURE;
+}
+
+void note(const char *format, ...)
+{
+	char text[sizeof(tool_error.text)];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(text, sizeof(text), format, args);
+	va_end(args);
+	note_from_library(NULL, text);
+}
+
+void note_from_library(void *context, const char *text)
+{
+	fprintf(stderr, "pmuring: note: %s\n", text);
+}
