@@ -6,7 +6,7 @@
 #include <sys/param.h>
 
 #include "kselftest_harness.h"
-#include "live/sampler.h"
+#include "live/live.h"
 #include "text.h"
 #include "workload.h"
 
@@ -80,7 +80,7 @@ TEST(rings_and_capture_agree)
 	};
 	static const char *const events[] = { "instructions:u,cycles,power/energy-pkg/", NULL };
 	static const char *const metrics[] = { "ipc,ghz,busy,membw", NULL };
-	const struct pmr_request request = {
+	const struct pmr_live_request request = {
 		.events = events,
 		.metrics = metrics,
 		.interval_ns = 1000000,
@@ -89,14 +89,14 @@ TEST(rings_and_capture_agree)
 	};
 	int fd = memfd_create("capture", 0);
 	struct pmr_error error = {};
-	struct pmr_sampler sampler;
+	struct pmr_live sampler;
 	struct pmr_writer *writer;
 	struct tee tee;
 
-	ASSERT_EQ(pmr_sampler_open(&sampler, &request, &error), 0) TH_LOG("%s", error.text);
-	ASSERT_EQ(pmr_sampler_start(&sampler, &error), 0) TH_LOG("%s", error.text);
+	ASSERT_EQ(pmr_live_open(&sampler, &request, &error), 0) TH_LOG("%s", error.text);
+	ASSERT_EQ(pmr_live_start(&sampler, &error), 0) TH_LOG("%s", error.text);
 	ASSERT_EQ(marked_work(sampler.device), 0);
-	ASSERT_EQ(pmr_sampler_stop(&sampler, &error), 0);
+	ASSERT_EQ(pmr_live_stop(&sampler, &error), 0);
 	tee = tee_of(&sampler.source);
 	ASSERT_EQ(pmr_writer_open(&writer, fd, "it", &tee.source, &error), 0)
 	TH_LOG("%s", error.text);
@@ -115,7 +115,7 @@ TEST(rings_and_capture_agree)
 		free(live);
 		free(recorded);
 	}
-	pmr_sampler_close(&sampler);
+	pmr_live_close(&sampler);
 }
 
 TEST_HARNESS_MAIN

@@ -14,7 +14,7 @@
 FIXTURE(window)
 {
 	struct synth *synth;
-	struct pmr_ring rings[CPUS + 1];
+	struct pmr_mmap rings[CPUS + 1];
 };
 
 FIXTURE_SETUP(window)
@@ -52,13 +52,13 @@ static const struct pmr_row *first_row(FIXTURE_DATA(window) * self, u64 ticks)
 		struct pmuring_ring *ring =
 			calloc(1, sizeof(*ring) + SYNTH_RING * (size_t)info->record_bytes);
 
-		self->rings[i] = (struct pmr_ring){ info, ring };
+		self->rings[i] = (struct pmr_mmap){ info, ring };
 		for (; ring->head < synth->streams[i].nr; ring->head++)
-			memcpy((void *)pmr_ring_record(&self->rings[i], ring->head),
+			memcpy((void *)pmr_mmap_record(&self->rings[i], ring->head),
 			       synth_at(synth, i, ring->head), info->record_bytes);
 	}
 	synth->run.flags = PMURING_CONFIG_OVERWRITE;
-	pmr_rings_window(self->rings, &synth->run, ticks * SYNTH_INTERVAL, false);
+	pmr_window_seek(self->rings, &synth->run, ticks * SYNTH_INTERVAL, false);
 	for (unsigned int i = 0; i <= LANE; i++)
 		synth->streams[i].consumed = self->rings[i].position;
 	if (synth_open(synth, config) || pmr_rows_next(synth->rows, &row, &synth->error) != 1)

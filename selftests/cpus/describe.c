@@ -9,7 +9,6 @@
 #include "core.h"
 #include "describe.h"
 #include "events/events.h"
-#include "live/machine.h"
 #include "uncore_models.h"
 
 static char **answers;

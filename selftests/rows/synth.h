@@ -171,7 +171,7 @@ static inline unsigned int synth_stream(struct synth *synth, u32 unit, u32 domai
 {
 	static const u32 cpus_in[PMURING_NR_SCOPES] = { 1, 2, 4, 8, 8 };
 	struct pmr_run *run = &synth->run;
-	struct pmr_stream *stream = &run->streams[run->nr_streams];
+	struct pmr_stream_desc *stream = &run->streams[run->nr_streams];
 	u32 scope = run->machine.units[unit].scope, nr = 0;
 
 	stream->slots = calloc(SYNTH_MAX_SLOTS, sizeof(*stream->slots));

@@ -53,14 +53,14 @@ FIXTURE(library)
 FIXTURE_SETUP(library)
 {
 	self->descriptors = descriptors_count();
-	self->watchdog = pmr_watchdog_on();
+	self->watchdog = pmr_nmi_watchdog_on();
 }
 
 FIXTURE_TEARDOWN(library)
 {
 	pmuring_close(self->run);
 	EXPECT_EQ(descriptors_count(), self->descriptors);
-	EXPECT_EQ(pmr_watchdog_on(), self->watchdog);
+	EXPECT_EQ(pmr_nmi_watchdog_on(), self->watchdog);
 	EXPECT_EQ(waitpid(-1, NULL, WNOHANG), -1);
 }
 
@@ -211,7 +211,7 @@ TEST_F(library, the_watchdog_is_paused_only_when_asked)
 	EXPECT_NE(strstr(pmuring_error(self->run), "sysctl kernel.nmi_watchdog=0"), NULL);
 	pmuring_close(self->run);
 	START(.notice = notice_keep, .context = notices);
-	EXPECT_FALSE(pmr_watchdog_on());
+	EXPECT_FALSE(pmr_nmi_watchdog_on());
 	EXPECT_NE(strstr(notices, "watchdog is paused"), NULL);
 }
 

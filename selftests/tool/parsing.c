@@ -5,9 +5,8 @@
  */
 #include <stdlib.h>
 
-#include "run/cpus.h"
+#include "run/cpuset.h"
 #include "kselftest_harness.h"
-#include "base/quote.h"
 #include "base/units.h"
 
 TEST(times_are_exact)
@@ -60,7 +59,7 @@ TEST(bad_times_are_refused)
 TEST(a_time_reads_back)
 {
 	struct pmr_error error = {};
-	char text[PMR_TIME_SIZE];
+	char text[PMURING_TIME_SIZE];
 
 	srandom(1);
 	for (int i = 0; i < 100000; i++) {
@@ -68,11 +67,11 @@ TEST(a_time_reads_back)
 
 		for (long zeros = random() % 9; zeros; zeros--)
 			ns *= 10;
-		ASSERT_EQ(pmr_time_parse(pmr_time_text(ns, text), 0, &back, &error), 0);
+		ASSERT_EQ(pmr_time_parse(pmuring_time_text(ns, text), 0, &back, &error), 0);
 		ASSERT_EQ(back, ns);
 	}
-	EXPECT_STREQ(pmr_time_text(100000, text), "100us");
-	EXPECT_STREQ(pmr_time_text(2500, text), "2.5us");
+	EXPECT_STREQ(pmuring_time_text(100000, text), "100us");
+	EXPECT_STREQ(pmuring_time_text(2500, text), "2.5us");
 }
 
 TEST(lists_of_cpus)
@@ -105,10 +104,10 @@ TEST(lists_of_cpus)
 	struct pmr_error error = {};
 
 	for (unsigned int i = 0; i < ARRAY_SIZE(cases); i++) {
-		struct pmr_cpus cpus;
+		struct pmr_cpuset cpus;
 		u64 mask = 0;
 
-		if (!pmr_cpus_parse(&cpus, cases[i].text, &machine, &error)) {
+		if (!pmr_cpuset_parse(&cpus, cases[i].text, &machine, &error)) {
 			memcpy(&mask, &cpus, sizeof(mask));
 			EXPECT_NE(mask, 0);
 		}
@@ -121,7 +120,7 @@ TEST(a_shell_reads_quoted_words_back)
 {
 	static char *const words[] = { "printf",    "<%s>", "",	 "a b",	 "it's",
 				       "$(echo x)", "*",    "~", "a\nb", NULL };
-	char *command = pmr_shell_join(words), said[64] = "";
+	char *command = pmuring_shell_join(words), said[64] = "";
 	FILE *shell = popen(command, "r");
 
 	ASSERT_NE(shell, NULL);

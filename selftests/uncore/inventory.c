@@ -34,7 +34,7 @@ int main(void)
 {
 	struct pmr_error error = {};
 	struct pmr_machine machine;
-	int device = pmr_device_open(false, &error);
+	int device = pmr_module_open(false, &error);
 
 	if (device < 0 || pmr_machine_read(&machine, device, &error))
 		errx(1, "the module does not describe the machine");

@@ -148,16 +148,17 @@ int command_hold(struct command *command, char **argv, bool stdout_to_stderr,
 }
 
 /* The kernel silently drops the CPUs that a cpuset forbids, so read the mask back. */
-int command_pin(const struct command *command, const struct pmr_cpus *cpus, struct pmr_error *error)
+int command_pin(const struct command *command, const struct pmr_cpuset *cpus,
+		struct pmr_error *error)
 {
-	struct pmr_cpus given = {};
+	struct pmr_cpuset given = {};
 
 	if (!sched_setaffinity(command->pid, sizeof(*cpus), cpus->bits))
 		sched_getaffinity(command->pid, sizeof(given), given.bits);
 	else if (errno != EINVAL)
 		return pmr_fail(error, errno, "cannot pin the command: %m");
 	for (unsigned int cpu = 0; cpu < PMR_MAX_CPUS; cpu++)
-		if (pmr_cpus_has(cpus, cpu) && !pmr_cpus_has(&given, cpu))
+		if (pmr_cpuset_has(cpus, cpu) && !pmr_cpuset_has(&given, cpu))
 			return pmr_fail(
 				error, EINVAL,
 				"CPU %u is online, but outside the cpuset of this job or container: leave out --pin, or choose from 'grep Cpus_allowed_list /proc/self/status'",

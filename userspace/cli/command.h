@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-#include "run/cpus.h"
+#include "run/cpuset.h"
 
 struct command {
 	const char *name;
@@ -17,7 +17,7 @@ struct command {
 /* Call it before changing anything that the command would inherit. */
 int command_hold(struct command *command, char **argv, bool stdout_to_stderr,
 		 struct pmr_error *error);
-int command_pin(const struct command *command, const struct pmr_cpus *cpus,
+int command_pin(const struct command *command, const struct pmr_cpuset *cpus,
 		struct pmr_error *error);
 
 /* Returns once it runs. @marker is a descriptor to hand over, or -1. */

@@ -7,7 +7,6 @@
 #include "extension.h"
 #include "base/text.h"
 #include "options.h"
-#include "base/quote.h"
 #include "base/units.h"
 #include "word.h"
 
@@ -251,7 +250,7 @@ static int flag_take(struct options *options, const struct flag *flag, char *val
 		return 0;
 	fprintf(rerun, " %s%s", name, flag->value ? " " : "");
 	if (flag->value)
-		pmr_shell_quote(rerun, value);
+		pmuring_shell_quote(rerun, value);
 	return 0;
 }
 

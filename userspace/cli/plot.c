@@ -176,7 +176,7 @@ static int figure_draw(const struct figure *figure, const struct canvas *canvas,
 static int clock_check(const struct figure *figure, const char *clock, struct pmr_error *error)
 {
 	const struct pmr_run *run = figure->layout->run;
-	char time[PMR_TIME_SIZE];
+	char time[PMURING_TIME_SIZE];
 
 	if (!clock || strcmp(clock, "realtime") != 0)
 		return 0;
@@ -187,7 +187,7 @@ static int clock_check(const struct figure *figure, const char *clock, struct pm
 			return pmr_fail(
 				error, EINVAL,
 				"the wall clock jumped %s into the run; draw one side with --from or --to, or leave out --clock",
-				pmr_time_text(step_ns, time));
+				pmuring_time_text(step_ns, time));
 	}
 	return 0;
 }

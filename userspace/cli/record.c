@@ -38,7 +38,7 @@ static void summary_print(struct recorder *recorder, struct pmr_error *error)
 	fprintf(stderr, ", %llu missed, %llu lost", tally->missed, tally->lost);
 	if (tally->markers)
 		fprintf(stderr, ", %llu markers", tally->markers);
-	fprintf(stderr, ", %llu bytes\n", tally->bytes);
+	fprintf(stderr, ", %llu bytes\n", (u64)tally->bytes);
 	if (tally->lost && !recorder->options->keep_last_ns)
 		pmr_notice(
 			error,

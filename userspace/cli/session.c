@@ -7,9 +7,8 @@
 
 #include "command.h"
 #include "destination.h"
-#include "base/quote.h"
 #include "live/refusal.h"
-#include "live/sampler.h"
+#include "live/live.h"
 #include "session.h"
 #include "base/units.h"
 
@@ -20,7 +19,7 @@
 struct session {
 	const struct options *options;
 	unsigned int flags;
-	struct pmr_sampler sampler;
+	struct pmr_live sampler;
 	bool has_sampler;
 	struct command command;
 	int marker;
@@ -134,13 +133,13 @@ static void pass_output_print(FILE *stream, const char *path, unsigned int pass)
 
 	fputs(" -o ", stream);
 	if (destination_is_stream(path)) {
-		pmr_shell_quote(stream, path ?: "-");
+		pmuring_shell_quote(stream, path ?: "-");
 		return;
 	}
 	dot = strrchr(basename(path), '.') ?: strchr(path, '\0');
 	if (asprintf(&name, "%.*s.%u%s", (int)(dot - path), path, pass, dot) < 0)
 		return;
-	pmr_shell_quote(stream, name);
+	pmuring_shell_quote(stream, name);
 	free(name);
 }
 
@@ -165,7 +164,7 @@ static void passes_print(const struct session *session)
 static int sampler_open(struct session *session, struct pmr_error *error)
 {
 	const struct options *options = session->options;
-	struct pmr_request request = {
+	struct pmr_live_request request = {
 		.events = options->events,
 		.metrics = options->metrics,
 		.cpu_model = options->cpu_model,
@@ -183,7 +182,7 @@ static int sampler_open(struct session *session, struct pmr_error *error)
 		.load_module = true,
 		.pause_watchdog = true,
 	};
-	char *command = pmr_shell_join(options->args);
+	char *command = pmuring_shell_join(options->args);
 	int ret;
 
 	if (!command)
@@ -194,7 +193,7 @@ static int sampler_open(struct session *session, struct pmr_error *error)
 	}
 	if (request.pid)
 		request.flags |= PMURING_CONFIG_TASK;
-	ret = pmr_sampler_open(&session->sampler, &request, error);
+	ret = pmr_live_open(&session->sampler, &request, error);
 	session->has_sampler = true;
 	if (options->nr_args)
 		session->sampler.run.command = command;
@@ -235,7 +234,7 @@ static int cpus_check(struct session *session, struct pmr_error *error)
 static bool reader_confine(const struct pmr_run *run, enum pmuring_scope scope, bool shared_too)
 {
 	const struct pmr_machine *machine = &run->machine;
-	struct pmr_cpus allowed, sampled = {}, chosen = {};
+	struct pmr_cpuset allowed, sampled = {}, chosen = {};
 
 	if (sched_getaffinity(0, sizeof(allowed), allowed.bits))
 		return false;
@@ -244,13 +243,13 @@ static bool reader_confine(const struct pmr_run *run, enum pmuring_scope scope, 
 
 		if (stream->cpu < machine->nr_cpus &&
 		    (stream->kind == PMURING_STREAM_CPU || shared_too))
-			pmr_cpus_add(&sampled, machine->cpus[stream->cpu].domain[scope]);
+			pmr_cpuset_add(&sampled, machine->cpus[stream->cpu].domain[scope]);
 	}
 	for (unsigned int cpu = 0; cpu < machine->nr_cpus; cpu++)
-		if (pmr_cpus_has(&allowed, cpu) &&
-		    !pmr_cpus_has(&sampled, machine->cpus[cpu].domain[scope]))
-			pmr_cpus_add(&chosen, cpu);
-	return pmr_cpus_count(&chosen) && !sched_setaffinity(0, sizeof(chosen), chosen.bits);
+		if (pmr_cpuset_has(&allowed, cpu) &&
+		    !pmr_cpuset_has(&sampled, machine->cpus[cpu].domain[scope]))
+			pmr_cpuset_add(&chosen, cpu);
+	return pmr_cpuset_count(&chosen) && !sched_setaffinity(0, sizeof(chosen), chosen.bits);
 }
 
 /* A sibling thread would still share the sampled core's pipeline and caches. */
@@ -265,7 +264,7 @@ int session_open(struct session **out, const struct options *options, unsigned i
 		 struct pmr_error *error)
 {
 	struct session *session = calloc(1, sizeof(*session));
-	struct pmr_cpus cpus;
+	struct pmr_cpuset cpus;
 	int ret = 0;
 
 	*out = session;
@@ -282,7 +281,7 @@ int session_open(struct session **out, const struct options *options, unsigned i
 	if (!ret)
 		ret = sampler_open(session, error) ?: cpus_check(session, error);
 	if (!ret && options->pin)
-		ret = pmr_cpus_parse(&cpus, options->cpus, &session->sampler.run.machine, error) ?:
+		ret = pmr_cpuset_parse(&cpus, options->cpus, &session->sampler.run.machine, error) ?:
 			      command_pin(&session->command, &cpus, error);
 	if (!ret)
 		reader_move(&session->sampler.run);
@@ -296,12 +295,12 @@ struct pmr_source *session_source(struct session *session)
 
 int session_start(struct session *session, struct pmr_error *error)
 {
-	struct pmr_sampler *sampler = &session->sampler;
+	struct pmr_live *sampler = &session->sampler;
 	int ret;
 
 	signals_handle(session);
 	do
-		ret = pmr_sampler_start(sampler, error);
+		ret = pmr_live_start(sampler, error);
 	while (ret == -EINTR && !session->signal);
 	if (ret)
 		return ret;
@@ -309,7 +308,7 @@ int session_start(struct session *session, struct pmr_error *error)
 	pmr_run_notices(&sampler->run, error);
 	/* Their signals came too early for the handlers to act. */
 	if (session->signal || command_has_ended(&session->command))
-		return pmr_sampler_stop(sampler, error);
+		return pmr_live_stop(sampler, error);
 	return session->command.pid ? command_release(&session->command, session->marker, error) :
 				      0;
 }
@@ -322,7 +321,7 @@ int session_wait(struct session *session, struct pmr_error *error)
 	/* With no watermark to reach, every record wakes the reader anyway. */
 	if (session->options->keep_last_ns || session->sampler.config.watermark <= 1)
 		timeout_ms = -1;
-	wake = pmr_sampler_wait(&session->sampler, timeout_ms, error);
+	wake = pmr_live_wait(&session->sampler, timeout_ms, error);
 	if (wake < 0)
 		return wake;
 	if (wake == PMR_WAKE_END)
@@ -330,9 +329,9 @@ int session_wait(struct session *session, struct pmr_error *error)
 	return wake == PMR_WAKE_WINDOW ? SESSION_WINDOW : SESSION_DATA;
 }
 
-void session_heed(struct session *session)
+void session_check_process(struct session *session)
 {
-	pmr_sampler_heed(&session->sampler);
+	pmr_live_check_process(&session->sampler);
 }
 
 static int command_end(struct session *session)
@@ -365,7 +364,7 @@ int session_close(struct session *session, int status)
 	if (session->sampler.passes)
 		passes_print(session);
 	if (session->has_sampler)
-		pmr_sampler_close(&session->sampler);
+		pmr_live_close(&session->sampler);
 	if (session->marker >= 0)
 		close(session->marker);
 	if (session->command.pid)

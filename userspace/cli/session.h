@@ -44,7 +44,7 @@ int session_start(struct session *session, struct pmr_error *error);
 int session_wait(struct session *session, struct pmr_error *error);
 
 /* Call it now and then while there is too much to do for a wait, so that -p can end the run. */
-void session_heed(struct session *session);
+void session_check_process(struct session *session);
 
 /*
  * Stops the sampler, ends a command that still runs, gives the watchdog back and frees the

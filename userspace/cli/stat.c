@@ -10,7 +10,7 @@ static int rows_print(struct session *session, struct output *output, struct pmr
 		if (ret == -EAGAIN)
 			ret = session_wait(session, error);
 		else if (ret > 0)
-			session_heed(session);
+			session_check_process(session);
 		else if (!ret)
 			return 0;
 		if (ret < 0)

@@ -172,11 +172,11 @@ static void print_trouble(FILE *stream, const struct pmr_run *run,
 void summary_print(FILE *stream, const struct options *options, const struct pmr_layout *layout,
 		   const struct pmr_summary *summary)
 {
-	char interval[PMR_TIME_SIZE];
+	char interval[PMURING_TIME_SIZE];
 	bool empty = false;
 
 	fprintf(stream, "\ntotals over %s, sampled every %s:\n", duration(summary->time_ns).text,
-		pmr_time_text(layout->run->interval_ns, interval));
+		pmuring_time_text(layout->run->interval_ns, interval));
 	for (unsigned int i = 0; i < layout->nr_counts; i++)
 		print_total(stream, &layout->counts[i], &summary->totals[i]);
 	for (unsigned int i = 0; i < layout->nr_metrics; i++) {

@@ -11,7 +11,9 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <sys/types.h>
+#include <sys/uio.h>
 
 #include "pmuring.h"
 
@@ -23,6 +25,7 @@ extern "C" {
 
 #include "libpmuring/markers.h"
 #include "libpmuring/rows.h"
+#include "libpmuring/util.h"
 
 #ifdef __cplusplus
 }

@@ -8,12 +8,12 @@
 #include <unistd.h>
 
 #include "../options.h"
-#include "run/cpus.h"
+#include "run/cpuset.h"
 #include "doctor.h"
 #include "events/names.h"
 #include "live/machine.h"
 #include "live/refusal.h"
-#include "live/sampler.h"
+#include "live/live.h"
 #include "base/system.h"
 #include "base/units.h"
 #include "live/watchdog.h"
@@ -55,7 +55,7 @@ static void title_print(const struct pmr_machine *machine)
 
 static void timers_check(void)
 {
-	char resolution[PMR_TIME_SIZE];
+	char resolution[PMURING_TIME_SIZE];
 	struct timespec step;
 
 	clock_getres(CLOCK_MONOTONIC, &step);
@@ -65,7 +65,7 @@ static void timers_check(void)
 		doctor_say(
 			VERDICT_FAIL, "timers",
 			"they fire only every %s: boot without highres=off, on a kernel with CONFIG_HIGH_RES_TIMERS",
-			pmr_time_text(step.tv_nsec, resolution));
+			pmuring_time_text(step.tv_nsec, resolution));
 }
 
 static void names_check(const struct pmr_machine *machine, const struct options *options)
@@ -165,13 +165,12 @@ static void machine_print(const struct pmr_machine *machine)
 /* The one sure way to learn whether a run would be refused is to start one. */
 static bool neighbours_check(void)
 {
-	const struct pmr_request request = { .pause_watchdog = true };
+	const struct pmr_live_request request = { .pause_watchdog = true };
 	struct pmr_error error = {};
-	struct pmr_sampler sampler;
-	int ret = pmr_sampler_open(&sampler, &request, &error) ?:
-								 pmr_sampler_start(&sampler, &error);
+	struct pmr_live sampler;
+	int ret = pmr_live_open(&sampler, &request, &error) ?: pmr_live_start(&sampler, &error);
 
-	pmr_sampler_close(&sampler);
+	pmr_live_close(&sampler);
 	if (ret)
 		doctor_say(VERDICT_FAIL, "neighbours", "%s", error.text);
 	else
@@ -201,9 +200,9 @@ static bool registers_digest(const struct pmr_machine *machine, int device, u64 
 static int cpu_take(const struct pmr_machine *machine, u32 unit)
 {
 	for (int cpu = (int)machine->nr_cpus - 1; cpu >= 0; cpu--) {
-		struct pmr_cpus only = {};
+		struct pmr_cpuset only = {};
 
-		pmr_cpus_add(&only, cpu);
+		pmr_cpuset_add(&only, cpu);
 		if (machine->cpus[cpu].unit == unit &&
 		    !sched_setaffinity(0, sizeof(only), only.bits))
 			return cpu;
@@ -249,13 +248,13 @@ static void live_check(const struct pmr_machine *machine, int device)
 	machine_print(machine);
 	if (pmr_machine_has_core_pmu(machine) && doctor_watchdog(machine, device))
 		hardware_prove(machine, device);
-	pmr_watchdog_resume(device);
+	pmr_nmi_watchdog_resume(device);
 }
 
 int cmd_doctor(const struct options *options)
 {
 	struct pmr_error error = {}, ignored = {};
-	int device = pmr_device_open(true, &error);
+	int device = pmr_module_open(true, &error);
 	struct pmr_machine machine = {};
 	int ret = device < 0 ? device : pmr_machine_read(&machine, device, &error);
 

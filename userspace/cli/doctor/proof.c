@@ -6,7 +6,7 @@
 #include <sys/param.h>
 
 #include "doctor.h"
-#include "live/sampler.h"
+#include "live/live.h"
 #include "base/units.h"
 
 #define USER 0x10000
@@ -39,18 +39,18 @@ static int selection_set(struct pmr_selection *selection, const struct pmuring_e
 	return selection->columns[0].name ? 0 : pmr_no_memory(error);
 }
 
-static int reading_take(const struct pmr_sampler *sampler, struct reading *reading,
+static int reading_take(const struct pmr_live *sampler, struct reading *reading,
 			struct pmr_error *error)
 {
 	*reading = (struct reading){ .least = ~0ULL };
 	for (unsigned int i = 0; i < sampler->run.nr_streams; i++) {
-		const struct pmr_stream *stream = &sampler->run.streams[i];
-		const struct pmr_ring *ring = &sampler->rings[i];
-		const struct pmuring_record *last = pmr_ring_record(ring, pmr_ring_head(ring) - 1);
+		const struct pmr_stream_desc *stream = &sampler->run.streams[i];
+		const struct pmr_mmap *ring = &sampler->rings[i];
+		const struct pmuring_record *last = pmr_mmap_record(ring, pmr_mmap_head(ring) - 1);
 		struct pmuring_stream info = stream->info;
 
 		/* A CPU that is offline has a stream too. */
-		if (!info.nr_slots || !pmr_ring_head(ring) ||
+		if (!info.nr_slots || !pmr_mmap_head(ring) ||
 		    (last->status & PMURING_STATUS_PAUSED))
 			continue;
 		if (last->status & PMURING_STATUS_VOID)
@@ -71,20 +71,20 @@ static int reading_take(const struct pmr_sampler *sampler, struct reading *readi
 static int loop_count(const struct pmuring_event *event, const char *cpus, unsigned long turns,
 		      struct reading *reading, struct pmr_error *error)
 {
-	const struct pmr_request request = { .cpus = cpus,
-					     .interval_ns = PMURING_MAX_INTERVAL_NS,
-					     .pause_watchdog = true };
-	struct pmr_sampler sampler;
-	int ret = pmr_sampler_init(&sampler, false, error);
+	const struct pmr_live_request request = { .cpus = cpus,
+						  .interval_ns = PMURING_MAX_INTERVAL_NS,
+						  .pause_watchdog = true };
+	struct pmr_live sampler;
+	int ret = pmr_live_init(&sampler, false, error);
 
 	ret = ret ?: selection_set(&sampler.run.selection, event, error);
-	ret = ret ?: pmr_sampler_configure(&sampler, &request, error);
-	ret = ret ?: pmr_sampler_start(&sampler, error);
+	ret = ret ?: pmr_live_configure(&sampler, &request, error);
+	ret = ret ?: pmr_live_start(&sampler, error);
 	if (!ret)
 		doctor_loop(turns);
-	ret = ret ?: pmr_sampler_stop(&sampler, error);
+	ret = ret ?: pmr_live_stop(&sampler, error);
 	ret = ret ?: reading_take(&sampler, reading, error);
-	pmr_sampler_close(&sampler);
+	pmr_live_close(&sampler);
 	return ret;
 }
 

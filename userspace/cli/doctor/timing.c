@@ -3,7 +3,7 @@
 #include <sys/param.h>
 
 #include "doctor.h"
-#include "live/sampler.h"
+#include "live/live.h"
 #include "base/units.h"
 
 #define TRIAL_TICKS 5000
@@ -31,7 +31,7 @@ static double chunks_time(u64 span_ns)
 	return (double)elapsed / (double)chunks;
 }
 
-static void trial_measure(struct pmr_sampler *sampler, u64 span_ns, struct trial *trial,
+static void trial_measure(struct pmr_live *sampler, u64 span_ns, struct trial *trial,
 			  double free_ns)
 {
 	double share = 1 - free_ns / chunks_time(span_ns);
@@ -45,50 +45,50 @@ static void trial_measure(struct pmr_sampler *sampler, u64 span_ns, struct trial
 static int trial_run(const char *cpus, u64 interval_ns, struct trial *trial,
 		     struct pmr_error *error)
 {
-	const struct pmr_request request = { .cpus = cpus,
-					     .interval_ns = interval_ns,
-					     .pause_watchdog = true };
+	const struct pmr_live_request request = { .cpus = cpus,
+						  .interval_ns = interval_ns,
+						  .pause_watchdog = true };
 	u64 span_ns = MIN(TRIAL_TICKS * interval_ns, TRIAL_MAX_NS);
-	struct pmr_sampler sampler;
-	int ret = pmr_sampler_open(&sampler, &request, error);
+	struct pmr_live sampler;
+	int ret = pmr_live_open(&sampler, &request, error);
 
 	if (!ret) {
 		double free_ns = chunks_time(span_ns / 2);
 
-		ret = pmr_sampler_start(&sampler, error);
+		ret = pmr_live_start(&sampler, error);
 		if (!ret)
 			trial_measure(&sampler, span_ns, trial, free_ns);
 	}
-	ret = ret ?: pmr_sampler_stop(&sampler, error);
+	ret = ret ?: pmr_live_stop(&sampler, error);
 	if (!ret) {
 		const struct pmuring_record *last =
-			pmr_ring_record(sampler.rings, pmr_ring_head(sampler.rings) - 1);
+			pmr_mmap_record(sampler.rings, pmr_mmap_head(sampler.rings) - 1);
 
 		trial->ticks = last->tick;
 		trial->missed = last->tick - last->seq;
 	}
-	pmr_sampler_close(&sampler);
+	pmr_live_close(&sampler);
 	return ret;
 }
 
 static void cost_say(const struct trial *trial)
 {
-	char cost[PMR_TIME_SIZE], reads[PMR_TIME_SIZE];
+	char cost[PMURING_TIME_SIZE], reads[PMURING_TIME_SIZE];
 
-	pmr_time_text(trial->read_ns, reads);
+	pmuring_time_text(trial->read_ns, reads);
 	/* At a long interval, or on a CPU whose speed changed, the cost is lost in the noise. */
 	if (trial->cost_ns <= trial->read_ns)
 		doctor_say(VERDICT_OK, "tick", "takes %s to read %u events", reads, trial->events);
 	else
 		doctor_say(VERDICT_OK, "tick",
 			   "takes %s from a busy CPU, and %s of that to read %u events",
-			   pmr_time_text(trial->cost_ns, cost), reads, trial->events);
+			   pmuring_time_text(trial->cost_ns, cost), reads, trial->events);
 }
 
 void doctor_time(unsigned int cpu)
 {
 	static const u64 intervals_us[] = { 2, 3, 4, 5, 7, 10, 20, 50, 100, 200, 500, 1000, 10000 };
-	char cpus[16], text[PMR_TIME_SIZE];
+	char cpus[16], text[PMURING_TIME_SIZE];
 	struct pmr_error error = {};
 
 	snprintf(cpus, sizeof(cpus), "%u", cpu);
@@ -106,7 +106,7 @@ void doctor_time(unsigned int cpu)
 		cost_say(&trial);
 		doctor_say(VERDICT_OK, "interval",
 			   "%s holds on busy CPU %u: %llu of %llu ticks missed",
-			   pmr_time_text(interval_ns, text), cpu, trial.missed, trial.ticks);
+			   pmuring_time_text(interval_ns, text), cpu, trial.missed, trial.ticks);
 		return;
 	}
 	doctor_say(

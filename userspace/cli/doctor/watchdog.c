@@ -31,7 +31,7 @@ static bool pause_try(const struct pmr_machine *machine, int device)
 {
 	unsigned int before = enabled_counters(machine, device);
 	struct pmr_error error = {};
-	bool paused = !pmr_watchdog_pause(device, &error);
+	bool paused = !pmr_nmi_watchdog_pause(device, &error);
 	bool stalled = paused ? enabled_counters(machine, device) == before : !before;
 
 	if (stalled)
@@ -49,8 +49,8 @@ static bool pause_try(const struct pmr_machine *machine, int device)
 
 bool doctor_watchdog(const struct pmr_machine *machine, int device)
 {
-	u32 flags = pmr_watchdog_flags(device);
-	bool on = pmr_watchdog_on();
+	u32 flags = pmr_nmi_watchdog_flags(device);
+	bool on = pmr_nmi_watchdog_on();
 
 	if (!(flags & PMURING_WATCHDOG_PRESENT))
 		doctor_say(VERDICT_OK, "watchdog", "this kernel has none that uses a counter");

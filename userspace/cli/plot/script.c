@@ -96,7 +96,7 @@ static double x_of(const struct script *script, u64 ns)
 static void time_label(struct script *script, const char *unit, u64 origin, const char *clock)
 {
 	time_t seconds = (time_t)(origin / NSEC_PER_SEC);
-	char text[PMR_TIME_SIZE];
+	char text[PMURING_TIME_SIZE];
 	struct tm date;
 
 	if (clock && !strcmp(clock, "realtime")) {
@@ -105,7 +105,7 @@ static void time_label(struct script *script, const char *unit, u64 origin, cons
 			 origin % NSEC_PER_SEC / NSEC_PER_USEC);
 	} else if (clock || origin) {
 		snprintf(script->x_label, MAX_LABEL, "%s after %s %s", unit,
-			 pmr_time_text(origin, text),
+			 pmuring_time_text(origin, text),
 			 clock ? "on the monotonic clock" : "into the run");
 	} else {
 		snprintf(script->x_label, MAX_LABEL, "%s into the run", unit);
@@ -373,7 +373,7 @@ static void header_write(const struct script *script)
 {
 	const struct pmr_run *run = script->layout->run;
 	time_t seconds = (time_t)(run->t0_realtime_ns / NSEC_PER_SEC);
-	char interval[PMR_TIME_SIZE], start[PMR_TIME_SIZE];
+	char interval[PMURING_TIME_SIZE], start[PMURING_TIME_SIZE];
 	FILE *out = script->out;
 	struct tm date;
 
@@ -383,7 +383,7 @@ static void header_write(const struct script *script)
 	if (!script->text)
 		fprintf(out, " at graph 0, screen %f font ':Bold,13'", screen_y(script, 22));
 	fputs(script->text ? "\nprint " : "\nset label 3 ", out);
-	quote(script, "sampled every %s from %s UTC", pmr_time_text(run->interval_ns, interval),
+	quote(script, "sampled every %s from %s UTC", pmuring_time_text(run->interval_ns, interval),
 	      start);
 	if (!script->text)
 		fprintf(out, " at graph 0, screen %f tc '#555555'", screen_y(script, 46));

@@ -4,11 +4,11 @@
 #define PMURING_API_HANDLE_H
 
 #include "libpmuring.h"
-#include "live/sampler.h"
+#include "live/live.h"
 #include "rows/rows.h"
 
 struct pmuring {
-	struct pmr_sampler sampler;
+	struct pmr_live sampler;
 	bool has_sampler;
 	struct pmr_rows *rows; /* NULL if the open failed */
 	const struct pmr_layout *layout;

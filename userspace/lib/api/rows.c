@@ -17,7 +17,7 @@ static int row_await(struct pmuring *pmuring, const struct pmr_row **row, int ti
 	u64 deadline = pmr_now_ns() + timeout_ms * NSEC_PER_MSEC;
 
 	for (;;) {
-		int wake = pmr_sampler_wait(&pmuring->sampler, timeout_ms, &pmuring->error);
+		int wake = pmr_live_wait(&pmuring->sampler, timeout_ms, &pmuring->error);
 		int ret = wake < 0 ? wake : pmr_rows_next(pmuring->rows, row, &pmuring->error);
 		u64 now;
 
@@ -38,7 +38,7 @@ int pmuring_next(struct pmuring *pmuring, const struct pmuring_row **out, int ti
 
 	if (ret)
 		return ret;
-	pmr_sampler_heed(&pmuring->sampler);
+	pmr_live_check_process(&pmuring->sampler);
 	ret = pmr_rows_next(pmuring->rows, &row, &pmuring->error);
 	if (ret == -EAGAIN)
 		ret = row_await(pmuring, &row, timeout_ms);

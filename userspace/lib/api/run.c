@@ -33,7 +33,7 @@ static int options_copy(struct pmuring_options *copy, const void *options, size_
 
 static int sampler_open(struct pmuring *pmuring, const struct pmuring_options *options)
 {
-	const struct pmr_request request = {
+	const struct pmr_live_request request = {
 		.events = (const char *[]){ options->events, NULL },
 		.metrics = (const char *[]){ options->metrics, NULL },
 		.cpu_model = options->cpu_model,
@@ -50,7 +50,7 @@ static int sampler_open(struct pmuring *pmuring, const struct pmuring_options *o
 		.pause_watchdog = options->flags & PMURING_PAUSE_WATCHDOG,
 	};
 	struct pmr_error *error = &pmuring->error;
-	int ret = pmr_sampler_open(&pmuring->sampler, &request, error);
+	int ret = pmr_live_open(&pmuring->sampler, &request, error);
 	char **passes = pmuring->sampler.passes;
 
 	pmuring->has_sampler = true;
@@ -91,7 +91,7 @@ int pmuring_open_sized(struct pmuring **out, const struct pmuring_options *given
 
 int pmuring_start(struct pmuring *pmuring)
 {
-	int ret = is_open(pmuring) ? pmr_sampler_start(&pmuring->sampler, &pmuring->error) : -EBADF;
+	int ret = is_open(pmuring) ? pmr_live_start(&pmuring->sampler, &pmuring->error) : -EBADF;
 
 	if (!ret)
 		pmr_run_notices(&pmuring->sampler.run, &pmuring->error);
@@ -100,7 +100,7 @@ int pmuring_start(struct pmuring *pmuring)
 
 int pmuring_stop(struct pmuring *pmuring)
 {
-	return started_check(pmuring) ?: pmr_sampler_stop(&pmuring->sampler, &pmuring->error);
+	return started_check(pmuring) ?: pmr_live_stop(&pmuring->sampler, &pmuring->error);
 }
 
 void pmuring_close(struct pmuring *pmuring)
@@ -108,7 +108,7 @@ void pmuring_close(struct pmuring *pmuring)
 	if (is_open(pmuring))
 		pmr_rows_close(pmuring->rows);
 	if (pmuring && pmuring->has_sampler)
-		pmr_sampler_close(&pmuring->sampler);
+		pmr_live_close(&pmuring->sampler);
 	free(pmuring);
 }
 
@@ -180,18 +180,18 @@ int pmuring_consume(struct pmuring *pmuring, unsigned int stream, size_t count)
 
 	if (ret)
 		return ret;
-	if (count > pmr_ring_span(&pmuring->sampler.rings[stream]))
+	if (count > pmr_mmap_span(&pmuring->sampler.rings[stream]))
 		return pmr_fail(&pmuring->error, EINVAL,
 				"consume no more records than were peeked");
-	pmr_ring_consume(&pmuring->sampler.rings[stream], count);
-	pmr_sampler_heed(&pmuring->sampler);
+	pmr_mmap_consume(&pmuring->sampler.rings[stream], count);
+	pmr_live_check_process(&pmuring->sampler);
 	return 0;
 }
 
 int pmuring_wait(struct pmuring *pmuring, int timeout_ms)
 {
 	int ret = started_check(pmuring) ?:
-			  pmr_sampler_wait(&pmuring->sampler, timeout_ms, &pmuring->error);
+			  pmr_live_wait(&pmuring->sampler, timeout_ms, &pmuring->error);
 
 	return ret < 0 ? ret : ret != PMR_WAKE_END;
 }

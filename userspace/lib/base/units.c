@@ -64,24 +64,6 @@ int pmr_time_parse(const char *text, u64 bare_ns, u64 *ns, struct pmr_error *err
 	return 0;
 }
 
-const char *pmr_time_text(u64 ns, char text[PMR_TIME_SIZE])
-{
-	static const char *const names[] = { "ns", "us", "ms", "s" };
-	unsigned int step = 0;
-	u64 unit = 1;
-	int length;
-
-	for (; step + 1 < ARRAY_SIZE(names) && ns / unit >= 1000; step++)
-		unit *= 1000;
-	length = sprintf(text, "%llu.%0*llu", ns / unit, 3 * step, ns % unit);
-	while (text[length - 1] == '0')
-		length--;
-	if (text[length - 1] == '.')
-		length--;
-	snprintf(text + length, PMR_TIME_SIZE - length, "%s", names[step]);
-	return text;
-}
-
 u64 pmr_now_ns(void)
 {
 	struct timespec now;

@@ -3,6 +3,8 @@
 #ifndef PMURING_CAPTURE_H
 #define PMURING_CAPTURE_H
 
+#include <stdint.h>
+
 #include "run/run.h"
 
 struct pmr_writer;
@@ -26,7 +28,7 @@ int pmr_writer_finish(struct pmr_writer *writer, struct pmr_error *error);
 
 /* What has been written. The counts are of the grid streams together. */
 struct pmr_tally {
-	u64 bytes;
+	uint64_t bytes;
 	u64 samples;
 	u64 missed;
 	u64 lost;

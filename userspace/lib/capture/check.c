@@ -84,7 +84,7 @@ static int check_selection(const struct pmr_run *run, struct pmr_error *error)
 	return 0;
 }
 
-static bool slots_fit(const struct pmr_run *run, const struct pmr_stream *stream)
+static bool slots_fit(const struct pmr_run *run, const struct pmr_stream_desc *stream)
 {
 	for (unsigned int i = 0; i < stream->info.nr_slots; i++) {
 		const struct pmuring_slot *slot = &stream->slots[i];

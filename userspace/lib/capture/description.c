@@ -134,7 +134,7 @@ static const struct field slot_fields[] = {
 };
 
 #undef TYPE
-#define TYPE struct pmr_stream
+#define TYPE struct pmr_stream_desc
 static const struct field stream_fields[] = {
 	FIELD(NUMBER, "index", info.index),
 	FIELD(NUMBER, "kind", info.kind),

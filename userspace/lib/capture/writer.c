@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* Records go from the rings to write() with no copy: each is only counted and checksummed. */
-#include <limits.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <sys/param.h>
-#include <sys/uio.h>
 
 #include "capture.h"
 #include "layout.h"
+#include "libpmuring/util.h"
 
 /* A block's header and body come before its chunks, and its trailer after them. */
 #define IOV_CHUNKS 2
@@ -39,24 +37,9 @@ struct pmr_writer {
 static int writer_write(struct pmr_writer *writer, struct iovec *iov, unsigned int count,
 			struct pmr_error *error)
 {
-	while (count) {
-		ssize_t done = writev(writer->fd, iov, (int)MIN(count, IOV_MAX));
+	int err = pmuring_write_all(writer->fd, iov, count, &writer->tally.bytes);
 
-		if (done < 0 && errno == EAGAIN)
-			poll(&(struct pollfd){ .fd = writer->fd, .events = POLLOUT }, 1, -1);
-		if (done < 0 && (errno == EINTR || errno == EAGAIN))
-			continue;
-		if (done < 0)
-			return pmr_fail(error, errno, "cannot write %s: %m", writer->name);
-		writer->tally.bytes += done;
-		for (; count && (size_t)done >= iov->iov_len; iov++, count--)
-			done -= (ssize_t)iov->iov_len;
-		if (count) {
-			iov->iov_base += done;
-			iov->iov_len -= done;
-		}
-	}
-	return 0;
+	return err ? pmr_fail(error, -err, "cannot write %s: %s", writer->name, strerror(-err)) : 0;
 }
 
 /* The block's data is the @nr_chunks pieces at iov[IOV_CHUNKS]. */

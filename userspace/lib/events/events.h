@@ -6,6 +6,7 @@
 #ifndef PMURING_EVENTS_H
 #define PMURING_EVENTS_H
 
+#include "describe.h"
 #include "run/run.h"
 
 #define PMR_MAX_EVENT_TEXT 1024 /* bytes in one event */
@@ -23,6 +24,9 @@ const char *pmr_model_id(const struct pmr_model *model, char id[PMR_MODEL_ID_SIZ
  * pmr_machine_free().
  */
 int pmr_machine_for_model(struct pmr_machine *machine, const char *id, struct pmr_error *error);
+
+/* Sets the nominal frequency and the reference clock's, given the model and the TSC's rate. */
+void pmr_machine_describe_clocks(struct pmr_machine *machine, pmr_cpuid_fn *ask);
 
 /* For a live machine: sets nominal_hz and xclk_hz from its model, its tsc_hz and CPUID. */
 void pmr_machine_find_clocks(struct pmr_machine *machine);

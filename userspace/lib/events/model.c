@@ -8,7 +8,6 @@
 #include "core.h"
 #include "describe.h"
 #include "events.h"
-#include "live/machine.h"
 
 #define MHZ 1000000ULL
 #define CPUID_CRYSTAL 0x15

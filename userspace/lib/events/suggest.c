@@ -7,7 +7,6 @@
 #include <ctype.h>
 #include <strings.h>
 
-#include "live/machine.h"
 #include "names.h"
 #include "syntax.h"
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "run/coverage.h"
-#include "run/cpus.h"
+#include "run/cpuset.h"
 #include "events/events.h"
 #include "machine.h"
 #include "refusal.h"
@@ -35,8 +35,8 @@ static void coverage_notices(const struct pmr_run *run, struct pmr_error *error)
 
 static void sleep_notice(const struct pmr_run *run, struct pmr_error *error)
 {
-	char interval[PMR_TIME_SIZE];
-	struct pmr_cpus woken = {};
+	char interval[PMURING_TIME_SIZE];
+	struct pmr_cpuset woken = {};
 	unsigned int count;
 
 	for (unsigned int i = 0; i < run->nr_streams; i++) {
@@ -44,14 +44,15 @@ static void sleep_notice(const struct pmr_run *run, struct pmr_error *error)
 
 		if (run->machine.cpus[stream->cpu].online &&
 		    (stream->kind == PMURING_STREAM_SHARED || !(run->flags & PMURING_CONFIG_TASK)))
-			pmr_cpus_add(&woken, stream->cpu);
+			pmr_cpuset_add(&woken, stream->cpu);
 	}
-	count = pmr_cpus_count(&woken);
+	count = pmr_cpuset_count(&woken);
 	if (count && run->interval_ns < DEEP_SLEEP_NS)
 		pmr_notice(
 			error,
 			"waking %u CPU%s every %s prevents deep sleep, which changes power and turbo",
-			count, count == 1 ? "" : "s", pmr_time_text(run->interval_ns, interval));
+			count, count == 1 ? "" : "s",
+			pmuring_time_text(run->interval_ns, interval));
 }
 
 void pmr_run_notices(const struct pmr_run *run, struct pmr_error *error)

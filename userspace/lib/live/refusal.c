@@ -33,7 +33,7 @@ static void perf_explain(struct pmr_error *error)
 {
 	char holders[PMR_HOLDERS_SIZE];
 
-	if (pmr_watchdog_on())
+	if (pmr_nmi_watchdog_on())
 		pmr_fail(
 			error, EBUSY,
 			"the NMI watchdog holds the core counters: turn it off with " PMR_WATCHDOG_CURE);
@@ -85,15 +85,15 @@ static void owner_explain(const char *place, pid_t pid, struct pmr_error *error)
 static void interval_explain(const struct pmr_run *run, const struct pmuring_refusal *why,
 			     struct pmr_error *error)
 {
-	char asked[PMR_TIME_SIZE], shortest[PMR_TIME_SIZE];
+	char asked[PMURING_TIME_SIZE], shortest[PMURING_TIME_SIZE];
 	u64 step = 1;
 
 	if (!(run->machine.flags & PMURING_INFO_HIGH_RES)) {
 		pmr_fail(
 			error, ERANGE,
 			"an interval of %s cannot be held without high-resolution timers: use %s or more, or boot without highres=off",
-			pmr_time_text(run->interval_ns, asked),
-			pmr_time_text(why->value, shortest));
+			pmuring_time_text(run->interval_ns, asked),
+			pmuring_time_text(why->value, shortest));
 		return;
 	}
 	/* Upwards to two digits, as the next trial will not take exactly as long. */
@@ -101,8 +101,8 @@ static void interval_explain(const struct pmr_run *run, const struct pmuring_ref
 		step *= 10;
 	pmr_fail(error, ERANGE,
 		 "an interval of %s cannot be held with these events: the shortest that can is %s",
-		 pmr_time_text(run->interval_ns, asked),
-		 pmr_time_text((why->value / step + 1) * step, shortest));
+		 pmuring_time_text(run->interval_ns, asked),
+		 pmuring_time_text((why->value / step + 1) * step, shortest));
 }
 
 int pmr_refusal_explain(const struct pmr_run *run, const struct pmuring_refusal *why, int errnum,

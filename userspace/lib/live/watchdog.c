@@ -9,19 +9,19 @@
 
 #define SYSCTL "/proc/sys/kernel/nmi_watchdog"
 
-bool pmr_watchdog_on(void)
+bool pmr_nmi_watchdog_on(void)
 {
 	char value[8];
 
 	return pmr_file_line(SYSCTL, value, sizeof(value)) && *value != '0';
 }
 
-bool pmr_watchdog_ours_to_pause(void)
+bool pmr_nmi_watchdog_ours_to_pause(void)
 {
 	return !faccessat(AT_FDCWD, SYSCTL, W_OK, AT_EACCESS);
 }
 
-int pmr_watchdog_pause(int device, struct pmr_error *error)
+int pmr_nmi_watchdog_pause(int device, struct pmr_error *error)
 {
 	const struct pmuring_pause pause = { .sysctl_fd = open(SYSCTL, O_RDWR | O_CLOEXEC) };
 	int ret = 0;
@@ -35,12 +35,12 @@ int pmr_watchdog_pause(int device, struct pmr_error *error)
 	return ret;
 }
 
-void pmr_watchdog_resume(int device)
+void pmr_nmi_watchdog_resume(int device)
 {
 	ioctl(device, PMURING_IOC_RESUME_WATCHDOG);
 }
 
-u32 pmr_watchdog_flags(int device)
+u32 pmr_nmi_watchdog_flags(int device)
 {
 	struct pmuring_watchdog watchdog = {};
 

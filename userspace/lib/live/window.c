@@ -4,28 +4,28 @@
 
 #include "window.h"
 
-static bool is_grid(const struct pmr_ring *ring)
+static bool is_grid(const struct pmr_mmap *ring)
 {
 	return ring->info->kind != PMURING_STREAM_MARKER;
 }
 
-static u64 ring_oldest(const struct pmr_ring *ring)
+static u64 ring_oldest(const struct pmr_mmap *ring)
 {
-	u64 head = pmr_ring_head(ring);
+	u64 head = pmr_mmap_head(ring);
 
 	return head - MIN(head, ring->info->nr_records);
 }
 
 /* Moves back to the record that the row after @tick starts from, or as far as the ring goes. */
-static void grid_rewind(struct pmr_ring *ring, u64 tick)
+static void grid_rewind(struct pmr_mmap *ring, u64 tick)
 {
-	ring->position = pmr_ring_head(ring);
+	ring->position = pmr_mmap_head(ring);
 	while (ring->position > ring_oldest(ring))
-		if (pmr_record_first_tick(pmr_ring_record(ring, --ring->position)) <= tick)
+		if (pmr_record_first_tick(pmr_mmap_record(ring, --ring->position)) <= tick)
 			break;
 }
 
-static const struct pmuring_record *ring_closing(const struct pmr_ring *ring)
+static const struct pmuring_record *ring_closing(const struct pmr_mmap *ring)
 {
 	size_t offset = (size_t)ring->info->nr_records * ring->info->record_bytes;
 	const struct pmuring_record *record = (const void *)(ring->kernel->data + offset);
@@ -37,34 +37,34 @@ static const struct pmuring_record *ring_closing(const struct pmr_ring *ring)
 }
 
 /* When a grid ring's window ends; 0 if it has no record. */
-static u64 grid_end_ns(const struct pmr_ring *ring)
+static u64 grid_end_ns(const struct pmr_mmap *ring)
 {
 	if (ring->closing)
 		return ring->closing->time_ns;
-	return pmr_ring_head(ring) ? pmr_ring_record(ring, pmr_ring_head(ring) - 1)->time_ns : 0;
+	return pmr_mmap_head(ring) ? pmr_mmap_record(ring, pmr_mmap_head(ring) - 1)->time_ns : 0;
 }
 
-static void markers_rewind(struct pmr_ring *ring, struct pmr_run *run)
+static void markers_rewind(struct pmr_mmap *ring, struct pmr_run *run)
 {
 	u64 first_ns = run->t0_ns + run->from_ns;
 
 	ring->position = ring_oldest(ring);
-	if (ring->position && pmr_ring_record(ring, ring->position)->time_ns > first_ns)
+	if (ring->position && pmr_mmap_record(ring, ring->position)->time_ns > first_ns)
 		run->markers_from_ns =
 			MAX(run->markers_from_ns,
-			    pmr_ring_record(ring, ring->position)->time_ns - run->t0_ns);
-	while (ring->position < pmr_ring_head(ring) &&
-	       pmr_ring_record(ring, ring->position)->time_ns < first_ns)
+			    pmr_mmap_record(ring, ring->position)->time_ns - run->t0_ns);
+	while (ring->position < pmr_mmap_head(ring) &&
+	       pmr_mmap_record(ring, ring->position)->time_ns < first_ns)
 		ring->position++;
 }
 
 /* It begins on a tick, so that every CPU's window begins on the same one. */
-void pmr_rings_window(struct pmr_ring *rings, struct pmr_run *run, u64 keep_ns, bool frozen)
+void pmr_window_seek(struct pmr_mmap *rings, struct pmr_run *run, u64 keep_ns, bool frozen)
 {
-	struct pmr_ring *end = rings + run->nr_streams;
+	struct pmr_mmap *end = rings + run->nr_streams;
 	u64 end_ns = ~0ULL, first;
 
-	for (struct pmr_ring *ring = rings; ring < end; ring++) {
+	for (struct pmr_mmap *ring = rings; ring < end; ring++) {
 		ring->closing = frozen && is_grid(ring) ? ring_closing(ring) : NULL;
 		if (is_grid(ring))
 			end_ns = MIN(end_ns, grid_end_ns(ring));
@@ -72,7 +72,7 @@ void pmr_rings_window(struct pmr_ring *rings, struct pmr_run *run, u64 keep_ns, 
 	first = (end_ns - MIN(end_ns, run->t0_ns + keep_ns)) / run->interval_ns;
 	run->from_ns = first * run->interval_ns;
 	run->markers_from_ns = 0;
-	for (struct pmr_ring *ring = rings; ring < end; ring++) {
+	for (struct pmr_mmap *ring = rings; ring < end; ring++) {
 		if (is_grid(ring))
 			grid_rewind(ring, first);
 		else

@@ -3,10 +3,10 @@
 #ifndef PMURING_WINDOW_H
 #define PMURING_WINDOW_H
 
-#include "ring.h"
+#include "mmap.h"
 
 /* Moves the positions in rings that overwrite to the last @keep_ns. They are frozen or stopped. */
-void pmr_rings_window(struct pmr_ring *rings, struct pmr_run *run, u64 keep_ns, bool frozen);
+void pmr_window_seek(struct pmr_mmap *rings, struct pmr_run *run, u64 keep_ns, bool frozen);
 
 /* Rings that overwrite drop markers only while they are frozen, so each thaw ends a loss. */
 struct pmr_thaw {

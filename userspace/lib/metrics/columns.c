@@ -5,7 +5,6 @@
 #include "core.h"
 #include "events/names.h"
 #include "run/formula.h"
-#include "live/machine.h"
 #include "base/text.h"
 
 /* One recipe, tried on one core PMU. */

@@ -4,7 +4,6 @@
 
 #include "run/formula.h"
 #include "item.h"
-#include "live/machine.h"
 #include "metrics.h"
 #include "base/text.h"
 

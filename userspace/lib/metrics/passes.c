@@ -7,7 +7,7 @@
 #include "run/formula.h"
 #include "item.h"
 #include "metrics.h"
-#include "base/quote.h"
+#include "libpmuring/util.h"
 #include "base/text.h"
 
 /* A column has at least one event. */
@@ -188,7 +188,7 @@ static int pass_spell(const struct splitter *s, const struct pass *pass, char **
 		*word++ = "-M";
 		*word++ = pass->metrics;
 	}
-	*text = pmr_shell_join(words);
+	*text = pmuring_shell_join(words);
 	free(events);
 	return *text ? err : pmr_no_memory(error);
 }

@@ -92,7 +92,7 @@ struct member {
 	bool asleep; /* in a run of idle ticks */
 	bool touched; /* on its group's list of that name */
 	/* Where it is. */
-	const struct pmr_stream *stream;
+	const struct pmr_stream_desc *stream;
 	struct group *group;
 	u32 unit; /* the core PMU of its CPU or core */
 	/* For the summary. */

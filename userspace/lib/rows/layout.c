@@ -22,7 +22,7 @@ void *pmr_rows_alloc(struct pmr_rows *rows, size_t nr, size_t size)
 	return block->data;
 }
 
-static bool stream_is_sound(const struct pmr_run *run, const struct pmr_stream *stream)
+static bool stream_is_sound(const struct pmr_run *run, const struct pmr_stream_desc *stream)
 {
 	const struct pmuring_stream *info = &stream->info;
 
@@ -56,18 +56,18 @@ static int range_init(struct pmr_rows *rows)
 {
 	const struct pmr_rows_config *config = &rows->config;
 	u64 interval = rows->interval_ns, below = config->every_ns / interval * interval;
-	char text[3][PMR_TIME_SIZE];
+	char text[3][PMURING_TIME_SIZE];
 
 	if (below != config->every_ns)
 		return pmr_fail(rows->error, EINVAL,
 				"rows of %s cannot be made from samples %s apart: try %s",
-				pmr_time_text(config->every_ns, text[0]),
-				pmr_time_text(interval, text[1]),
-				pmr_time_text(below ?: interval, text[2]));
+				pmuring_time_text(config->every_ns, text[0]),
+				pmuring_time_text(interval, text[1]),
+				pmuring_time_text(below ?: interval, text[2]));
 	if (config->to_ns && config->to_ns <= config->from_ns)
 		return pmr_fail(rows->error, EINVAL, "the range ends at %s, which is not after %s",
-				pmr_time_text(config->to_ns, text[0]),
-				pmr_time_text(config->from_ns, text[1]));
+				pmuring_time_text(config->to_ns, text[0]),
+				pmuring_time_text(config->from_ns, text[1]));
 	/* Far enough from the top that no sum of two ticks or times wraps. */
 	rows->max_tick = NEVER / 4 / interval;
 	rows->every_ticks = min_u64(config->every_ns / interval, rows->max_tick);
@@ -146,7 +146,7 @@ static int recipes_init(struct pmr_rows *rows)
 int pmr_member_init(struct pmr_rows *rows, struct member *member, const u32 *box_scopes)
 {
 	const struct pmr_run *run = rows->run;
-	const struct pmr_stream *stream = member->stream;
+	const struct pmr_stream_desc *stream = member->stream;
 	unsigned int nr = stream->info.nr_slots;
 
 	member->cursor.stream = stream - run->streams;

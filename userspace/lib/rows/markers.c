@@ -37,7 +37,7 @@ static int lane_find_type(struct pmr_rows *rows, struct lane *lane)
 	return pmr_gauges_build(rows, &type->gauges, type->example, 1, 0);
 }
 
-static int lane_init(struct pmr_rows *rows, const struct pmr_stream *stream)
+static int lane_init(struct pmr_rows *rows, const struct pmr_stream_desc *stream)
 {
 	const struct pmr_machine *machine = &rows->run->machine;
 	struct lane *lane = &rows->markers->lanes[rows->markers->nr_lanes++];

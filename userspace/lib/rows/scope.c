@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "engine.h"
-#include "live/machine.h"
 
 /* The first are those of enum pmuring_scope. */
 enum level {
@@ -67,7 +66,7 @@ static u32 own_level(const struct pmr_machine *machine, const struct pmuring_cpu
 	return nr > 1 ? scope : PMURING_SCOPE_SOCKET;
 }
 
-static u32 stream_unit(const struct pmr_run *run, const struct pmr_stream *stream)
+static u32 stream_unit(const struct pmr_run *run, const struct pmr_stream_desc *stream)
 {
 	return stream->info.nr_slots ? run->selection.events[stream->slots->event].unit : 0;
 }
@@ -177,7 +176,7 @@ static void name_group(const struct pmr_run *run, struct group *group, const str
 static void name_boxes(const struct pmr_run *run, struct group *group, const struct place *place,
 		       u32 box_scopes[PMURING_MAX_BOXES])
 {
-	const struct pmr_stream *stream = &run->streams[place->stream];
+	const struct pmr_stream_desc *stream = &run->streams[place->stream];
 	u32 level = own_level(&run->machine, place->cpu, stream->info.scope);
 	char unit[PMURING_UNIT_NAME_SIZE];
 

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "coverage.h"
-#include "live/machine.h"
 #include "run/formula.h"
 
 /* Both lie far above any real machine, and bound the work that a capture can ask for. */
@@ -45,14 +44,14 @@ static int unit_falls_short(struct pmr_coverage *coverage, struct pmr_shortfall 
 	return err;
 }
 
-static u32 stream_unit(const struct pmr_run *run, const struct pmr_stream *stream)
+static u32 stream_unit(const struct pmr_run *run, const struct pmr_stream_desc *stream)
 {
 	return stream->info.nr_slots ? run->selection.events[stream->slots->event].unit :
 				       PMURING_NONE;
 }
 
 static const struct pmuring_cpu *stream_cpu(const struct pmr_run *run,
-					    const struct pmr_stream *stream)
+					    const struct pmr_stream_desc *stream)
 {
 	return pmr_domain_cpu(&run->machine, stream->info.scope, stream->info.domain);
 }
@@ -66,7 +65,7 @@ static bool unit_names_failures(const struct pmr_machine *machine, u32 unit)
 }
 
 /* What a unit lacks at no known place is missing wherever it counts. */
-static int stream_check(struct pmr_coverage *coverage, const struct pmr_stream *stream)
+static int stream_check(struct pmr_coverage *coverage, const struct pmr_stream_desc *stream)
 {
 	const struct pmr_run *run = coverage->run;
 	struct pmr_shortfall shortfall = { .unit = stream_unit(run, stream), .box = PMURING_NONE };
@@ -131,7 +130,7 @@ static int socket_check(struct pmr_coverage *coverage, const struct pmuring_cpu 
 	int err = 0;
 
 	for (unsigned int i = 0; i < run->nr_streams; i++) {
-		const struct pmr_stream *stream = &run->streams[i];
+		const struct pmr_stream_desc *stream = &run->streams[i];
 
 		if (stream->info.cpu >= run->machine.nr_cpus ||
 		    run->machine.cpus[stream->info.cpu].domain[PMURING_SCOPE_SOCKET] !=
@@ -281,7 +280,7 @@ void pmr_coverage_free(struct pmr_coverage *coverage)
 	free(coverage->shortfalls);
 }
 
-int pmr_coverage_add_stream(struct pmr_coverage *coverage, const struct pmr_stream *stream)
+int pmr_coverage_add_stream(struct pmr_coverage *coverage, const struct pmr_stream_desc *stream)
 {
 	const struct pmr_selection *selection = &coverage->run->selection;
 	struct pmr_shortfall shortfall = { .cpu = stream_cpu(coverage->run, stream) };

@@ -45,7 +45,7 @@ void pmr_coverage_free(struct pmr_coverage *coverage);
  * The status of a stretch of one stream, given that of its records: a socket's counters are
  * missing while it is paused, where a CPU that is offline has nothing to count.
  */
-static inline u32 pmr_coverage_status(const struct pmr_stream *stream, u32 status)
+static inline u32 pmr_coverage_status(const struct pmr_stream_desc *stream, u32 status)
 {
 	if (stream->info.scope >= PMURING_SCOPE_DIE && (status & PMURING_STATUS_PAUSED))
 		return status | PMURING_STATUS_INCOMPLETE;
@@ -53,7 +53,7 @@ static inline u32 pmr_coverage_status(const struct pmr_stream *stream, u32 statu
 }
 
 /* Adds the shortfalls of a stream for which that was ever incomplete. Returns 0 or -ENOMEM. */
-int pmr_coverage_add_stream(struct pmr_coverage *coverage, const struct pmr_stream *stream);
+int pmr_coverage_add_stream(struct pmr_coverage *coverage, const struct pmr_stream_desc *stream);
 
 /* Gives one notice for each thing that is missing. */
 void pmr_coverage_notices(const struct pmr_coverage *coverage, struct pmr_error *error);

@@ -3,14 +3,6 @@
 
 #include "run.h"
 
-void pmr_machine_free(struct pmr_machine *machine)
-{
-	free(machine->units);
-	free(machine->cpus);
-	free(machine->failed_boxes);
-	*machine = (struct pmr_machine){};
-}
-
 void pmr_selection_free(struct pmr_selection *selection)
 {
 	for (unsigned int i = 0; i < selection->nr_columns; i++) {

@@ -8,22 +8,7 @@
 #define PMURING_RUN_H
 
 #include "base/error.h"
-#include "rules.h"
-
-/* A machine: this one, one in a capture, or any model that the rules know. */
-struct pmr_machine {
-	struct pmr_model model;
-	u32 flags; /* PMURING_INFO_* */
-	u64 tsc_hz; /* these three are 0 when unknown */
-	u64 nominal_hz;
-	u64 xclk_hz; /* the rate of event 0x3c, umask 1 */
-	struct pmuring_unit *units; /* by index */
-	unsigned int nr_units;
-	struct pmuring_cpu *cpus; /* by number; none for a model alone */
-	unsigned int nr_cpus;
-	struct pmuring_box *failed_boxes; /* older captures have only each unit's nr_failed */
-	unsigned int nr_failed_boxes;
-};
+#include "machine.h"
 
 /* One event as the user sees it. It is the sum of the pmuring_events that name it. */
 struct pmr_column {
@@ -50,7 +35,7 @@ struct pmr_selection {
 	unsigned int nr_metrics;
 };
 
-struct pmr_stream {
+struct pmr_stream_desc {
 	struct pmuring_stream info;
 	struct pmuring_slot *slots;
 };
@@ -66,7 +51,7 @@ struct pmr_run {
 	u64 t0_realtime_ns;
 	u64 from_ns; /* where a window begins, from t0; an idle record may reach back further */
 	u64 markers_from_ns; /* if not 0, the window's markers before this were overwritten */
-	struct pmr_stream *streams;
+	struct pmr_stream_desc *streams;
 	unsigned int nr_streams;
 	u32 *unsampled_cpus; /* that were asked for, and can count none of the events */
 	unsigned int nr_unsampled_cpus;
@@ -81,7 +66,6 @@ struct pmr_run {
 	unsigned int nr_clock_steps;
 };
 
-void pmr_machine_free(struct pmr_machine *machine);
 void pmr_selection_free(struct pmr_selection *selection);
 void pmr_run_free(struct pmr_run *run);
 

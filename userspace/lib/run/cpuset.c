@@ -2,7 +2,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "cpus.h"
+#include "cpuset.h"
 
 static bool number_take(const char **text, unsigned long *number)
 {
@@ -38,12 +38,12 @@ static int cpu_check(const struct pmr_machine *machine, unsigned long cpu, struc
 	return pmr_fail(error, ENXIO, "there is no CPU %lu: choose from 0-%u", cpu, last);
 }
 
-int pmr_cpus_parse(struct pmr_cpus *cpus, const char *list, const struct pmr_machine *machine,
-		   struct pmr_error *error)
+int pmr_cpuset_parse(struct pmr_cpuset *cpus, const char *list, const struct pmr_machine *machine,
+		     struct pmr_error *error)
 {
 	const char *next = list;
 
-	*cpus = (struct pmr_cpus){};
+	*cpus = (struct pmr_cpuset){};
 	do {
 		unsigned long first = 0, last, step = 1;
 		bool good = number_take(&next, &first);
@@ -59,25 +59,25 @@ int pmr_cpus_parse(struct pmr_cpus *cpus, const char *list, const struct pmr_mac
 
 			if (ret)
 				return ret;
-			pmr_cpus_add(cpus, cpu);
+			pmr_cpuset_add(cpus, cpu);
 		}
 	} while (*next++);
 	return 0;
 }
 
-static bool unit_present(const struct pmr_machine *machine, const struct pmr_cpus *cpus, u32 unit)
+static bool unit_present(const struct pmr_machine *machine, const struct pmr_cpuset *cpus, u32 unit)
 {
 	for (unsigned int cpu = 0; cpu < machine->nr_cpus; cpu++) {
 		const struct pmuring_cpu *info = &machine->cpus[cpu];
 
-		if (info->unit == unit && (!cpus || pmr_cpus_has(cpus, cpu)))
+		if (info->unit == unit && (!cpus || pmr_cpuset_has(cpus, cpu)))
 			return true;
 	}
 	return !(machine->units[unit].flags & PMURING_UNIT_CORE_PMU);
 }
 
 static bool event_needless(const struct pmr_selection *selection, const struct pmr_machine *machine,
-			   const struct pmr_cpus *cpus, unsigned int event)
+			   const struct pmr_cpuset *cpus, unsigned int event)
 {
 	u32 column = selection->event_column[event];
 
@@ -91,7 +91,7 @@ static bool event_needless(const struct pmr_selection *selection, const struct p
 }
 
 void pmr_selection_confine(struct pmr_selection *selection, const struct pmr_machine *machine,
-			   const struct pmr_cpus *cpus)
+			   const struct pmr_cpuset *cpus)
 {
 	for (unsigned int i = selection->nr_events; i--;) {
 		size_t after = selection->nr_events - i - 1;

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* The reader's end of the rings. */
-#ifndef PMURING_RING_H
-#define PMURING_RING_H
+#ifndef PMURING_MMAP_H
+#define PMURING_MMAP_H
 
 #include "run/run.h"
 
-struct pmr_ring {
+struct pmr_mmap {
 	const struct pmuring_stream *info;
 	const struct pmuring_ring *kernel;
 	struct pmuring_tail *reader;
@@ -13,17 +13,17 @@ struct pmr_ring {
 	const struct pmuring_record *closing; /* ends a frozen window, until it has been read */
 };
 
-int pmr_ring_map(struct pmr_ring *ring, const struct pmuring_stream *info, int device,
+int pmr_mmap_map(struct pmr_mmap *ring, const struct pmuring_stream *info, int device,
 		 struct pmr_error *error);
-void pmr_ring_unmap(struct pmr_ring *ring);
+void pmr_mmap_unmap(struct pmr_mmap *ring);
 
-static inline u64 pmr_ring_head(const struct pmr_ring *ring)
+static inline u64 pmr_mmap_head(const struct pmr_mmap *ring)
 {
 	/* Pairs with the module's release of head, after it has written the records. */
 	return __atomic_load_n(&ring->kernel->head, __ATOMIC_ACQUIRE);
 }
 
-static inline const struct pmuring_record *pmr_ring_record(const struct pmr_ring *ring, u64 n)
+static inline const struct pmuring_record *pmr_mmap_record(const struct pmr_mmap *ring, u64 n)
 {
 	const struct pmuring_stream *info = ring->info;
 
@@ -32,26 +32,26 @@ static inline const struct pmuring_record *pmr_ring_record(const struct pmr_ring
 }
 
 /* How many unread records lie side by side from the position on. */
-static inline size_t pmr_ring_span(const struct pmr_ring *ring)
+static inline size_t pmr_mmap_span(const struct pmr_mmap *ring)
 {
 	u64 room = ring->info->nr_records - (ring->position & (ring->info->nr_records - 1));
-	u64 unread = pmr_ring_head(ring) - ring->position;
+	u64 unread = pmr_mmap_head(ring) - ring->position;
 
 	return unread < room ? unread : room;
 }
 
 /* Points @records at the next unread records, and returns how many lie side by side. */
-static inline size_t pmr_ring_peek(const struct pmr_ring *ring, const void **records)
+static inline size_t pmr_mmap_peek(const struct pmr_mmap *ring, const void **records)
 {
-	size_t count = pmr_ring_span(ring);
+	size_t count = pmr_mmap_span(ring);
 
-	*records = count || !ring->closing ? pmr_ring_record(ring, ring->position) : ring->closing;
+	*records = count || !ring->closing ? pmr_mmap_record(ring, ring->position) : ring->closing;
 	return count ?: !!ring->closing;
 }
 
-static inline void pmr_ring_consume(struct pmr_ring *ring, size_t count)
+static inline void pmr_mmap_consume(struct pmr_mmap *ring, size_t count)
 {
-	if (count && ring->closing && !pmr_ring_span(ring)) {
+	if (count && ring->closing && !pmr_mmap_span(ring)) {
 		ring->closing = NULL;
 		return;
 	}
@@ -61,7 +61,7 @@ static inline void pmr_ring_consume(struct pmr_ring *ring, size_t count)
 }
 
 /* Sets the capacities, the watermark and the time between checks. */
-void pmr_rings_size(struct pmuring_config *config, const struct pmr_run *run, unsigned int nr_cpus,
+void pmr_mmaps_size(struct pmuring_config *config, const struct pmr_run *run, unsigned int nr_cpus,
 		    u64 keep_last_ns, u64 latency_ns, u64 budget_bytes);
 
-#endif /* PMURING_RING_H */
+#endif /* PMURING_MMAP_H */

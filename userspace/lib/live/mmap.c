@@ -3,7 +3,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "ring.h"
+#include "mmap.h"
 #include "base/units.h"
 
 /* How long a reader may stall, on a slow disk or a busy CPU, before samples are lost. */
@@ -14,7 +14,7 @@
 /* A window also holds the record that its first row starts from, STOP, and maybe some pauses. */
 #define WINDOW_SLACK 16
 
-int pmr_ring_map(struct pmr_ring *ring, const struct pmuring_stream *info, int device,
+int pmr_mmap_map(struct pmr_mmap *ring, const struct pmuring_stream *info, int device,
 		 struct pmr_error *error)
 {
 	void *map = mmap(NULL, info->ring_bytes, PROT_READ, MAP_SHARED, device,
@@ -32,7 +32,7 @@ int pmr_ring_map(struct pmr_ring *ring, const struct pmuring_stream *info, int d
 	return 0;
 }
 
-void pmr_ring_unmap(struct pmr_ring *ring)
+void pmr_mmap_unmap(struct pmr_mmap *ring)
 {
 	if (ring->kernel)
 		munmap((void *)ring->kernel, ring->info->ring_bytes);
@@ -67,7 +67,7 @@ static u32 capacity(u64 wanted, u64 affordable)
 	return records;
 }
 
-void pmr_rings_size(struct pmuring_config *config, const struct pmr_run *run, unsigned int nr_cpus,
+void pmr_mmaps_size(struct pmuring_config *config, const struct pmr_run *run, unsigned int nr_cpus,
 		    u64 keep_last_ns, u64 latency_ns, u64 budget_bytes)
 {
 	u64 affordable = budget_bytes / MAX(tick_bytes(run, nr_cpus), 1);

@@ -8,12 +8,12 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "run/cpus.h"
+#include "run/cpuset.h"
 #include "machine.h"
 #include "metrics/metrics.h"
 #include "base/pidfd.h"
 #include "refusal.h"
-#include "sampler.h"
+#include "live.h"
 #include "base/units.h"
 #include "watchdog.h"
 
@@ -24,16 +24,16 @@
 #define START_RETRIES 20
 #define START_RETRY_US 10000
 
-static struct pmr_sampler *sampler_of(struct pmr_source *source)
+static struct pmr_live *sampler_of(struct pmr_source *source)
 {
-	return (struct pmr_sampler *)((char *)source - offsetof(struct pmr_sampler, source));
+	return (struct pmr_live *)((char *)source - offsetof(struct pmr_live, source));
 }
 
 static long source_peek(struct pmr_source *source, unsigned int stream, const void **records,
 			struct pmr_error *error)
 {
-	const struct pmr_sampler *sampler = sampler_of(source);
-	long count = (long)pmr_ring_peek(&sampler->rings[stream], records);
+	const struct pmr_live *sampler = sampler_of(source);
+	long count = (long)pmr_mmap_peek(&sampler->rings[stream], records);
 
 	if (sampler->stopped || sampler->frozen)
 		return count;
@@ -43,7 +43,7 @@ static long source_peek(struct pmr_source *source, unsigned int stream, const vo
 
 static void source_consume(struct pmr_source *source, unsigned int stream, size_t count)
 {
-	pmr_ring_consume(&sampler_of(source)->rings[stream], count);
+	pmr_mmap_consume(&sampler_of(source)->rings[stream], count);
 }
 
 /* Rings freeze or stop together. */
@@ -54,14 +54,14 @@ static bool source_fell_silent(struct pmr_source *source, unsigned int stream)
 
 static size_t source_backlog(struct pmr_source *source, unsigned int stream)
 {
-	const struct pmr_ring *ring = &sampler_of(source)->rings[stream];
+	const struct pmr_mmap *ring = &sampler_of(source)->rings[stream];
 
-	return pmr_ring_head(ring) - ring->position;
+	return pmr_mmap_head(ring) - ring->position;
 }
 
 static const char *source_region(struct pmr_source *source, unsigned int region)
 {
-	struct pmr_sampler *sampler = sampler_of(source);
+	struct pmr_live *sampler = sampler_of(source);
 
 	sampler->region = (struct pmuring_region){ .region = region };
 	if (ioctl(sampler->device, PMURING_IOC_GET_REGION, &sampler->region))
@@ -71,7 +71,7 @@ static const char *source_region(struct pmr_source *source, unsigned int region)
 
 static void source_read_clock(struct pmr_source *source, u64 time_ns)
 {
-	struct pmr_sampler *sampler = sampler_of(source);
+	struct pmr_live *sampler = sampler_of(source);
 	struct pmr_run *run = &sampler->run;
 	struct pmuring_clock_step step = { sampler->clock_step_ns };
 
@@ -83,12 +83,12 @@ static void source_read_clock(struct pmr_source *source, u64 time_ns)
 		sampler->clock_step_ns = step.time_ns;
 }
 
-int pmr_sampler_init(struct pmr_sampler *sampler, bool load_module, struct pmr_error *error)
+int pmr_live_init(struct pmr_live *sampler, bool load_module, struct pmr_error *error)
 {
 	char host[HOST_NAME_MAX + 1] = "";
 	struct pmuring_info info;
 
-	*sampler = (struct pmr_sampler){
+	*sampler = (struct pmr_live){
 		.source = { .run = &sampler->run,
 			    .peek = source_peek,
 			    .consume = source_consume,
@@ -97,7 +97,7 @@ int pmr_sampler_init(struct pmr_sampler *sampler, bool load_module, struct pmr_e
 			    .region = source_region,
 			    .read_clock = source_read_clock },
 		.clock_step_ns = pmr_now_ns(),
-		.device = pmr_device_open(load_module, error),
+		.device = pmr_module_open(load_module, error),
 		.epoll = -1,
 		.process = -1,
 	};
@@ -116,7 +116,7 @@ int pmr_sampler_init(struct pmr_sampler *sampler, bool load_module, struct pmr_e
 }
 
 /* Asks twice, for the number of slots and then for them, unless the stream has its array. */
-static int stream_read(struct pmr_stream *stream, int device, struct pmr_error *error)
+static int stream_read(struct pmr_stream_desc *stream, int device, struct pmr_error *error)
 {
 	if (!stream->slots) {
 		if (ioctl(device, PMURING_IOC_GET_STREAM, &stream->info))
@@ -131,7 +131,7 @@ static int stream_read(struct pmr_stream *stream, int device, struct pmr_error *
 	return 0;
 }
 
-static int streams_map(struct pmr_sampler *sampler, struct pmr_error *error)
+static int streams_map(struct pmr_live *sampler, struct pmr_error *error)
 {
 	struct pmr_run *run = &sampler->run;
 	int ret = 0;
@@ -142,39 +142,39 @@ static int streams_map(struct pmr_sampler *sampler, struct pmr_error *error)
 		return pmr_no_memory(error);
 	run->nr_streams = sampler->config.nr_streams;
 	for (unsigned int i = 0; i < run->nr_streams && !ret; i++) {
-		struct pmr_stream *stream = &run->streams[i];
+		struct pmr_stream_desc *stream = &run->streams[i];
 
 		stream->info.index = i;
 		ret = stream_read(stream, sampler->device, error);
 		if (!ret)
-			ret = pmr_ring_map(&sampler->rings[i], &stream->info, sampler->device,
+			ret = pmr_mmap_map(&sampler->rings[i], &stream->info, sampler->device,
 					   error);
 	}
 	return ret;
 }
 
 /* On a hybrid, the events may all belong to one type of core. */
-static int unsampled_cpus_note(struct pmr_run *run, const struct pmr_cpus *chosen,
+static int unsampled_cpus_note(struct pmr_run *run, const struct pmr_cpuset *chosen,
 			       struct pmr_error *error)
 {
-	struct pmr_cpus sampled = {};
+	struct pmr_cpuset sampled = {};
 
 	for (unsigned int i = 0; i < run->nr_streams; i++)
 		if (run->streams[i].info.kind == PMURING_STREAM_CPU)
-			pmr_cpus_add(&sampled, run->streams[i].info.domain);
-	if (!pmr_cpus_count(&sampled))
+			pmr_cpuset_add(&sampled, run->streams[i].info.domain);
+	if (!pmr_cpuset_count(&sampled))
 		return 0;
 	run->unsampled_cpus = calloc(run->machine.nr_cpus, sizeof(*run->unsampled_cpus));
 	if (!run->unsampled_cpus)
 		return pmr_no_memory(error);
 	for (u32 cpu = 0; cpu < run->machine.nr_cpus; cpu++)
-		if (run->machine.cpus[cpu].unit != PMURING_NONE && !pmr_cpus_has(&sampled, cpu) &&
-		    (!chosen || pmr_cpus_has(chosen, cpu)))
+		if (run->machine.cpus[cpu].unit != PMURING_NONE && !pmr_cpuset_has(&sampled, cpu) &&
+		    (!chosen || pmr_cpuset_has(chosen, cpu)))
 			run->unsampled_cpus[run->nr_unsampled_cpus++] = cpu;
 	return 0;
 }
 
-static int process_open(struct pmr_sampler *sampler, pid_t pid, struct pmr_error *error)
+static int process_open(struct pmr_live *sampler, pid_t pid, struct pmr_error *error)
 {
 	sampler->process = pmr_pidfd_open(pid);
 	if (sampler->process >= 0)
@@ -187,7 +187,7 @@ static int process_open(struct pmr_sampler *sampler, pid_t pid, struct pmr_error
 }
 
 /* By edge: records that wait for another CPU's would keep a level raised. */
-static int epoll_open(struct pmr_sampler *sampler, struct pmr_error *error)
+static int epoll_open(struct pmr_live *sampler, struct pmr_error *error)
 {
 	struct epoll_event event = { EPOLLET | (sampler->keep_last_ns ? EPOLLPRI : EPOLLIN),
 				     { .fd = sampler->device } };
@@ -200,9 +200,10 @@ static int epoll_open(struct pmr_sampler *sampler, struct pmr_error *error)
 	return 0;
 }
 
-static int times_check(const struct pmr_request *request, u64 interval_ns, struct pmr_error *error)
+static int times_check(const struct pmr_live_request *request, u64 interval_ns,
+		       struct pmr_error *error)
 {
-	char interval[PMR_TIME_SIZE];
+	char interval[PMURING_TIME_SIZE];
 
 	if (interval_ns > PMURING_MAX_INTERVAL_NS)
 		return pmr_fail(error, ERANGE, "the interval is too long: the limit is 24h");
@@ -210,7 +211,7 @@ static int times_check(const struct pmr_request *request, u64 interval_ns, struc
 		return pmr_fail(
 			error, ERANGE,
 			"a ring holds at most %u samples of %s: keep less, or sample less often",
-			PMURING_MAX_RING_RECORDS, pmr_time_text(interval_ns, interval));
+			PMURING_MAX_RING_RECORDS, pmuring_time_text(interval_ns, interval));
 	return 0;
 }
 
@@ -223,12 +224,12 @@ static u64 ring_budget(int device)
 	return MIN(RING_BUDGET_BYTES, (info.ring_bytes_limit - info.ring_bytes_used) / 3);
 }
 
-int pmr_sampler_configure(struct pmr_sampler *sampler, const struct pmr_request *request,
-			  struct pmr_error *error)
+int pmr_live_configure(struct pmr_live *sampler, const struct pmr_live_request *request,
+		       struct pmr_error *error)
 {
 	struct pmuring_config *config = &sampler->config;
 	struct pmr_run *run = &sampler->run;
-	struct pmr_cpus cpus, readers;
+	struct pmr_cpuset cpus, readers;
 	int ret;
 
 	run->flags = request->flags;
@@ -237,9 +238,9 @@ int pmr_sampler_configure(struct pmr_sampler *sampler, const struct pmr_request 
 	sampler->pause_watchdog = request->pause_watchdog;
 	ret = times_check(request, run->interval_ns, error);
 	if (!ret && request->cpus)
-		ret = pmr_cpus_parse(&cpus, request->cpus, &run->machine, error);
+		ret = pmr_cpuset_parse(&cpus, request->cpus, &run->machine, error);
 	if (!ret && request->uncore_cpus)
-		ret = pmr_cpus_parse(&readers, request->uncore_cpus, &run->machine, error);
+		ret = pmr_cpuset_parse(&readers, request->uncore_cpus, &run->machine, error);
 	if (!ret && request->pid && !(request->flags & PMURING_CONFIG_ON_EXEC))
 		ret = process_open(sampler, request->pid, error);
 	if (ret)
@@ -258,7 +259,7 @@ int pmr_sampler_configure(struct pmr_sampler *sampler, const struct pmr_request 
 		.duration_ns = request->duration_ns,
 		.marker_records = request->markers,
 	};
-	pmr_rings_size(config, run, request->cpus ? pmr_cpus_count(&cpus) : run->machine.nr_cpus,
+	pmr_mmaps_size(config, run, request->cpus ? pmr_cpuset_count(&cpus) : run->machine.nr_cpus,
 		       request->keep_last_ns, request->latency_ns, ring_budget(sampler->device));
 	if (ioctl(sampler->device, PMURING_IOC_CONFIGURE, config))
 		return pmr_refusal_explain(run, &config->refusal, errno, error);
@@ -277,7 +278,7 @@ static unsigned int list_length(const char *const *list)
 }
 
 static int selection_resolve(struct pmr_run *run, struct pmr_resolver *resolver,
-			     const struct pmr_request *request, struct pmr_error *error)
+			     const struct pmr_live_request *request, struct pmr_error *error)
 {
 	unsigned int nr_events = list_length(request->events);
 	unsigned int nr_metrics = list_length(request->metrics);
@@ -296,11 +297,11 @@ static int selection_resolve(struct pmr_run *run, struct pmr_resolver *resolver,
 	return ret;
 }
 
-int pmr_sampler_open(struct pmr_sampler *sampler, const struct pmr_request *request,
-		     struct pmr_error *error)
+int pmr_live_open(struct pmr_live *sampler, const struct pmr_live_request *request,
+		  struct pmr_error *error)
 {
 	struct pmr_resolver *resolver = NULL;
-	int ret = pmr_sampler_init(sampler, request->load_module, error);
+	int ret = pmr_live_init(sampler, request->load_module, error);
 
 	if (!ret)
 		ret = pmr_resolver_new(&resolver, &sampler->run.machine, request->cpu_model,
@@ -308,7 +309,7 @@ int pmr_sampler_open(struct pmr_sampler *sampler, const struct pmr_request *requ
 	if (!ret)
 		ret = selection_resolve(&sampler->run, resolver, request, error);
 	if (!ret)
-		ret = pmr_sampler_configure(sampler, request, error);
+		ret = pmr_live_configure(sampler, request, error);
 	if (ret == -ENOSPC) {
 		struct pmr_error ignored = {};
 
@@ -336,18 +337,18 @@ static u32 core_flags(const struct pmr_run *run)
 	return all;
 }
 
-static bool watchdog_pausable(const struct pmr_sampler *sampler)
+static bool watchdog_pausable(const struct pmr_live *sampler)
 {
-	return sampler->pause_watchdog && pmr_watchdog_on() && pmr_watchdog_ours_to_pause();
+	return sampler->pause_watchdog && pmr_nmi_watchdog_on() && pmr_nmi_watchdog_ours_to_pause();
 }
 
-static bool watchdog_paused(const struct pmr_sampler *sampler)
+static bool watchdog_paused(const struct pmr_live *sampler)
 {
 	return core_flags(&sampler->run) &&
-	       (pmr_watchdog_flags(sampler->device) & PMURING_WATCHDOG_PAUSED);
+	       (pmr_nmi_watchdog_flags(sampler->device) & PMURING_WATCHDOG_PAUSED);
 }
 
-static int start_try(struct pmr_sampler *sampler, struct pmr_error *error)
+static int start_try(struct pmr_live *sampler, struct pmr_error *error)
 {
 	/* From perfmon version 6 on, no refusal tells that the watchdog is in the way. */
 	bool shared = core_flags(&sampler->run) & PMURING_UNIT_UNRESERVED;
@@ -357,7 +358,7 @@ static int start_try(struct pmr_sampler *sampler, struct pmr_error *error)
 
 	for (unsigned int tries = 0;; tries++) {
 		if (in_the_way && watchdog_pausable(sampler)) {
-			int ret = pmr_watchdog_pause(sampler->device, error);
+			int ret = pmr_nmi_watchdog_pause(sampler->device, error);
 
 			if (ret)
 				return ret;
@@ -368,11 +369,11 @@ static int start_try(struct pmr_sampler *sampler, struct pmr_error *error)
 		errnum = ioctl(sampler->device, PMURING_IOC_START, &start) ? errno : 0;
 		in_the_way = errnum && start.refusal.reason == PMURING_REASON_PERF;
 		if (!in_the_way || tries == START_RETRIES ||
-		    (pmr_watchdog_on() && !watchdog_pausable(sampler)))
+		    (pmr_nmi_watchdog_on() && !watchdog_pausable(sampler)))
 			break;
 	}
 	if (errnum == EBUSY && start.refusal.reason == PMURING_REASON_BUSY && shared &&
-	    pmr_watchdog_on())
+	    pmr_nmi_watchdog_on())
 		start.refusal.reason = PMURING_REASON_PERF;
 	if (errnum && errnum != EINTR)
 		return pmr_refusal_explain(&sampler->run, &start.refusal, errnum, error);
@@ -383,7 +384,7 @@ static int start_try(struct pmr_sampler *sampler, struct pmr_error *error)
 	return 0;
 }
 
-int pmr_sampler_start(struct pmr_sampler *sampler, struct pmr_error *error)
+int pmr_live_start(struct pmr_live *sampler, struct pmr_error *error)
 {
 	int ret;
 
@@ -391,7 +392,7 @@ int pmr_sampler_start(struct pmr_sampler *sampler, struct pmr_error *error)
 		return pmr_fail(error, EALREADY, "a sampler runs only once: open another");
 	ret = start_try(sampler, error);
 	if (ret) {
-		pmr_watchdog_resume(sampler->device);
+		pmr_nmi_watchdog_resume(sampler->device);
 		return ret;
 	}
 	if (sampler->interrupted)
@@ -404,7 +405,7 @@ int pmr_sampler_start(struct pmr_sampler *sampler, struct pmr_error *error)
 	return ret;
 }
 
-static int window_thaw(struct pmr_sampler *sampler, struct pmr_error *error)
+static int window_thaw(struct pmr_live *sampler, struct pmr_error *error)
 {
 	struct pmuring_status status = {};
 
@@ -415,7 +416,7 @@ static int window_thaw(struct pmr_sampler *sampler, struct pmr_error *error)
 }
 
 /* Completes the run's description, now that the rings stand still. */
-static void run_conclude(struct pmr_sampler *sampler)
+static void run_conclude(struct pmr_live *sampler)
 {
 	struct pmuring_status status = {};
 	struct pmr_run *run = &sampler->run;
@@ -425,11 +426,11 @@ static void run_conclude(struct pmr_sampler *sampler)
 	run->markers_lost = status.markers_lost;
 	if (!sampler->keep_last_ns)
 		return;
-	pmr_rings_window(sampler->rings, run, sampler->keep_last_ns, status.frozen);
+	pmr_window_seek(sampler->rings, run, sampler->keep_last_ns, status.frozen);
 	run->markers_lost = pmr_thaws_markers_lost(&sampler->thaws, run->t0_ns + run->from_ns);
 }
 
-int pmr_sampler_stop(struct pmr_sampler *sampler, struct pmr_error *error)
+int pmr_live_stop(struct pmr_live *sampler, struct pmr_error *error)
 {
 	if (!sampler->started || sampler->stopped)
 		return 0;
@@ -442,7 +443,7 @@ int pmr_sampler_stop(struct pmr_sampler *sampler, struct pmr_error *error)
 	return 0;
 }
 
-static bool window_take(struct pmr_sampler *sampler)
+static bool window_take(struct pmr_live *sampler)
 {
 	struct pmuring_status status = {};
 
@@ -454,7 +455,7 @@ static bool window_take(struct pmr_sampler *sampler)
 	return sampler->frozen;
 }
 
-int pmr_sampler_wait(struct pmr_sampler *sampler, int timeout_ms, struct pmr_error *error)
+int pmr_live_wait(struct pmr_live *sampler, int timeout_ms, struct pmr_error *error)
 {
 	struct epoll_event events[2];
 	int count = 0;
@@ -478,10 +479,10 @@ int pmr_sampler_wait(struct pmr_sampler *sampler, int timeout_ms, struct pmr_err
 		return PMR_WAKE_WINDOW;
 	if (!sampler->hung_up && !sampler->stopped)
 		return count < 0 ? PMR_WAKE_SIGNAL : PMR_WAKE_DATA;
-	return pmr_sampler_stop(sampler, error) ?: PMR_WAKE_END;
+	return pmr_live_stop(sampler, error) ?: PMR_WAKE_END;
 }
 
-void pmr_sampler_heed(struct pmr_sampler *sampler)
+void pmr_live_check_process(struct pmr_live *sampler)
 {
 	struct pollfd process = { sampler->process, POLLIN };
 	u64 now_ns;
@@ -489,20 +490,20 @@ void pmr_sampler_heed(struct pmr_sampler *sampler)
 	if (sampler->process < 0)
 		return;
 	now_ns = pmr_now_ns();
-	if (now_ns - sampler->heeded_ns < PMURING_MAX_CHECK_NS)
+	if (now_ns - sampler->process_checked_ns < PMURING_MAX_CHECK_NS)
 		return;
-	sampler->heeded_ns = now_ns;
+	sampler->process_checked_ns = now_ns;
 	/* The rest follows at the wait that comes once the rings are empty. */
 	if (poll(&process, 1, 0) > 0)
 		ioctl(sampler->device, PMURING_IOC_STOP);
 }
 
-void pmr_sampler_close(struct pmr_sampler *sampler)
+void pmr_live_close(struct pmr_live *sampler)
 {
 	const int fds[] = { sampler->epoll, sampler->process, sampler->device };
 
 	for (unsigned int i = 0; i < sampler->run.nr_streams; i++)
-		pmr_ring_unmap(&sampler->rings[i]);
+		pmr_mmap_unmap(&sampler->rings[i]);
 	for (unsigned int i = 0; i < ARRAY_SIZE(fds); i++)
 		if (fds[i] >= 0)
 			close(fds[i]);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* One run of the module: events and CPUs in, a pmr_source out. */
-#ifndef PMURING_SAMPLER_H
-#define PMURING_SAMPLER_H
+#ifndef PMURING_LIVE_H
+#define PMURING_LIVE_H
 
 #include <sys/types.h>
 
@@ -10,7 +10,7 @@
 #define PMR_DEFAULT_INTERVAL_NS 100000000ULL
 
 /* Zero is the default for every field. */
-struct pmr_request {
+struct pmr_live_request {
 	const char *const *events; /* lists as -e takes them, then NULL */
 	const char *const *metrics; /* the same for -M */
 	const char *cpu_model;
@@ -35,7 +35,7 @@ enum pmr_wake {
 	PMR_WAKE_END, /* stopped: the source gives the rest, or the last window */
 };
 
-struct pmr_sampler {
+struct pmr_live {
 	struct pmr_source source;
 	struct pmr_run run;
 	int device;
@@ -43,10 +43,10 @@ struct pmr_sampler {
 	struct pmuring_config config; /* as the module answered it */
 	char **passes; /* after a refusal of too many events: flags that fit, then NULL */
 	/* The rest is private. */
-	struct pmr_ring *rings;
+	struct pmr_mmap *rings;
 	struct pmuring_region region;
 	u64 keep_last_ns;
-	u64 heeded_ns;
+	u64 process_checked_ns;
 	u64 clock_step_ns; /* the wall clock's steps up to this one are known, or of no concern */
 	u64 clock_read_ns; /* when the module was last asked for more */
 	struct pmr_thaws thaws;
@@ -63,28 +63,28 @@ struct pmr_sampler {
  * Opens the device and reads the machine. Close the sampler even when this fails.
  * Neither this nor the next two touch a register.
  */
-int pmr_sampler_init(struct pmr_sampler *sampler, bool load_module, struct pmr_error *error);
+int pmr_live_init(struct pmr_live *sampler, bool load_module, struct pmr_error *error);
 /* Configures the selection that the caller has put into the run, and maps the rings. */
-int pmr_sampler_configure(struct pmr_sampler *sampler, const struct pmr_request *request,
-			  struct pmr_error *error);
+int pmr_live_configure(struct pmr_live *sampler, const struct pmr_live_request *request,
+		       struct pmr_error *error);
 /* Both, with the request's events and metrics as the selection. */
-int pmr_sampler_open(struct pmr_sampler *sampler, const struct pmr_request *request,
-		     struct pmr_error *error);
+int pmr_live_open(struct pmr_live *sampler, const struct pmr_live_request *request,
+		  struct pmr_error *error);
 
 /* Returns once the baseline is taken. After -EINTR the run goes on: call it again, or stop. */
-int pmr_sampler_start(struct pmr_sampler *sampler, struct pmr_error *error);
+int pmr_live_start(struct pmr_live *sampler, struct pmr_error *error);
 
 /*
  * Sleeps until something changes, a signal comes, or @timeout_ms (-1 for ever) pass, and
  * returns an enum pmr_wake. A run that follows a running process ends with that process.
  */
-int pmr_sampler_wait(struct pmr_sampler *sampler, int timeout_ms, struct pmr_error *error);
+int pmr_live_wait(struct pmr_live *sampler, int timeout_ms, struct pmr_error *error);
 
 /* Sees to that end for a reader that is behind, and so never waits. Cheap enough for each row. */
-void pmr_sampler_heed(struct pmr_sampler *sampler);
+void pmr_live_check_process(struct pmr_live *sampler);
 
 /* Restores the registers and then the watchdog. The rings stay readable. */
-int pmr_sampler_stop(struct pmr_sampler *sampler, struct pmr_error *error);
-void pmr_sampler_close(struct pmr_sampler *sampler);
+int pmr_live_stop(struct pmr_live *sampler, struct pmr_error *error);
+void pmr_live_close(struct pmr_live *sampler);
 
-#endif /* PMURING_SAMPLER_H */
+#endif /* PMURING_LIVE_H */
