@@ -9,6 +9,7 @@
 
 #include "box.h"
 #include "compat.h"
+#include "uncore.h"
 
 static LIST_HEAD(banks);
 

@@ -9,7 +9,7 @@
 #include <linux/list.h>
 #include <linux/spinlock.h>
 
-#include "plan.h"
+#include "hw/plan.h"
 #include "rules/uncore_models.h"
 
 struct pmr_bank;

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/delay.h>
 #include <linux/hash.h>
-#include <linux/sched/signal.h>
-#include <linux/wait.h>
-#include <asm/nmi.h>
 
 #include "pmu/core_pmu.h"
 
@@ -17,11 +14,6 @@
 
 static struct pmr_core_pmu pmr_cores[PMR_MAX_CORE_TYPES];
 static unsigned int pmr_nr_cores;
-
-/* Both change under pmr_lock(). */
-static u32 pmr_reservations;
-static u32 pmr_reservation_epoch;
-static DECLARE_WAIT_QUEUE_HEAD(pmr_reservation_wait);
 
 static bool pmr_core_describe(struct pmr_core_pmu *core)
 {
@@ -134,51 +126,6 @@ struct pmr_unit *pmr_core_find(void)
 	if (pmr_unit_register(&pmr_cores[pmr_nr_cores].unit))
 		return NULL;
 	return &pmr_cores[pmr_nr_cores++].unit;
-}
-
-/*
- * perf takes every general counter or none, on all CPUs at once, so holding the
- * first keeps it off the fixed ones too. With full-width writes it names the
- * counters by an alias that the map ignores, and only the select excludes it.
- */
-int pmr_core_reserve(void)
-{
-	const struct pmr_bank *bank = &pmr_cores[0].reserved;
-
-	pmr_reservation_epoch++;
-	if (!pmr_reservations) {
-		if (!reserve_perfctr_nmi(bank->counter))
-			return -EBUSY;
-		if (!reserve_evntsel_nmi(bank->select)) {
-			release_perfctr_nmi(bank->counter);
-			return -EBUSY;
-		}
-	}
-	WRITE_ONCE(pmr_reservations, pmr_reservations + 1);
-	return 0;
-}
-
-void pmr_core_release(void)
-{
-	const struct pmr_bank *bank = &pmr_cores[0].reserved;
-
-	if (pmr_reservations == 1) {
-		release_evntsel_nmi(bank->select);
-		release_perfctr_nmi(bank->counter);
-	}
-	WRITE_ONCE(pmr_reservations, pmr_reservations - 1);
-	wake_up_all(&pmr_reservation_wait);
-}
-
-void pmr_core_reservations(u32 *count, u32 *epoch)
-{
-	*count = pmr_reservations;
-	*epoch = pmr_reservation_epoch;
-}
-
-int pmr_core_wait_free(void)
-{
-	return wait_event_interruptible(pmr_reservation_wait, !READ_ONCE(pmr_reservations));
 }
 
 int pmr_core_note(u32 msr, u64 *value, struct pmr_usage *usage)

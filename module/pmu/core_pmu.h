@@ -3,7 +3,7 @@
 #ifndef PMURING_PMU_CORE_PMU_H
 #define PMURING_PMU_CORE_PMU_H
 
-#include "plan.h"
+#include "hw/plan.h"
 #include "rules/core.h"
 #include "rules/describe.h"
 
@@ -35,12 +35,6 @@ static inline const struct pmr_core_pmu *pmr_core_of(const struct pmr_unit *unit
 
 /* This CPU's core PMU, registered if it is the first of its type; NULL if it has none. */
 struct pmr_unit *pmr_core_find(void);
-
-/* Keeps perf off the core counters, counting its callers. Returns 0 or -EBUSY. */
-int pmr_core_reserve(void);
-void pmr_core_release(void);
-void pmr_core_reservations(u32 *count, u32 *epoch);
-int pmr_core_wait_free(void);
 
 /* For each of @counters, the select that would place there what it counts now. */
 void pmr_core_read_selects(const struct pmr_core_pmu *core, u64 counters, u64 *selects);

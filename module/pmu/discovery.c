@@ -7,7 +7,7 @@
 
 #include "box.h"
 #include "pci.h"
-#include "topology.h"
+#include "hw/topology.h"
 
 #define DISCOVERY_DEVICE 0x09a7
 #define DVSEC_ENTRY_PMON 1

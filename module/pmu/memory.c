@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Memory whose traffic passes no DRAM controller, and is therefore missing from their counts. */
 #include "box.h"
+#include "memory.h"
 #include "pci.h"
 
 #define CLASS_CXL_MEMORY 0x0502

@@ -4,7 +4,7 @@
 #include <linux/topology.h>
 
 #include "pci.h"
-#include "topology.h"
+#include "hw/topology.h"
 
 #define DVSEC_CAPABILITY 0x23
 

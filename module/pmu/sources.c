@@ -3,7 +3,8 @@
 #include <linux/slab.h>
 
 #include "compat.h"
-#include "plan.h"
+#include "hw/plan.h"
+#include "sources.h"
 
 #define PMR_MAX_SOURCES 7
 /* They count cycles at most, but a residency may catch up on a whole sleep at once. */

@@ -3,6 +3,7 @@
 #include <asm/cpufeature.h>
 
 #include "box.h"
+#include "uncore.h"
 
 static int family_init(enum pmr_uncore_family family)
 {

@@ -7,7 +7,7 @@
 #include "box.h"
 #include "compat.h"
 #include "pci.h"
-#include "topology.h"
+#include "hw/topology.h"
 
 /* clang-format off */
 #define BOX_CONTROL(at) { .offset = at, .freeze = BIT(8), .resets = GENMASK(1, 0) }

@@ -186,6 +186,11 @@ def build_copy(guest: Kernel, name: str, source: Path, parts: list[str]) -> Path
         for part in parts:
             if (source / part).is_dir():
                 ignore = shutil.ignore_patterns(*products)
+                # Kbuild takes every source that it finds, so one that has moved must go.
+                for copy in (folder / part).rglob("*.[ch]"):
+                    original = source / copy.relative_to(folder)
+                    if not original.exists() and not copy.match("*.mod.c"):
+                        copy.unlink()
                 shutil.copytree(source / part, folder / part, ignore=ignore, dirs_exist_ok=True)
             else:
                 shutil.copy2(source / part, folder / part)

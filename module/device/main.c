@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: GPL-2.0
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
+#include <linux/module.h>
+#include <asm/tsc.h>
+
+#include "device/clock.h"
+#include "sampler/hotplug.h"
+#include "device/ioctl.h"
+#include "sampler/task.h"
+#include "hw/topology.h"
+
+#ifndef CONFIG_X86_64
+#error "pmuring needs an x86-64 kernel"
+#endif
+
+u32 pmr_cycle_ns __ro_after_init;
+
+static void __init pmr_model_init(void)
+{
+	if (boot_cpu_data.x86_vendor == X86_VENDOR_INTEL)
+		pmr_model.vendor = PMURING_VENDOR_INTEL;
+	else if (boot_cpu_data.x86_vendor == X86_VENDOR_AMD)
+		pmr_model.vendor = PMURING_VENDOR_AMD;
+	pmr_model.family = boot_cpu_data.x86;
+	pmr_model.model = boot_cpu_data.x86_model;
+	pmr_model.stepping = boot_cpu_data.x86_stepping;
+}
+
+/* It loads on a machine with no PMU too, so that the tool can say what is wrong. */
+static int __init pmr_init(void)
+{
+	int err;
+
+	if (boot_cpu_has(X86_FEATURE_XENPV)) {
+		pr_err("Xen PV guests cannot reach the counters directly\n");
+		return -ENODEV;
+	}
+	if (!tsc_khz) {
+		pr_err("the kernel has not calibrated the TSC\n");
+		return -ENODEV;
+	}
+	pmr_cycle_ns = div_u64((u64)NSEC_PER_MSEC << PMR_CYCLE_SHIFT, tsc_khz);
+	pmr_model_init();
+	pmr_topology_init();
+
+	err = pmr_clock_init();
+	if (err)
+		return err;
+	err = pmr_task_init();
+	if (err)
+		goto err_clock;
+	err = pmr_hotplug_init();
+	if (err)
+		goto err_task;
+	err = pmr_device_init();
+	if (err)
+		goto err_hotplug;
+	return 0;
+
+err_hotplug:
+	pmr_hotplug_uninit();
+err_task:
+	pmr_task_uninit();
+err_clock:
+	pmr_clock_uninit();
+	return err;
+}
+
+static void __exit pmr_exit(void)
+{
+	pmr_device_uninit();
+	pmr_hotplug_uninit();
+	pmr_task_uninit();
+	pmr_clock_uninit();
+}
+
+module_init(pmr_init);
+module_exit(pmr_exit);
+MODULE_DESCRIPTION("Samples x86 performance counters on an exact time grid");
+MODULE_LICENSE("GPL");
