@@ -366,12 +366,22 @@ struct pmuring_config {
 	struct pmuring_refusal refusal;
 };
 
+/* What a slot's value means, and so how the values of several records are combined. */
+enum pmuring_slot_kind {
+	PMURING_SLOT_TOTAL, /* a count since the first baseline; differences of it add up */
+	PMURING_SLOT_GAUGE, /* a level as it was read, such as a temperature; take its mean */
+	PMURING_SLOT_TIME, /* a total of the nanoseconds for which a group of events has counted */
+	PMURING_SLOT_LABEL, /* a name as it was read, such as a task or an address; never combined */
+};
+
 /**
- * struct pmuring_slot - one total in a stream's records
+ * struct pmuring_slot - one value in a stream's records
  * @event: an index into the events given
  * @box: the box that counts it
  * @counter: the counter that it was given; START may move it off a busy one
  * @width: that counter's width in bits
+ * @kind: enum pmuring_slot_kind. It is 0 for a total, so a program that reads
+ *	@width and @kind as one __u32 still gets the width of a total.
  * @scale_num: for an energy unit, one count is @scale_num / @scale_den joules
  * @scale_den: see above; both are 1 elsewhere
  * @select: the control word as programmed, or 0 for a counter that has none
@@ -381,7 +391,8 @@ struct pmuring_slot {
 	__u32 event;
 	__u32 box;
 	__u32 counter;
-	__u32 width;
+	__u16 width;
+	__u16 kind;
 	__u32 scale_num;
 	__u32 scale_den;
 	__aligned_u64 select;
@@ -401,7 +412,7 @@ enum pmuring_stream_kind {
  * @scope: enum pmuring_scope
  * @domain: in that scope
  * @cpu: the CPU that writes it now, or last did
- * @nr_slots: in: the room at @slots; out: the totals in each record
+ * @nr_slots: in: the room at @slots; out: the slots in each record
  * @slots: in: the address of an array of struct pmuring_slot to fill
  * @record_bytes: the size of each record
  * @nr_records: the ring's capacity
@@ -515,7 +526,8 @@ struct pmuring_record_mark {
  * @tick: the latest tick due at that time; 0 in the first baseline
  * @seq: how many grid samples the stream has taken, dropped ones included
  * @mark: in place of those two for a marker
- * @total: for each slot, the count since the first baseline, free of wraps
+ * @total: each slot's value. For a total that is the count since the first
+ *	baseline, free of wraps; see enum pmuring_slot_kind for the others.
  */
 struct pmuring_record {
 	__u16 type;
