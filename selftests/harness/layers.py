@@ -27,7 +27,8 @@ GOOD = {
     "module/tick/tick.c": '#include "tick.h"\n' + function("pmr_tick", "pmr_rule"),
     "module/rules/rule.h": "enum pmr_unit { PMR_CORE };\n",
     "module/rules/rule.c": '#include "rule.h"\n' + function("pmr_rule"),
-    "userspace/include/public.h": '#include "abi.h"\n',
+    "userspace/include/public.h": '#include "abi.h"\nvoid pmuring_open(void);\n'
+    "static inline void pmuring_open_default(void)\n{\n\tpmuring_open();\n}\n",
     f"{LIB}/api/open.c": '#include "public.h"\n' + function("pmuring_open", "pmr_parse"),
     f"{LIB}/events/parse.h": '/* struct pmr_timer { is only a comment. */\n#include "rule.h"\n',
     f"{LIB}/events/parse.c": '#include "parse.h"\n' + function("pmr_parse", "pmr_rule"),
