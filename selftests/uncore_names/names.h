@@ -44,7 +44,7 @@ static inline void names_close(struct names *names)
 /* Replaces the selection with the events of @list. */
 static inline int names_resolve(struct names *names, const char *list)
 {
-	pmr_selection_truncate(&names->selection, 0);
+	pmr_selection_truncate(&names->selection, 0, 0);
 	names->error.text[0] = '\0';
 	return pmr_events_add(names->resolver, &names->selection, list, &names->error);
 }

@@ -67,9 +67,6 @@ int pmr_events_add(struct pmr_resolver *resolver, struct pmr_selection *selectio
 int pmr_event_add(struct pmr_resolver *resolver, struct pmr_selection *selection, const char *text,
 		  bool hidden, struct pmr_error *error);
 
-/* Takes back all but the first @nr_columns columns, with their events. */
-void pmr_selection_truncate(struct pmr_selection *selection, unsigned int nr_columns);
-
 /* Returns 0 if every unit can count its events at once, or a negative errno after setting @why. */
 int pmr_selection_fit(const struct pmr_machine *machine, const struct pmr_selection *selection,
 		      struct pmuring_refusal *why);

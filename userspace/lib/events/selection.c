@@ -5,16 +5,6 @@
 #include "meaning.h"
 #include "base/text.h"
 
-/* The column of this name, or the number of columns. */
-static unsigned int column_find(const struct pmr_selection *selection, const char *name)
-{
-	unsigned int column = 0;
-
-	while (column < selection->nr_columns && strcmp(selection->columns[column].name, name) != 0)
-		column++;
-	return column;
-}
-
 static bool column_means(const struct pmr_selection *selection, unsigned int column,
 			 const struct pmr_meaning *meaning)
 {
@@ -27,27 +17,6 @@ static bool column_means(const struct pmr_selection *selection, unsigned int col
 			    sizeof(*selection->events)) != 0))
 			return false;
 	return part == meaning->nr_parts;
-}
-
-static int room_make(struct pmr_selection *selection, unsigned int more)
-{
-	size_t events = selection->nr_events + more;
-	void *array;
-
-	array = reallocarray(selection->columns, selection->nr_columns + 1,
-			     sizeof(*selection->columns));
-	if (!array)
-		return -ENOMEM;
-	selection->columns = array;
-	array = reallocarray(selection->events, events, sizeof(*selection->events));
-	if (!array)
-		return -ENOMEM;
-	selection->events = array;
-	array = reallocarray(selection->event_column, events, sizeof(*selection->event_column));
-	if (!array)
-		return -ENOMEM;
-	selection->event_column = array;
-	return 0;
 }
 
 static char *source_text(const struct pmr_resolver *resolver, const struct pmr_meaning *meaning)
@@ -68,41 +37,33 @@ static char *source_text(const struct pmr_resolver *resolver, const struct pmr_m
 }
 
 static int column_add(const struct pmr_resolver *resolver, struct pmr_selection *selection,
-		      const struct pmr_meaning *meaning, bool hidden, struct pmr_error *error)
+		      struct pmr_meaning *meaning, bool hidden, struct pmr_error *error)
 {
-	struct pmr_column column = { .hidden = hidden, .all_types = meaning->all_cores };
+	struct pmr_column column = { meaning->label, source_text(resolver, meaning), hidden,
+				     meaning->all_cores };
+	struct pmuring_event events[PMR_MAX_PARTS];
+	int ret;
 
-	if (selection->nr_events + meaning->nr_parts > PMURING_MAX_EVENTS)
-		return pmr_fail(error, E2BIG,
-				"one run counts at most %d events: count the rest in another",
-				PMURING_MAX_EVENTS);
-	column.name = strdup(meaning->label);
-	column.source = source_text(resolver, meaning);
-	if (!column.name || !column.source || room_make(selection, meaning->nr_parts)) {
-		free(column.name);
-		free(column.source);
+	if (!column.source)
 		return pmr_no_memory(error);
-	}
-	for (unsigned int i = 0; i < meaning->nr_parts; i++) {
-		selection->events[selection->nr_events] = meaning->parts[i].event;
-		selection->event_column[selection->nr_events++] = selection->nr_columns;
-	}
-	selection->columns[selection->nr_columns] = column;
-	return (int)selection->nr_columns++;
+	for (unsigned int i = 0; i < meaning->nr_parts; i++)
+		events[i] = meaning->parts[i].event;
+	ret = pmr_column_append(selection, column, events, meaning->nr_parts, error);
+	free(column.source);
+	return ret;
 }
 
 int pmr_event_add(struct pmr_resolver *resolver, struct pmr_selection *selection, const char *text,
 		  bool hidden, struct pmr_error *error)
 {
 	struct pmr_meaning meaning;
-	unsigned int column;
-	int err;
+	int column, err;
 
 	err = pmr_event_resolve(resolver, text, &meaning, error);
 	if (err)
 		return err;
-	column = column_find(selection, meaning.label);
-	if (column == selection->nr_columns) {
+	column = pmr_column_find(selection, meaning.label);
+	if (column < 0) {
 		pmr_meaning_notices(resolver, text, &meaning, hidden, error);
 		return column_add(resolver, selection, &meaning, hidden, error);
 	}
@@ -111,7 +72,7 @@ int pmr_event_add(struct pmr_resolver *resolver, struct pmr_selection *selection
 				"two different events are called %s: give one another name=",
 				meaning.label);
 	selection->columns[column].hidden &= hidden;
-	return (int)column;
+	return column;
 }
 
 struct addition {
@@ -146,23 +107,10 @@ int pmr_events_add(struct pmr_resolver *resolver, struct pmr_selection *selectio
 	err = pmr_events_split(list, one_add, &addition, error);
 	if (!err)
 		return 0;
-	pmr_selection_truncate(selection, before);
+	pmr_selection_truncate(selection, before, selection->nr_metrics);
 	for (unsigned int i = 0; i < before; i++)
 		selection->columns[i].hidden = hidden[i];
 	return err;
-}
-
-void pmr_selection_truncate(struct pmr_selection *selection, unsigned int nr_columns)
-{
-	while (selection->nr_columns > nr_columns) {
-		struct pmr_column *column = &selection->columns[--selection->nr_columns];
-
-		free(column->name);
-		free(column->source);
-	}
-	while (selection->nr_events &&
-	       selection->event_column[selection->nr_events - 1] >= nr_columns)
-		selection->nr_events--;
 }
 
 static bool share_box(const struct pmuring_event *event, const struct pmuring_event *place)

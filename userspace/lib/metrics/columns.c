@@ -47,14 +47,6 @@ static bool column_counts(const struct pmr_binder *binder, unsigned int column,
 	return matched == wanted->nr_events;
 }
 
-static int column_named(const struct pmr_selection *selection, const char *name)
-{
-	for (unsigned int i = 0; i < selection->nr_columns; i++)
-		if (!strcmp(selection->columns[i].name, name))
-			return i;
-	return -ENOENT;
-}
-
 /* A stored formula finds its columns by name, so the name must survive being put in braces. */
 static bool name_spellable(const char *name)
 {
@@ -67,7 +59,7 @@ static char *name_unused(const struct pmr_selection *selection, const char *name
 {
 	char *unused = strdup(name);
 
-	for (unsigned int i = 2; unused && column_named(selection, unused) >= 0; i++) {
+	for (unsigned int i = 2; unused && pmr_column_find(selection, unused) >= 0; i++) {
 		free(unused);
 		if (asprintf(&unused, "%s#%u", name, i) < 0)
 			return NULL;
@@ -78,30 +70,18 @@ static char *name_unused(const struct pmr_selection *selection, const char *name
 static int column_append(struct pmr_selection *selection, const struct pmr_selection *wanted,
 			 struct pmr_error *error)
 {
-	unsigned int nr_events = selection->nr_events + wanted->nr_events;
-	const char *name = wanted->columns->name;
-	struct pmr_column column = { .hidden = true, .all_types = wanted->columns->all_types };
+	struct pmr_column column = *wanted->columns;
+	int ret;
 
-	if (nr_events > PMURING_MAX_EVENTS)
-		return pmr_fail(error, E2BIG, "a run can count at most %d events",
-				PMURING_MAX_EVENTS);
-	if (!pmr_resize(&selection->columns, selection->nr_columns + 1) ||
-	    !pmr_resize(&selection->events, nr_events) ||
-	    !pmr_resize(&selection->event_column, nr_events))
+	column.hidden = true;
+	column.name = name_unused(selection, name_spellable(column.name) ? column.name : "input");
+	if (!column.name)
 		return pmr_no_memory(error);
-	column.name = name_unused(selection, name_spellable(name) ? name : "input");
-	column.source = strdup(wanted->columns->source);
-	if (!column.name || !column.source) {
-		free(column.name);
-		free(column.source);
-		return pmr_no_memory(error);
-	}
-	for (unsigned int i = 0; i < wanted->nr_events; i++) {
-		selection->events[selection->nr_events] = wanted->events[i];
-		selection->event_column[selection->nr_events++] = selection->nr_columns;
-	}
-	selection->columns[selection->nr_columns] = column;
-	return selection->nr_columns++;
+	ret = pmr_column_append(selection, column, wanted->events, wanted->nr_events, error);
+	free(column.name);
+	if (ret == -E2BIG)
+		pmr_fail(error, E2BIG, "a run can count at most %d events", PMURING_MAX_EVENTS);
+	return ret;
 }
 
 static int fail_not_recorded(const struct pmr_selection *selection, const char *name,
@@ -124,7 +104,7 @@ static int column_for(struct pmr_binder *binder, const struct pmr_selection *wan
 		const char *name = selection->columns[i].name;
 
 		if (column_counts(binder, i, wanted) && name_spellable(name) &&
-		    column_named(selection, name) == (int)i) {
+		    pmr_column_find(selection, name) == (int)i) {
 			selection->columns[i].all_types |= wanted->columns->all_types;
 			return i;
 		}
@@ -343,7 +323,8 @@ static int recipes_try(struct pmr_binder *binder, const struct pmr_builtin *buil
 			return *formula ? 0 : pmr_no_memory(error);
 		}
 		pmr_formula_free(compiled);
-		pmr_selection_truncate(binder->selection, nr_columns);
+		pmr_selection_truncate(binder->selection, nr_columns,
+				       binder->selection->nr_metrics);
 		if (err == -ENOMEM || err == -E2BIG)
 			return pmr_fail(error, -err, "%s", quiet.text);
 	}

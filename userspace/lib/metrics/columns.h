@@ -8,14 +8,6 @@
 
 #define PMR_MAX_CORE_TYPES 8
 
-/* Gives the array at *@array room for @count elements; false if memory ran out. */
-#define pmr_resize(array, count)                                                  \
-	({                                                                        \
-		void *resized = reallocarray(*(array), count, sizeof(**(array))); \
-		*(array) = resized ?: *(array);                                   \
-		!!resized;                                                        \
-	})
-
 struct pmr_binder {
 	struct pmr_resolver *resolver;
 	struct pmr_selection *selection;

@@ -16,6 +16,4 @@ int pmr_item_add(void *context, const char *item, struct pmr_error *error);
 /* Whether an item asks for this built-in, alone or with its group. */
 bool pmr_builtin_is(const struct pmr_builtin *builtin, const char *name);
 
-void pmr_metrics_truncate(struct pmr_selection *selection, unsigned int nr_metrics);
-
 #endif /* PMURING_METRICS_ITEM_H */

@@ -11,23 +11,6 @@ static const char *const row_fields[] = {
 	"tick", "time_ns", "socket", "scope", "dt_ns", "read_ns", "missed", "lost", "status",
 };
 
-void pmr_metrics_truncate(struct pmr_selection *selection, unsigned int nr_metrics)
-{
-	while (selection->nr_metrics > nr_metrics) {
-		struct pmr_metric *metric = &selection->metrics[--selection->nr_metrics];
-
-		free(metric->name);
-		free(metric->formula);
-	}
-}
-
-/* Takes back what was added since @before was copied. */
-static void selection_restore(struct pmr_selection *selection, const struct pmr_selection *before)
-{
-	pmr_metrics_truncate(selection, before->nr_metrics);
-	pmr_selection_truncate(selection, before->nr_columns);
-}
-
 static bool metric_exists(const struct pmr_selection *selection, const char *name)
 {
 	for (unsigned int i = 0; i < selection->nr_metrics; i++)
@@ -259,7 +242,7 @@ static int add_list(struct pmr_binder *binder, const char *text, struct pmr_erro
 	int err = pmr_items_each(text, pmr_item_add, binder, error);
 
 	if (err)
-		selection_restore(binder->selection, &before);
+		pmr_selection_truncate(binder->selection, before.nr_columns, before.nr_metrics);
 	return err;
 }
 
@@ -305,7 +288,7 @@ int pmr_metrics_add_default(struct pmr_resolver *resolver, struct pmr_selection 
 		if (err == -ENOMEM)
 			return err;
 		if (!err && pmr_selection_fit(pmr_resolver_machine(resolver), selection, &why))
-			selection_restore(selection, &before);
+			pmr_selection_truncate(selection, before.nr_columns, before.nr_metrics);
 	}
 	if (!selection->nr_events)
 		return pmr_fail(error, ENODEV,

@@ -110,7 +110,7 @@ static int item_columns(struct splitter *s, const char *item, bool *columns,
 			columns[inputs[n]] = true;
 		pmr_formula_free(formula);
 	}
-	pmr_metrics_truncate(&s->whole.selection, 0);
+	pmr_selection_truncate(&s->whole.selection, s->whole.selection.nr_columns, 0);
 	return err;
 }
 

@@ -3,23 +3,6 @@
 
 #include "run.h"
 
-void pmr_selection_free(struct pmr_selection *selection)
-{
-	for (unsigned int i = 0; i < selection->nr_columns; i++) {
-		free(selection->columns[i].name);
-		free(selection->columns[i].source);
-	}
-	for (unsigned int i = 0; i < selection->nr_metrics; i++) {
-		free(selection->metrics[i].name);
-		free(selection->metrics[i].formula);
-	}
-	free(selection->columns);
-	free(selection->events);
-	free(selection->event_column);
-	free(selection->metrics);
-	*selection = (struct pmr_selection){};
-}
-
 void pmr_run_free(struct pmr_run *run)
 {
 	for (unsigned int i = 0; i < run->nr_streams; i++)

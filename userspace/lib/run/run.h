@@ -9,31 +9,7 @@
 
 #include "base/error.h"
 #include "machine.h"
-
-/* One event as the user sees it. It is the sum of the pmuring_events that name it. */
-struct pmr_column {
-	char *name; /* as typed, or its name= */
-	char *source; /* where the encoding came from */
-	bool hidden; /* only feeds a metric */
-	bool all_types; /* it was asked for on every type of core, whichever of them have it */
-};
-
-struct pmr_metric {
-	char *name; /* carries its unit */
-	char *formula; /* over dt, numbers and the names of columns */
-	u32 unit; /* on a hybrid, the core PMU that this formula is for; else PMURING_NONE */
-};
-
-/* What is counted. */
-struct pmr_selection {
-	struct pmr_column *columns;
-	unsigned int nr_columns;
-	struct pmuring_event *events; /* as given to the module */
-	u32 *event_column; /* parallel to events */
-	unsigned int nr_events;
-	struct pmr_metric *metrics; /* neighbours with one name make one output column */
-	unsigned int nr_metrics;
-};
+#include "selection.h"
 
 struct pmr_stream_desc {
 	struct pmuring_stream info;
@@ -66,7 +42,6 @@ struct pmr_run {
 	unsigned int nr_clock_steps;
 };
 
-void pmr_selection_free(struct pmr_selection *selection);
 void pmr_run_free(struct pmr_run *run);
 
 /* Returns 0 or -ENOMEM. */
