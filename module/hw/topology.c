@@ -88,8 +88,7 @@ static u32 pmr_topology_l3(unsigned int cpu)
 	bool amd = pmr_model.vendor == PMURING_VENDOR_AMD;
 	u32 eax, ebx, ecx, edx;
 
-	/* A Zen 1 core complex spans 8 IDs, however many of its threads exist. */
-	if (amd && pmr_model.family == 0x17 && pmr_model.model < 0x20)
+	if (pmr_model_has(&pmr_model, PMR_MODEL_L3_SPANS_8_IDS))
 		return cpu_physical_id(cpu) >> 3;
 	if (amd ? !boot_cpu_has(X86_FEATURE_TOPOEXT) : boot_cpu_data.cpuid_level < 4)
 		return 0;

@@ -9,7 +9,8 @@
 #include <linux/cpumask.h>
 
 #include "hw/reg.h"
-#include "rules/rules.h"
+#include "rules/assign.h"
+#include "rules/models.h"
 
 struct pmr_plan;
 struct pmr_sampler;

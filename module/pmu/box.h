@@ -10,7 +10,9 @@
 #include <linux/spinlock.h>
 
 #include "hw/plan.h"
-#include "rules/uncore_models.h"
+#include "rules/uncore_intel.h"
+
+#define PMR_MAX_FAMILY_UNITS 8
 
 struct pmr_bank;
 

@@ -31,11 +31,6 @@ static const u32 intel_extra_msrs[PMR_NR_EXTRAS] = {
 	[PMR_EXTRA_SNOOP0] = 0x1328,  [PMR_EXTRA_SNOOP1] = 0x1329,
 };
 
-static bool intel_uarch_in(const struct pmr_unit *unit, enum pmr_uarch first, enum pmr_uarch last)
-{
-	return unit->offer.rules->core->uarch >= first && unit->offer.rules->core->uarch <= last;
-}
-
 u64 pmr_intel_fixed_select(unsigned int n)
 {
 	u64 field;
@@ -169,7 +164,7 @@ static void intel_core_plan(const struct pmr_request *request, struct pmr_plan *
 	struct pmr_setting fixed = { .reg = PMR_MSR(INTEL_FIXED_CONTROL), .keep = U64_MAX };
 	u64 used;
 
-	if (intel_uarch_in(request->unit, PMR_UARCH_NEHALEM, PMR_UARCH_WESTMERE))
+	if (request->unit->offer.rules->core->quirks & PMR_QUIRK_STALE_EVENT)
 		intel_plan_nehalem(plan);
 
 	for (unsigned int i = 0; i < request->nr; i++) {
@@ -201,7 +196,7 @@ void pmr_intel_core_init(struct pmr_core_pmu *core)
 	u64 capabilities;
 
 	unit->ops = &intel_core_ops;
-	if (intel_uarch_in(unit, PMR_UARCH_SANDY_BRIDGE, PMR_UARCH_HASWELL) &&
+	if ((unit->offer.rules->core->quirks & PMR_QUIRK_HT_LEAK) &&
 	    cpumask_weight(topology_sibling_cpumask(raw_smp_processor_id())) > 1)
 		unit->flags |= PMURING_UNIT_HT_LEAK;
 

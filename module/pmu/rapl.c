@@ -48,7 +48,7 @@ static unsigned int unit_shift;
 
 static u32 rapl_source(unsigned int box, unsigned int source, struct pmr_read *read)
 {
-	enum pmr_energy_unit quirk = pmr_energy_unit(&pmr_model);
+	enum pmr_energy_unit quirk = pmr_model_info(&pmr_model)->energy->unit;
 
 	read->scale_num = 1;
 	read->scale_den = BIT(unit_shift);

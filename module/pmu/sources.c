@@ -15,49 +15,6 @@ struct pmr_source_unit {
 	u32 msrs[PMR_MAX_SOURCES];
 };
 
-#define C(state) BIT(PMR_CORE_C##state)
-#define P(state) BIT(PMR_PKG_C##state)
-#define P_DEEP (P(8) | P(9) | P(10))
-
-/* The C-states that each Intel generation counts. Others' addresses may mean anything there. */
-static const struct pmr_cstates {
-	const char *models;
-	u8 core;
-	u8 pkg;
-	u32 core_c6; /* these two where they differ from the usual */
-	u32 pkg_c6;
-	u8 family; /* 0 means 6 */
-} pmr_cstates[] = {
-	/* Nehalem, Westmere */
-	{ "\x1a\x1e\x2e\x25\x2c\x2f", C(3) | C(6), P(3) | P(6) | P(7) },
-	/* Sandy Bridge to Skylake */
-	{ "\x2a\x2d\x3a\x3e\x3c\x3f\x46\x3d\x47\x4f\x56\x4e\x5e\x55", C(3) | C(6) | C(7),
-	  P(2) | P(3) | P(6) | P(7) },
-	/* Haswell ULT, Kaby Lake, Comet Lake */
-	{ "\x45\x8e\x9e\xa5\xa6", C(3) | C(6) | C(7), P(2) | P(3) | P(6) | P(7) | P_DEEP },
-	/* Cannon Lake */
-	{ "\x66", C(1) | C(3) | C(6) | C(7), P(2) | P(3) | P(6) | P(7) | P_DEEP },
-	/* Ice Lake, Tiger Lake, Rocket Lake */
-	{ "\x7d\x7e\x8c\x8d\xa7", C(6) | C(7), P(2) | P(3) | P(6) | P(7) | P_DEEP },
-	/* Xeon from Ice Lake on */
-	{ "\x6a\x6c\x8f\xcf\xad\xae\xaf\xdd", C(1) | C(6), P(2) | P(6) },
-	{ "\x01", C(1) | C(6), P(2) | P(6), .family = 19 },
-	/* Alder Lake to Arrow Lake */
-	{ "\x97\x9a\xbe\xb7\xba\xbf\xaa\xac\xc5\xc6\xb5\xd7", C(1) | C(6) | C(7),
-	  P(2) | P(3) | P(6) | P(8) | P(10) },
-	/* Lunar Lake to Nova Lake */
-	{ "\xbd\xcc\xd5", C(1) | C(6) | C(7), P(2) | P(6) | P(10) },
-	{ "\x01\x03", C(1) | C(6) | C(7), P(2) | P(6) | P(10), .family = 18 },
-	/* Silvermont, Airmont */
-	{ "\x37\x4d\x4c\x75", C(1) | C(6), P(6), .pkg_c6 = 0x3fa },
-	/* Goldmont, Tremont */
-	{ "\x5c\x5f\x7a\x86\x96\x9c", C(1) | C(3) | C(6), P(2) | P(3) | P(6) | P(10) },
-	/* Grand Ridge */
-	{ "\xb6", C(1) | C(6) },
-	/* Knights Landing, Knights Mill */
-	{ "\x57\x85", C(6), P(2) | P(3) | P(6), .core_c6 = 0x3ff },
-};
-
 static struct pmr_source_unit pmr_msr_unit = {
 	.unit.offer.rules = &pmr_msr_rules,
 	.msrs = { [PMR_SOURCE_TSC] = 0x10,
@@ -152,20 +109,14 @@ int pmr_sources_add_cpu(unsigned int cpu)
 	return 0;
 }
 
-static bool pmr_cstates_match(const struct pmr_cstates *states)
-{
-	return pmr_model.family == (states->family ?: 6) &&
-	       memchr(states->models, pmr_model.model, strlen(states->models));
-}
-
 static int pmr_cstates_init(const struct pmr_cstates *states)
 {
-	if (states->core_c6)
-		pmr_core_unit.msrs[PMR_CORE_C6] = states->core_c6;
-	if (states->pkg_c6)
-		pmr_pkg_unit.msrs[PMR_PKG_C6] = states->pkg_c6;
+	if (states->core_c6_moved)
+		pmr_core_unit.msrs[PMR_CORE_C6] = 0x3ff;
+	if (states->package_c6_moved)
+		pmr_pkg_unit.msrs[PMR_PKG_C6] = 0x3fa;
 	return pmr_source_register(&pmr_core_unit, states->core) ?:
-		       pmr_source_register(&pmr_pkg_unit, states->pkg);
+		       pmr_source_register(&pmr_pkg_unit, states->package);
 }
 
 int pmr_sources_init(void)
@@ -182,10 +133,7 @@ int pmr_sources_init(void)
 		listed |= BIT(PMR_SOURCE_SMI);
 	err = pmr_source_register(&pmr_msr_unit, listed);
 
-	for (unsigned int i = 0; !err && intel && i < ARRAY_SIZE(pmr_cstates); i++)
-		if (pmr_cstates_match(&pmr_cstates[i]))
-			return pmr_cstates_init(&pmr_cstates[i]);
-	return err;
+	return err || !intel ? err : pmr_cstates_init(pmr_model_info(&pmr_model)->cstates);
 }
 
 void pmr_sources_uninit(void)

@@ -4,6 +4,7 @@
  * fit, depending on their order, so this finds a maximum bipartite matching. The
  * offcore registers are handed out by the same means.
  */
+#include "assign.h"
 #include "core.h"
 
 #define NOBODY 0xff

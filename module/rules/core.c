@@ -5,15 +5,6 @@
 #define AMD_RETIRED_FLOPS 0x003
 #define ATOM_STORE_LATENCY 0x06d0
 
-const struct pmr_rules *pmr_core_rules(const struct pmr_model *model, u32 core_type)
-{
-	if (model->vendor == PMURING_VENDOR_INTEL)
-		return pmr_intel_rules(model, core_type);
-	if (model->vendor == PMURING_VENDOR_AMD)
-		return pmr_amd_rules(model);
-	return NULL;
-}
-
 u64 pmr_core_general(const struct pmr_core *core, u64 config)
 {
 	for (unsigned int n = 0; n < ARRAY_SIZE(core->twins); n++)
@@ -76,13 +67,14 @@ u64 pmr_core_recode(const struct pmr_core *core, u64 config, enum pmr_extra extr
 /* It can add more than 15 in a cycle, which takes the adders of two counters. */
 bool pmr_core_is_paired(const struct pmr_core *core, u64 config)
 {
-	return core->uarch >= PMR_UARCH_ZEN1 && (config & PMR_SEL_AMD_EVENT) == AMD_RETIRED_FLOPS;
+	return (core->quirks & PMR_QUIRK_PAIRED_FLOPS) &&
+	       (config & PMR_SEL_AMD_EVENT) == AMD_RETIRED_FLOPS;
 }
 
 /* Intel's lists mark these as TakenAlone, with every user of the frontend register. */
 bool pmr_core_is_alone(const struct pmr_core *core, const struct pmuring_event *event)
 {
-	if (core->uarch >= PMR_UARCH_GRACEMONT && core->uarch <= PMR_UARCH_SKYMONT &&
+	if ((core->quirks & PMR_QUIRK_STORE_ALONE) &&
 	    (event->config & PMR_SEL_CODE) == ATOM_STORE_LATENCY)
 		return true;
 	return (event->flags & PMURING_EVENT_ALONE) ||

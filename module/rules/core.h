@@ -38,6 +38,10 @@
 /* The config that names Intel's fixed counter @n. */
 #define PMR_FIXED_CODE(n) ((u64)((n) + 1) << 8)
 
+/*
+ * The microarchitectures, as far as their events differ. Tables select ranges of these,
+ * so each group is in order of age. A suffix of 512 marks the variant with AVX-512.
+ */
 enum pmr_uarch {
 	PMR_UARCH_INTEL, /* unknown, or before Nehalem: architectural and raw events only */
 	PMR_UARCH_NEHALEM,
@@ -46,26 +50,59 @@ enum pmr_uarch {
 	PMR_UARCH_IVY_BRIDGE,
 	PMR_UARCH_HASWELL,
 	PMR_UARCH_BROADWELL,
-	PMR_UARCH_SKYLAKE, /* and Cannon Lake */
+	PMR_UARCH_SKYLAKE,
+	PMR_UARCH_SKYLAKE_512,
 	PMR_UARCH_ICE_LAKE,
 	PMR_UARCH_GOLDEN_COVE,
+	PMR_UARCH_GOLDEN_COVE_512,
 	PMR_UARCH_REDWOOD_COVE,
+	PMR_UARCH_REDWOOD_COVE_512,
 	PMR_UARCH_LION_COVE, /* and Cougar Cove */
-	PMR_UARCH_COYOTE_COVE, /* and Panther Cove */
+	PMR_UARCH_COYOTE_COVE,
+	PMR_UARCH_PANTHER_COVE,
+
 	PMR_UARCH_SILVERMONT,
 	PMR_UARCH_KNIGHTS_LANDING,
-	PMR_UARCH_GOLDMONT, /* and Goldmont Plus */
+	PMR_UARCH_KNIGHTS_MILL,
+	PMR_UARCH_GOLDMONT,
+	PMR_UARCH_GOLDMONT_PLUS,
 	PMR_UARCH_TREMONT,
 	PMR_UARCH_GRACEMONT,
 	PMR_UARCH_CRESTMONT,
 	PMR_UARCH_SKYMONT, /* and Darkmont */
 	PMR_UARCH_ARCTIC_WOLF,
+
 	PMR_UARCH_AMD, /* before Zen */
 	PMR_UARCH_ZEN1,
 	PMR_UARCH_ZEN2,
 	PMR_UARCH_ZEN3,
 	PMR_UARCH_ZEN4,
-	PMR_UARCH_ZEN5, /* and later */
+	PMR_UARCH_ZEN5,
+	PMR_UARCH_ZEN6, /* and later */
+};
+
+enum pmr_core_quirk {
+	/* A counter may miscount after its event changes (errata AAK100, AAP53 and BD53). */
+	PMR_QUIRK_STALE_EVENT = 1 << 0,
+	/* Memory events leak between sibling threads (errata BJ122, BV98 and HSD29). */
+	PMR_QUIRK_HT_LEAK = 1 << 1,
+	/* On a hybrid, the core has more counters than CPUID leaf 0xa admits. */
+	PMR_QUIRK_HIDDEN_COUNTERS = 1 << 2,
+	/* The store latency event must have the general counters to itself. */
+	PMR_QUIRK_STORE_ALONE = 1 << 3,
+	/* The event for retired FLOPs takes a pair of counters. */
+	PMR_QUIRK_PAIRED_FLOPS = 1 << 4,
+};
+
+/* A core PMU has these extra registers for config1. Only the module knows their addresses. */
+enum pmr_extra {
+	PMR_EXTRA_NONE,
+	PMR_EXTRA_OFFCORE0,
+	PMR_EXTRA_OFFCORE1,
+	PMR_EXTRA_FRONTEND,
+	PMR_EXTRA_SNOOP0, /* Crestmont and later */
+	PMR_EXTRA_SNOOP1,
+	PMR_NR_EXTRAS,
 };
 
 /* The event with this code takes its config1 from this register. */
@@ -82,18 +119,13 @@ struct pmr_core {
 	/* For each of the first fixed counters, a general code that counts the same, or 0. */
 	u16 twins[PMR_MAX_FIXED];
 	u16 latency_code; /* the load latency event, which needs PEBS */
+	u32 quirks; /* enum pmr_core_quirk */
 };
 
 static inline bool pmr_core_is_amd(const struct pmr_core *core)
 {
 	return core->uarch >= PMR_UARCH_AMD;
 }
-
-const struct pmr_rules *pmr_intel_rules(const struct pmr_model *model, u32 core_type);
-const struct pmr_rules *pmr_amd_rules(const struct pmr_model *model);
-
-/* The core_type of a hybrid model's @index'th kind of core, or 0 past the last. */
-u32 pmr_hybrid_type(const struct pmr_model *model, unsigned int index);
 
 /* The config for a general counter: with its twin in place of a fixed counter's code. */
 u64 pmr_core_general(const struct pmr_core *core, u64 config);

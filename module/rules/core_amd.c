@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* AMD's core PMUs. */
+/* Describes the designs of AMD's core PMUs. */
 #include "core.h"
+#include "core_amd.h"
 
 static const struct pmr_field amd_fields[] = {
 	{ "event", PMR_SEL_AMD_EVENT }, { "umask", PMR_SEL_UMASK }, { "edge", PMR_SEL_EDGE },
@@ -24,31 +25,19 @@ static const struct pmr_constraint bulldozer_constraints[] = {
 };
 
 /* Bits 40 and 41, guest only and host only, are left out: they count nothing while SVM is off. */
-#define AMD_RULES(generation, usual_counters, table)                                             \
-	{                                                                                        \
-		.name = "cpu", .scope = PMURING_SCOPE_THREAD, .flags = PMURING_UNIT_CORE_PMU,    \
-		.counters = (usual_counters), .enable = PMR_SEL_ENABLE,                          \
-		.config_mask = PMR_SEL_COMMON | PMR_SEL_AMD_EVENT, .constraints = (table),       \
-		.fields = amd_fields, .core = &(const struct pmr_core){ .uarch = (generation) }, \
-	}
+/* clang-format off */
+#define AMD_RULES(generation, usual_counters, table, core_quirks) \
+	{ .name = "cpu", .scope = PMURING_SCOPE_THREAD, .flags = PMURING_UNIT_CORE_PMU, \
+	  .counters = (usual_counters), .enable = PMR_SEL_ENABLE, .fields = amd_fields, \
+	  .config_mask = PMR_SEL_COMMON | PMR_SEL_AMD_EVENT, .constraints = (table), \
+	  .core = &(const struct pmr_core){ PMR_UARCH_##generation, .quirks = (core_quirks) } }
+/* clang-format on */
 
-static const struct pmr_rules legacy = AMD_RULES(PMR_UARCH_AMD, 0xf, NULL);
-static const struct pmr_rules bulldozer = AMD_RULES(PMR_UARCH_AMD, 0x3f, bulldozer_constraints);
-static const struct pmr_rules zen1 = AMD_RULES(PMR_UARCH_ZEN1, 0x3f, NULL);
-static const struct pmr_rules zen2 = AMD_RULES(PMR_UARCH_ZEN2, 0x3f, NULL);
-static const struct pmr_rules zen3 = AMD_RULES(PMR_UARCH_ZEN3, 0x3f, NULL);
-static const struct pmr_rules zen4 = AMD_RULES(PMR_UARCH_ZEN4, 0x3f, NULL);
-static const struct pmr_rules zen5 = AMD_RULES(PMR_UARCH_ZEN5, 0x3f, NULL);
-
-const struct pmr_rules *pmr_amd_rules(const struct pmr_model *model)
-{
-	u32 number = model->model;
-
-	if (model->family >= 0x1a)
-		return &zen5;
-	if (model->family == 0x19)
-		return number < 0x10 || (number >= 0x20 && number < 0x60) ? &zen3 : &zen4;
-	if (model->family == 0x17)
-		return number < 0x30 || (number >= 0x50 && number < 0x60) ? &zen1 : &zen2;
-	return model->family == 0x15 ? &bulldozer : &legacy;
-}
+const struct pmr_rules pmr_old_amd_core = AMD_RULES(AMD, 0xf, NULL, 0);
+const struct pmr_rules pmr_bulldozer_core = AMD_RULES(AMD, 0x3f, bulldozer_constraints, 0);
+const struct pmr_rules pmr_zen1_core = AMD_RULES(ZEN1, 0x3f, NULL, PMR_QUIRK_PAIRED_FLOPS);
+const struct pmr_rules pmr_zen2_core = AMD_RULES(ZEN2, 0x3f, NULL, PMR_QUIRK_PAIRED_FLOPS);
+const struct pmr_rules pmr_zen3_core = AMD_RULES(ZEN3, 0x3f, NULL, PMR_QUIRK_PAIRED_FLOPS);
+const struct pmr_rules pmr_zen4_core = AMD_RULES(ZEN4, 0x3f, NULL, PMR_QUIRK_PAIRED_FLOPS);
+const struct pmr_rules pmr_zen5_core = AMD_RULES(ZEN5, 0x3f, NULL, PMR_QUIRK_PAIRED_FLOPS);
+const struct pmr_rules pmr_zen6_core = AMD_RULES(ZEN6, 0x3f, NULL, PMR_QUIRK_PAIRED_FLOPS);

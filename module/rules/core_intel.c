@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * Intel's core PMUs. A constraint holds wherever Linux's driver or Intel's event
- * list gives it, since an event on a wrong counter miscounts without any fault.
+ * Describes the designs of Intel's core PMUs. A constraint holds wherever Linux's driver or
+ * Intel's event list gives it, since an event on a wrong counter miscounts without any fault.
  */
 #include "core.h"
+#include "core_intel.h"
 
 /* clang-format off */
 #define ROWS(...) __VA_ARGS__
@@ -199,41 +200,48 @@ static const struct pmr_field fields[] = {
 #define V6 (PMR_SEL_EQ | PMR_SEL_UMASK2)
 #define COUNTERS(general, fixed) ((u64)(fixed) << PMURING_FIXED | (general))
 
-#define CORE(id, generation, extra_rules, twin_codes, latency) \
-	static const struct pmr_core id##_core = \
-		{ PMR_UARCH_##generation, extra_rules, twin_codes, latency }
+/* A core's quirks, if it has any, come last. */
+#define CORE(id, generation, extra_rules, twin_codes, latency, ...) \
+	static const struct pmr_core id = \
+		{ PMR_UARCH_##generation, extra_rules, twin_codes, latency, __VA_ARGS__ }
 
 CORE(unknown, INTEL, NULL, TWINS, 0);
-CORE(nehalem, NEHALEM, nehalem_extras, TWINS, 0x100b);
-CORE(westmere, WESTMERE, westmere_extras, TWINS, 0x100b);
-CORE(snb, SANDY_BRIDGE, client_extras, TWINS, 0x01cd);
-CORE(snb_ep, SANDY_BRIDGE, server_extras, TWINS, 0x01cd);
-CORE(ivb, IVY_BRIDGE, client_extras, TWINS, 0x01cd);
-CORE(ivb_ep, IVY_BRIDGE, server_extras, TWINS, 0x01cd);
-CORE(haswell, HASWELL, server_extras, TWINS, 0x01cd);
+CORE(nehalem, NEHALEM, nehalem_extras, TWINS, 0x100b, PMR_QUIRK_STALE_EVENT);
+CORE(westmere, WESTMERE, westmere_extras, TWINS, 0x100b, PMR_QUIRK_STALE_EVENT);
+CORE(snb, SANDY_BRIDGE, client_extras, TWINS, 0x01cd, PMR_QUIRK_HT_LEAK);
+CORE(snb_ep, SANDY_BRIDGE, server_extras, TWINS, 0x01cd, PMR_QUIRK_HT_LEAK);
+CORE(ivb, IVY_BRIDGE, client_extras, TWINS, 0x01cd, PMR_QUIRK_HT_LEAK);
+CORE(ivb_ep, IVY_BRIDGE, server_extras, TWINS, 0x01cd, PMR_QUIRK_HT_LEAK);
+CORE(haswell, HASWELL, server_extras, TWINS, 0x01cd, PMR_QUIRK_HT_LEAK);
 CORE(broadwell, BROADWELL, server_extras, TWINS, 0x01cd);
 CORE(skylake, SKYLAKE, skylake_extras, TWINS, 0x01cd);
+CORE(skylake_512, SKYLAKE_512, skylake_extras, TWINS, 0x01cd);
 CORE(ice_lake, ICE_LAKE, ice_lake_extras, TWINS_SLOTS, 0x01cd);
-CORE(golden, GOLDEN_COVE, golden_cove_extras, TWINS_REF_SLOTS, 0x01cd);
+CORE(golden, GOLDEN_COVE, golden_cove_extras, TWINS_REF_SLOTS, 0x01cd, PMR_QUIRK_HIDDEN_COUNTERS);
+CORE(golden_512, GOLDEN_COVE_512, golden_cove_extras, TWINS_REF_SLOTS, 0x01cd);
 CORE(redwood, REDWOOD_COVE, redwood_cove_extras, TWINS_REF_SLOTS, 0x01cd);
+CORE(redwood_512, REDWOOD_COVE_512, redwood_cove_extras, TWINS_REF_SLOTS, 0x01cd);
 CORE(lion, LION_COVE, lion_cove_extras, TWINS_REF_SLOTS, 0x01cd);
 CORE(coyote, COYOTE_COVE, coyote_cove_extras, TWINS_REF_SLOTS, 0x01cd);
+CORE(panther, PANTHER_COVE, coyote_cove_extras, TWINS_REF_SLOTS, 0x01cd);
 CORE(silvermont, SILVERMONT, silvermont_extras, TWINS, 0);
-CORE(knights, KNIGHTS_LANDING, knights_extras, TWINS, 0);
+CORE(knl, KNIGHTS_LANDING, knights_extras, TWINS, 0);
+CORE(knm, KNIGHTS_MILL, knights_extras, TWINS, 0);
 CORE(goldmont, GOLDMONT, goldmont_extras, TWINS, 0);
+CORE(goldmont_plus, GOLDMONT_PLUS, goldmont_extras, TWINS, 0);
 CORE(tremont, TREMONT, tremont_extras, TWINS_REF, 0);
-CORE(gracemont, GRACEMONT, gracemont_extras, TWINS_REF, 0x05d0);
-CORE(crestmont, CRESTMONT, crestmont_extras, TWINS_REF, 0x05d0);
-CORE(skymont, SKYMONT, crestmont_extras, TWINS_TOPDOWN, 0x05d0);
+CORE(gracemont, GRACEMONT, gracemont_extras, TWINS_REF, 0x05d0, PMR_QUIRK_STORE_ALONE);
+CORE(crestmont, CRESTMONT, crestmont_extras, TWINS_REF, 0x05d0, PMR_QUIRK_STORE_ALONE);
+CORE(skymont, SKYMONT, crestmont_extras, TWINS_TOPDOWN, 0x05d0, PMR_QUIRK_STORE_ALONE);
 CORE(wolf, ARCTIC_WOLF, NULL, TWINS_TOPDOWN, 0x05d0);
 
 /* config1 is checked against each event's own register, so its mask says only "some". */
 #define RULES(id, unit, kind, general, fixed, bits, table) \
-	static const struct pmr_rules id = { \
+	const struct pmr_rules pmr_##id##_core = { \
 		.name = unit, .scope = PMURING_SCOPE_THREAD, .flags = PMURING_UNIT_CORE_PMU, \
 		.counters = COUNTERS(general, fixed), .enable = PMR_SEL_ENABLE, \
 		.config_mask = PMR_SEL_COMMON | (bits), .config1_mask = ~0ULL, \
-		.constraints = (table), .core = &kind##_core, .fields = fields, \
+		.constraints = (table), .core = &(kind), .fields = fields, \
 	}
 
 RULES(unknown, "cpu", unknown, 0xf, 0x7, ANY | V6, unknown_constraints);
@@ -251,17 +259,21 @@ RULES(ivb_ep, "cpu", ivb_ep, 0xf, 0x7, ANY, ivy_bridge_constraints);
 RULES(haswell, "cpu", haswell, 0xf, 0x7, ANY | TSX, ivy_bridge_constraints);
 RULES(broadwell, "cpu", broadwell, 0xf, 0x7, ANY | TSX, broadwell_constraints);
 RULES(skylake, "cpu", skylake, 0xf, 0x7, ANY | TSX, skylake_constraints);
+RULES(skylake_512, "cpu", skylake_512, 0xf, 0x7, ANY | TSX, skylake_constraints);
 RULES(ice_lake, "cpu", ice_lake, 0xff, 0xf, TSX, ice_lake_constraints);
 RULES(golden, "cpu", golden, 0xff, 0xf, TSX, golden_cove_constraints);
 RULES(golden_p, "cpu_core", golden, 0xff, 0xf, TSX, golden_cove_constraints);
-RULES(redwood, "cpu", redwood, 0xff, 0xf, TSX, golden_cove_constraints);
+RULES(golden_512, "cpu", golden_512, 0xff, 0xf, TSX, golden_cove_constraints);
+RULES(redwood_512, "cpu", redwood_512, 0xff, 0xf, TSX, golden_cove_constraints);
 RULES(redwood_p, "cpu_core", redwood, 0xff, 0xf, TSX, golden_cove_constraints);
 RULES(lion_p, "cpu_core", lion, 0x3ff, 0xf, V6, lion_cove_constraints);
-RULES(coyote, "cpu", coyote, 0xff, 0xf, TSX | V6, coyote_cove_constraints);
+RULES(panther, "cpu", panther, 0xff, 0xf, TSX | V6, coyote_cove_constraints);
 RULES(coyote_p, "cpu_core", coyote, 0xff, 0xf, V6, coyote_cove_constraints);
 RULES(silvermont, "cpu", silvermont, 0x3, 0x7, ANY, NULL);
-RULES(knights, "cpu", knights, 0x3, 0x7, ANY, NULL);
+RULES(knl, "cpu", knl, 0x3, 0x7, ANY, NULL);
+RULES(knm, "cpu", knm, 0x3, 0x7, ANY, NULL);
 RULES(goldmont, "cpu", goldmont, 0xf, 0x7, ANY, NULL);
+RULES(goldmont_plus, "cpu", goldmont_plus, 0xf, 0x7, ANY, NULL);
 RULES(tremont, "cpu", tremont, 0xf, 0x7, 0, NULL);
 RULES(gracemont, "cpu", gracemont, 0x3f, 0x7, 0, NULL);
 RULES(gracemont_e, "cpu_atom", gracemont, 0x3f, 0x7, 0, NULL);
@@ -272,85 +284,4 @@ RULES(skymont, "cpu", skymont, 0xff, 0x77, V6, NULL);
 RULES(skymont_e, "cpu_atom", skymont, 0xff, 0x77, V6, NULL);
 RULES(wolf_e, "cpu_atom", wolf, 0xff, 0x77, V6, arctic_wolf_constraints);
 
-/* CPUID leaf 0x1a's EAX: the type of core above, and its native model below. */
-#define P_CORE(native) (0x40000000 | (native))
-#define E_CORE(native) (0x20000000 | (native))
-#define CORE_TYPE_MASK 0xff000000
-
-static const struct model_entry {
-	u8 family;
-	u8 models[9]; /* ends with 0 */
-	struct {
-		const struct pmr_rules *rules;
-		u32 core_type;
-	} cores[3];
-} models[] = {
-	{ 6, { 0x0f, 0x16, 0x17, 0x1d }, { { &core2 } } },
-	{ 6, { 0x1a, 0x1e, 0x1f, 0x2e }, { { &nehalem } } },
-	{ 6, { 0x25, 0x2c }, { { &westmere } } },
-	{ 6, { 0x2f }, { { &westmere_ex } } },
-	{ 6, { 0x2a }, { { &snb } } },
-	{ 6, { 0x2d }, { { &snb_ep } } },
-	{ 6, { 0x3a }, { { &ivb } } },
-	{ 6, { 0x3e }, { { &ivb_ep } } },
-	{ 6, { 0x3c, 0x3f, 0x45, 0x46 }, { { &haswell } } },
-	{ 6, { 0x3d, 0x47, 0x4f, 0x56 }, { { &broadwell } } },
-	{ 6, { 0x4e, 0x5e, 0x55, 0x8e, 0x9e, 0xa5, 0xa6, 0x66 }, { { &skylake } } },
-	{ 6, { 0x6a, 0x6c, 0x7d, 0x7e, 0x8c, 0x8d, 0x9d, 0xa7 }, { { &ice_lake } } },
-	{ 6, { 0x8f, 0xcf }, { { &golden } } },
-	{ 6, { 0xd7 }, { { &golden, P_CORE(1) } } }, /* Raptor Lake's big cores alone */
-	{ 6, { 0xad, 0xae }, { { &redwood } } },
-	{ 19, { 0x01 }, { { &coyote } } },
-	{ 6, { 0x1c, 0x26, 0x27, 0x35, 0x36 }, { { &bonnell } } },
-	{ 6, { 0x37, 0x4a, 0x4c, 0x4d, 0x5a, 0x75 }, { { &silvermont } } },
-	{ 6, { 0x57, 0x85 }, { { &knights } } },
-	{ 6, { 0x5c, 0x5f, 0x7a }, { { &goldmont } } },
-	{ 6, { 0x86, 0x96, 0x9c }, { { &tremont } } },
-	{ 6, { 0xbe }, { { &gracemont } } },
-	{ 6, { 0xaf, 0xb6 }, { { &crestmont } } },
-	{ 6, { 0xdd }, { { &skymont } } },
-	{ 6, { 0x97, 0x9a, 0xb7, 0xba, 0xbf },
-	  { { &golden_p, P_CORE(1) }, { &gracemont_e, E_CORE(1) } } },
-	{ 6, { 0xaa, 0xac, 0xb5 }, { { &redwood_p, P_CORE(2) }, { &crestmont_e, E_CORE(2) } } },
-	{ 6, { 0xbd, 0xc6 }, { { &lion_p, P_CORE(3) }, { &skymont_e, E_CORE(3) } } },
-	{ 6, { 0xc5 },
-	  { { &lion_p, P_CORE(3) }, { &skymont_e, E_CORE(3) }, { &crestmont_lp, E_CORE(2) } } },
-	{ 6, { 0xcc, 0xd5, 0xe5 }, { { &lion_p, P_CORE(4) }, { &skymont_e, E_CORE(4) } } },
-	{ 18, { 0x01, 0x03 }, { { &coyote_p, P_CORE(5) }, { &wolf_e, E_CORE(5) } } },
-};
-
 /* clang-format on */
-
-static const struct model_entry *model_find(const struct pmr_model *model)
-{
-	if (model->vendor != PMURING_VENDOR_INTEL)
-		return NULL;
-	for (unsigned int i = 0; i < ARRAY_SIZE(models); i++)
-		for (const u8 *number = models[i].models; *number; number++)
-			if (models[i].family == model->family && *number == model->model)
-				return &models[i];
-	return NULL;
-}
-
-u32 pmr_hybrid_type(const struct pmr_model *model, unsigned int index)
-{
-	const struct model_entry *entry = model_find(model);
-
-	return entry && index < ARRAY_SIZE(entry->cores) ? entry->cores[index].core_type : 0;
-}
-
-const struct pmr_rules *pmr_intel_rules(const struct pmr_model *model, u32 core_type)
-{
-	const struct model_entry *entry = model_find(model);
-	bool efficient = (core_type & CORE_TYPE_MASK) == E_CORE(0);
-
-	if (!entry && !core_type)
-		return &unknown;
-	if (!entry)
-		return efficient ? &unknown_e : &unknown_p;
-	for (unsigned int i = 0; core_type && i < ARRAY_SIZE(entry->cores); i++)
-		if (entry->cores[i].core_type == core_type)
-			return entry->cores[i].rules;
-	/* With its E-cores off or absent, a hybrid model does not say that it is one. */
-	return entry->cores[efficient && entry->cores[1].rules].rules;
-}

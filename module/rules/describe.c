@@ -2,7 +2,6 @@
 /* From CPUID's answers to the counters that a CPU has. */
 #include "core.h"
 #include "describe.h"
-#include "uncore_models.h"
 
 #define LEAF_VENDOR 0x0
 #define LEAF_FEATURES 0x1
@@ -121,7 +120,8 @@ static u64 intel_counters(pmr_cpuid_fn *ask, const struct pmr_core_layout *core,
 
 		general = own.eax;
 		fixed = own.ebx;
-	} else if (core->core_type && core->offer.rules->core->uarch == PMR_UARCH_GOLDEN_COVE &&
+	} else if (core->core_type &&
+		   (core->offer.rules->core->quirks & PMR_QUIRK_HIDDEN_COUNTERS) &&
 		   nr_general <= 6 && hweight32(fixed) <= 3 && !pmr_cpuid_is_guest(ask)) {
 		/* Alder Lake's big cores have more than leaf 0xa admits while the small ones are on. */
 		general = general << 2 | 0x3;
@@ -249,7 +249,7 @@ bool pmr_cpuid_has_energy(pmr_cpuid_fn *ask)
 {
 	struct pmr_model model = pmr_cpuid_model(ask);
 
-	if (!pmr_uncore_rules_named(&model, "power"))
+	if (!pmr_model_info(&model)->energy->units[0])
 		return false;
 	return model.vendor != PMURING_VENDOR_AMD ||
 	       (pmr_cpuid_leaf(ask, LEAF_AMD_POWER, 0).edx & AMD_RAPL);

@@ -6,7 +6,7 @@
 #ifndef PMURING_RULES_DESCRIBE_H
 #define PMURING_RULES_DESCRIBE_H
 
-#include "rules.h"
+#include "models.h"
 
 struct pmr_leaf {
 	u32 eax, ebx, ecx, edx;

@@ -10,16 +10,7 @@
 #include "port.h"
 
 #define PMR_MAX_COUNTERS 64
-/* The most events that one box can be asked to count. */
-#define PMR_MAX_BOX_EVENTS 32
 #define PMR_GENERAL_MASK 0xffffffffULL
-
-struct pmr_model {
-	u32 vendor; /* enum pmuring_vendor */
-	u32 family;
-	u32 model;
-	u32 stepping;
-};
 
 /*
  * Events whose (config & mask) lies in [first, last] may use only these counters.
@@ -47,20 +38,13 @@ struct pmr_field {
 	bool config1;
 };
 
-/* A core PMU's second registers. Only the module knows their addresses. */
-enum pmr_extra {
-	PMR_EXTRA_NONE,
-	PMR_EXTRA_OFFCORE0,
-	PMR_EXTRA_OFFCORE1,
-	PMR_EXTRA_FRONTEND,
-	PMR_EXTRA_SNOOP0, /* Crestmont and later */
-	PMR_EXTRA_SNOOP1,
-	PMR_NR_EXTRAS,
-};
+struct pmr_core;
 
-struct pmr_core; /* core.h */
-
-/* Arrays end with a zeroed entry, and may be NULL. */
+/*
+ * What one kind of unit may count. Each array ends with a zeroed entry, and may be NULL.
+ * The module finds an uncore unit's addresses by the pointer to its rules, so units with
+ * different addresses have an object each, even if they count alike.
+ */
 struct pmr_rules {
 	const char *name;
 	enum pmuring_scope scope;
@@ -88,78 +72,5 @@ struct pmr_offer {
 	u64 foreign;
 	const u64 *selects;
 };
-
-struct pmr_placement {
-	u64 select; /* to program, with the enable bit; for a fixed counter, its mode bits */
-	u8 counter;
-	u8 extra; /* enum pmr_extra: the register that takes the event's config1 */
-	bool paired; /* AMD: the next counter must hold the merge event */
-	bool foreign; /* the counter is someone else's: read it, and leave it as it is */
-};
-
-/*
- * The rules of a core PMU, never NULL for Intel and AMD: an unknown model gets
- * the architectural ones. @core_type is CPUID leaf 0x1a's EAX on a hybrid, else 0.
- * Their config_mask includes bits that only CPUID can grant: see core.h.
- */
-const struct pmr_rules *pmr_core_rules(const struct pmr_model *model, u32 core_type);
-
-/*
- * Checks one event against its unit. Returns 0, or a negative errno after setting
- * the reason and value in @why.
- */
-int pmr_event_check(const struct pmr_offer *offer, const struct pmuring_event *event,
-		    struct pmuring_refusal *why);
-
-/* The counters that an event may use. For an AMD pair, those that may be its first. */
-u64 pmr_event_counters(const struct pmr_offer *offer, const struct pmuring_event *event);
-
-/*
- * The bits of its box's filters that an uncore event depends on, and so may set:
- * all of them if the rules list no filters. Events conflict if they differ in a bit
- * that both depend on. Otherwise a box's filters are the OR of theirs.
- */
-u64 pmr_filter_bits(const struct pmr_rules *rules, u64 config);
-
-/*
- * Places checked events on the counters of one box, if any placement exists.
- * @which lists @nr indices into @events, and @out is parallel to it. Events that
- * are equal may be given the same counter. Returns 0, or a negative errno after
- * setting the reason, event, other and value in @why.
- *
- * It runs with interrupts off: no allocation, no recursion, little stack.
- */
-int pmr_assign(const struct pmr_offer *offer, const struct pmuring_event *events, const u16 *which,
-	       unsigned int nr, struct pmr_placement *out, struct pmuring_refusal *why);
-
-/* Read-only sources, numbered as their units' counters. */
-enum {
-	PMR_SOURCE_TSC,
-	PMR_SOURCE_APERF,
-	PMR_SOURCE_MPERF,
-	PMR_SOURCE_SMI
-};
-enum {
-	PMR_CORE_C1,
-	PMR_CORE_C3,
-	PMR_CORE_C6,
-	PMR_CORE_C7
-};
-enum {
-	PMR_PKG_C2,
-	PMR_PKG_C3,
-	PMR_PKG_C6,
-	PMR_PKG_C7,
-	PMR_PKG_C8,
-	PMR_PKG_C9,
-	PMR_PKG_C10
-};
-
-extern const struct pmr_rules pmr_msr_rules; /* "msr" */
-extern const struct pmr_rules pmr_cstate_core_rules; /* "cstate_core" */
-extern const struct pmr_rules pmr_cstate_pkg_rules; /* "cstate_pkg" */
-
-/* The @index'th uncore or energy unit of a model, or NULL past the last. */
-const struct pmr_rules *pmr_uncore_rules(const struct pmr_model *model, unsigned int index);
 
 #endif /* PMURING_RULES_H */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* Intel's client uncore, Sandy Bridge to Raptor Lake. */
-#include "uncore_models.h"
+/* Describes what Intel's client uncore can count, from Sandy Bridge to Raptor Lake. */
+#include "uncore_client.h"
 
 #define SELECT (PMR_UNCORE_EVENT | PMR_UNCORE_UMASK | PMR_UNCORE_EDGE | PMR_UNCORE_INVERT)
 
@@ -27,53 +27,38 @@ static const struct pmr_constraint arb_constraints[] = {
 	{},
 };
 
-/* Linux gives Skylake's CBo four counters. Intel's list and LIKWID give it two. */
-static const struct pmr_rules cbox = {
-	PMR_INTEL_BOX("cbox", 0x3),
-	.config_mask = SELECT | GENMASK_ULL(28, 24),
-	.fields = fields,
-};
-
-static const struct pmr_rules adl_cbox = {
-	PMR_INTEL_BOX("cbox", 0x3),
-	.config_mask = SELECT | GENMASK_ULL(29, 24),
-	.fields = adl_fields,
-};
-
 /* clang-format off */
+/* Linux gives Skylake's CBo four counters. Intel's list and LIKWID give it two. */
+#define CBOX(top_bit, names) \
+	{ PMR_INTEL_BOX("cbox", 0x3), .config_mask = SELECT | GENMASK_ULL(top_bit, 24), \
+	  .fields = names }
 #define ARB(mask, names, limits) \
 	{ PMR_INTEL_BOX("arb", mask), .config_mask = SELECT | GENMASK_ULL(28, 24), \
 	  .fields = names, .constraints = limits }
+#define CLOCK \
+	{ PMR_INTEL_BOX("clock", BIT_ULL(PMURING_FIXED)), .config_mask = PMR_UNCORE_EVENT, \
+	  .fields = clock_fields }
+#define IMC(more) \
+	{ PMR_FREE_RUNNING_BOX("imc_free_running", pmr_imc_sources, \
+			       BIT_ULL(PMR_IMC_READ) | BIT_ULL(PMR_IMC_WRITE) | (more)) }
 /* clang-format on */
 
-static const struct pmr_rules arb = ARB(0x3, fields, arb_constraints);
-static const struct pmr_rules icl_arb = ARB(0x1, fields, NULL);
-static const struct pmr_rules adl_arb = ARB(0x3, adl_fields, arb_constraints);
+const struct pmr_rules pmr_snb_cbox = CBOX(28, fields);
+const struct pmr_rules pmr_skl_cbox = CBOX(28, fields);
+const struct pmr_rules pmr_icl_cbox = CBOX(28, fields);
+const struct pmr_rules pmr_tgl_cbox = CBOX(28, fields);
+const struct pmr_rules pmr_adl_cbox = CBOX(29, adl_fields);
 
-static const struct pmr_rules uncore_clock = {
-	PMR_INTEL_BOX("clock", BIT_ULL(PMURING_FIXED)),
-	.config_mask = PMR_UNCORE_EVENT,
-	.fields = clock_fields,
-};
+const struct pmr_rules pmr_snb_arb = ARB(0x3, fields, arb_constraints);
+const struct pmr_rules pmr_skl_arb = ARB(0x3, fields, arb_constraints);
+const struct pmr_rules pmr_icl_arb = ARB(0x1, fields, NULL);
+const struct pmr_rules pmr_adl_arb = ARB(0x3, adl_fields, arb_constraints);
 
-#define IMC_DATA (BIT_ULL(PMR_IMC_READ) | BIT_ULL(PMR_IMC_WRITE))
+const struct pmr_rules pmr_snb_clock = CLOCK;
+const struct pmr_rules pmr_skl_clock = CLOCK;
+const struct pmr_rules pmr_icl_clock = CLOCK;
+const struct pmr_rules pmr_adl_clock = CLOCK;
 
-static const struct pmr_rules snb_imc = {
-	PMR_FREE_RUNNING_BOX("imc_free_running", pmr_imc_sources,
-			     IMC_DATA | GENMASK_ULL(PMR_IMC_IO, PMR_IMC_GT)),
-};
-
-static const struct pmr_rules tgl_imc = {
-	PMR_FREE_RUNNING_BOX("imc_free_running", pmr_imc_sources,
-			     IMC_DATA | BIT_ULL(PMR_IMC_TOTAL)),
-};
-
-const struct pmr_rules *const pmr_client_units[][PMR_MAX_FAMILY_UNITS] = {
-	[PMR_UNCORE_SNB] = { &cbox, &arb, &uncore_clock, &snb_imc },
-	[PMR_UNCORE_SKL] = { &cbox, &arb, &uncore_clock, &snb_imc },
-	[PMR_UNCORE_ICL] = { &cbox, &icl_arb, &uncore_clock, &snb_imc },
-	[PMR_UNCORE_RKL] = { &cbox, &arb, &uncore_clock, &snb_imc },
-	[PMR_UNCORE_TGL_L] = { &cbox, &arb, &uncore_clock, &tgl_imc },
-	[PMR_UNCORE_TGL] = { &cbox, &arb, &uncore_clock, &tgl_imc },
-	[PMR_UNCORE_ADL] = { &adl_cbox, &adl_arb, &uncore_clock, &tgl_imc },
-};
+const struct pmr_rules pmr_snb_imc = IMC(GENMASK_ULL(PMR_IMC_IO, PMR_IMC_GT));
+const struct pmr_rules pmr_tgl_l_imc = IMC(BIT_ULL(PMR_IMC_TOTAL));
+const struct pmr_rules pmr_tgl_imc = IMC(BIT_ULL(PMR_IMC_TOTAL));

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * The Xeon uncore, from Sandy Bridge-EP on. Where Linux and Intel's event lists
- * limit an event to different counters, the narrower limit stands here.
+ * Describes what the Xeon uncore can count, from Sandy Bridge-EP on. Where Linux and Intel's
+ * event lists limit an event to different counters, the narrower limit stands here.
  */
-#include "uncore_models.h"
+#include "uncore_server.h"
 
 #define FIXED BIT_ULL(PMURING_FIXED)
 
@@ -74,7 +74,7 @@ static const struct pmr_filter snbep_cbox_filters[] = {
 	{},
 };
 
-static const struct pmr_rules snbep_cbox = {
+const struct pmr_rules pmr_snbep_cbox = {
 	PMR_INTEL_BOX("cbox", 0xf),
 	.config_mask = SELECT | THRESH8 | TID_EN,
 	.config1_mask = SNBEP_TID | SNBEP_NID | SNBEP_STATE | SNBEP_OPCODE,
@@ -109,7 +109,7 @@ static const struct pmr_filter ivbep_cbox_filters[] = {
 	{},
 };
 
-static const struct pmr_rules ivbep_cbox = {
+const struct pmr_rules pmr_ivbep_cbox = {
 	PMR_INTEL_BOX("cbox", 0xf),
 	.config_mask = IVB_SELECT | THRESH8 | TID_EN,
 	.config1_mask = SNBEP_TID | IVBEP_LINK | IVBEP_STATE | IVBEP_NID | IVBEP_REQUEST,
@@ -169,8 +169,8 @@ static const struct pmr_constraint bdx_cbox_constraints[] = {
 		.config1_mask = HSX_TID | HSX_LINK | HSX_STATE | IVBEP_NID | IVBEP_REQUEST, \
 		.constraints = limits, .filters = hsx_cbox_filters, .fields = hsx_cbox_fields
 
-static const struct pmr_rules hsx_cbox = { HSX_CBOX(hsx_cbox_constraints) };
-static const struct pmr_rules bdx_cbox = { HSX_CBOX(bdx_cbox_constraints) };
+const struct pmr_rules pmr_hsx_cbox = { HSX_CBOX(hsx_cbox_constraints) };
+const struct pmr_rules pmr_bdx_cbox = { HSX_CBOX(bdx_cbox_constraints) };
 
 #define SKX_TID GENMASK_ULL(8, 0)
 #define SKX_LINK GENMASK_ULL(12, 9)
@@ -217,7 +217,7 @@ static const struct pmr_constraint skx_cha_constraints[] = {
 	{},
 };
 
-static const struct pmr_rules skx_cha = {
+const struct pmr_rules pmr_skx_cha = {
 	PMR_INTEL_BOX("cha", 0xf),
 	.config_mask = SELECT | THRESH8 | TID_EN,
 	.config1_mask = SKX_TID | SKX_LINK | SKX_STATE | SKX_REQUEST,
@@ -244,7 +244,7 @@ static const struct pmr_field icx_cha_fields[] = {
 
 static const struct pmr_filter icx_cha_filters[] = { FILTER(TID_EN, TID_EN, SKX_TID), {} };
 
-static const struct pmr_rules icx_cha = {
+const struct pmr_rules pmr_icx_cha = {
 	PMR_INTEL_BOX("cha", 0xf),  .config_mask = SELECT | ICX_UMASK_EXT | THRESH8 | TID_EN,
 	.config1_mask = SKX_TID,    .constraints = icx_cha_constraints,
 	.filters = icx_cha_filters, .fields = icx_cha_fields,
@@ -263,7 +263,7 @@ static const struct pmr_field spr_cha_fields[] = {
 
 static const struct pmr_filter spr_cha_filters[] = { FILTER(SPR_TID_EN, SPR_TID_EN, SPR_TID), {} };
 
-static const struct pmr_rules spr_cha = {
+const struct pmr_rules pmr_spr_cha = {
 	PMR_INTEL_BOX("cha", 0xf),  .config_mask = SELECT | SPR_UMASK_EXT | THRESH8 | SPR_TID_EN,
 	.config1_mask = SPR_TID,    .constraints = icx_cha_constraints,
 	.filters = spr_cha_filters, .fields = spr_cha_fields,
@@ -306,19 +306,19 @@ static const struct pmr_constraint bdx_pcu_constraints[] = { PMR_EVENTS_ON(0x80,
 				   .config1_mask = GENMASK_ULL(31, 0), .filters = pcu_filters, \
 				   .fields = names
 
-static const struct pmr_rules snbep_pcu = { PCU(EXT_SEL | INVERT, snbep_pcu_fields) };
-static const struct pmr_rules ivbep_pcu = { PCU(EXT_SEL, snbep_pcu_fields) };
-static const struct pmr_rules hsx_pcu = { PCU(INVERT, hsx_pcu_fields) };
-static const struct pmr_rules skx_pcu = { PCU(INVERT, skx_pcu_fields) };
+const struct pmr_rules pmr_snbep_pcu = { PCU(EXT_SEL | INVERT, snbep_pcu_fields) };
+const struct pmr_rules pmr_ivbep_pcu = { PCU(EXT_SEL, snbep_pcu_fields) };
+const struct pmr_rules pmr_hsx_pcu = { PCU(INVERT, hsx_pcu_fields) };
+const struct pmr_rules pmr_skx_pcu = { PCU(INVERT, skx_pcu_fields) };
 
-static const struct pmr_rules bdx_pcu = {
+const struct pmr_rules pmr_bdx_pcu = {
 	PCU(INVERT, hsx_pcu_fields),
 	.constraints = bdx_pcu_constraints,
 };
 
 static const struct pmr_constraint spr_pcu_constraints[] = { PMR_EVENT_ON(0x06, 0x1), {} };
 
-static const struct pmr_rules spr_pcu = {
+const struct pmr_rules pmr_spr_pcu = {
 	PMR_INTEL_BOX("pcu", 0xf),
 	.config_mask = SELECT | THRESH8,
 	.constraints = spr_pcu_constraints,
@@ -343,11 +343,12 @@ static const struct pmr_filter hsx_ubox_filters[] = { FILTER(EVENT, 0x41, GENMAS
 #define UBOX(bits, names) \
 	PMR_INTEL_BOX("ubox", 0x3 | FIXED), .config_mask = (bits) | THRESH5, .fields = names
 
-static const struct pmr_rules snbep_ubox = { UBOX(SELECT | EXT_SEL, snbep_ubox_fields) };
-static const struct pmr_rules ivbep_ubox = { UBOX(IVB_SELECT, ubox_fields) };
-static const struct pmr_rules bdx_ubox = { UBOX(SELECT, ubox_fields) };
+const struct pmr_rules pmr_snbep_ubox = { UBOX(SELECT | EXT_SEL, snbep_ubox_fields) };
+const struct pmr_rules pmr_ivbep_ubox = { UBOX(IVB_SELECT, ubox_fields) };
+const struct pmr_rules pmr_bdx_ubox = { UBOX(SELECT, ubox_fields) };
+const struct pmr_rules pmr_skx_ubox = { UBOX(SELECT, ubox_fields) };
 
-static const struct pmr_rules hsx_ubox = {
+const struct pmr_rules pmr_hsx_ubox = {
 	UBOX(SELECT, hsx_ubox_fields),
 	.config1_mask = GENMASK_ULL(5, 0),
 	.filters = hsx_ubox_filters,
@@ -405,10 +406,10 @@ static const struct pmr_constraint gnr_iio_constraints[] = {
 	PMR_INTEL_BOX("iio", 0xf), .config_mask = SELECT | GENMASK_ULL(top_bit, 24), \
 				   .fields = names, .constraints = limits
 
-static const struct pmr_rules skx_iio = { IIO(46, skx_iio_fields, skx_iio_constraints) };
-static const struct pmr_rules icx_iio = { IIO(50, icx_iio_fields, icx_iio_constraints) };
-static const struct pmr_rules spr_iio = { IIO(50, icx_iio_fields, spr_iio_constraints) };
-static const struct pmr_rules gnr_iio = { IIO(50, icx_iio_fields, gnr_iio_constraints) };
+const struct pmr_rules pmr_skx_iio = { IIO(46, skx_iio_fields, skx_iio_constraints) };
+const struct pmr_rules pmr_icx_iio = { IIO(50, icx_iio_fields, icx_iio_constraints) };
+const struct pmr_rules pmr_spr_iio = { IIO(50, icx_iio_fields, spr_iio_constraints) };
+const struct pmr_rules pmr_gnr_iio = { IIO(50, icx_iio_fields, gnr_iio_constraints) };
 
 static const char *const iio_sources[] = {
 	"ioclk",	"bw_in_port0",	"bw_in_port1",	"bw_in_port2", "bw_in_port3",
@@ -419,32 +420,27 @@ static const char *const iio_sources[] = {
 #define IIO_FREE(mask) \
 	PMR_FREE_RUNNING_BOX("iio_free_running", iio_sources, BIT_ULL(PMR_IIO_CLOCK) | (mask))
 
-static const struct pmr_rules skx_iio_free = { IIO_FREE(0xf << PMR_IIO_IN | 0xf << PMR_IIO_OUT) };
+const struct pmr_rules pmr_skx_iio_free = { IIO_FREE(0xf << PMR_IIO_IN | 0xf << PMR_IIO_OUT) };
 /* Intel's lists name outbound counters here too. Linux offers none, and neither do we. */
-static const struct pmr_rules icx_iio_free = { IIO_FREE(0xff << PMR_IIO_IN) };
+const struct pmr_rules pmr_icx_iio_free = { IIO_FREE(0xff << PMR_IIO_IN) };
+const struct pmr_rules pmr_spr_iio_free = { IIO_FREE(0xff << PMR_IIO_IN) };
+const struct pmr_rules pmr_gnr_iio_free = { IIO_FREE(0xff << PMR_IIO_IN) };
 
 /* The memory channels, whose fixed counter is the DRAM clock. */
 
 #define IMC(bits) \
 	PMR_INTEL_BOX("imc", 0xf | FIXED), .config_mask = (bits) | THRESH8, .fields = plain_fields
 
-static const struct pmr_rules imc = { IMC(SELECT) };
-static const struct pmr_rules ivbep_imc = { IMC(IVB_SELECT) };
+const struct pmr_rules pmr_snbep_imc = { IMC(SELECT) };
+const struct pmr_rules pmr_ivbep_imc = { IMC(IVB_SELECT) };
+const struct pmr_rules pmr_hsx_imc = { IMC(SELECT) };
+const struct pmr_rules pmr_bdx_imc = { IMC(SELECT) };
+const struct pmr_rules pmr_skx_imc = { IMC(SELECT) };
+const struct pmr_rules pmr_icx_imc = { IMC(SELECT) };
+const struct pmr_rules pmr_spr_imc = { IMC(SELECT) };
 
-static const struct pmr_rules icx_imc_free = {
+const struct pmr_rules pmr_icx_imc_free = {
 	PMR_FREE_RUNNING_BOX("imc_free_running", pmr_imc_sources,
 			     BIT_ULL(PMR_IMC_READ) | BIT_ULL(PMR_IMC_WRITE) |
 				     BIT_ULL(PMR_IMC_DCLK)),
-};
-
-const struct pmr_rules *const pmr_server_units[][PMR_MAX_FAMILY_UNITS] = {
-	[PMR_UNCORE_SNBEP] = { &snbep_cbox, &snbep_pcu, &snbep_ubox, &imc },
-	[PMR_UNCORE_IVBEP] = { &ivbep_cbox, &ivbep_pcu, &ivbep_ubox, &ivbep_imc },
-	[PMR_UNCORE_HSX] = { &hsx_cbox, &hsx_pcu, &hsx_ubox, &imc },
-	[PMR_UNCORE_BDX] = { &bdx_cbox, &bdx_pcu, &bdx_ubox, &imc },
-	[PMR_UNCORE_SKX] = { &skx_cha, &skx_pcu, &bdx_ubox, &skx_iio, &imc, &skx_iio_free },
-	[PMR_UNCORE_ICX] = { &icx_cha, &skx_pcu, &bdx_ubox, &icx_iio, &imc, &icx_iio_free,
-			     &icx_imc_free },
-	[PMR_UNCORE_SPR] = { &spr_cha, &spr_pcu, &spr_iio, &imc, &icx_iio_free },
-	[PMR_UNCORE_GNR] = { &spr_cha, &spr_pcu, &gnr_iio, &imc, &icx_iio_free },
 };

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* AMD Zen's L3, Data Fabric and memory controllers. */
-#include "uncore_models.h"
+/* Describes what AMD Zen's L3, Data Fabric and memory controllers can count. */
+#include "uncore_zen.h"
 
 #define EVENT GENMASK_ULL(7, 0)
 #define UMASK GENMASK_ULL(15, 8)
@@ -31,9 +31,8 @@ static const struct pmr_field zen3_l3_fields[] = {
 	  .config_mask = EVENT | UMASK | (extra), .fields = names }
 /* clang-format on */
 
-static const struct pmr_rules zen1_l3 = L3(GENMASK_ULL(51, 48) | GENMASK_ULL(63, 56),
-					   zen1_l3_fields);
-static const struct pmr_rules zen3_l3 =
+const struct pmr_rules pmr_zen1_l3 = L3(GENMASK_ULL(51, 48) | GENMASK_ULL(63, 56), zen1_l3_fields);
+const struct pmr_rules pmr_zen3_l3 =
 	L3(GENMASK_ULL(44, 42) | GENMASK_ULL(50, 46) | GENMASK_ULL(57, 56), zen3_l3_fields);
 
 /* Linux announces bits 60:59 as part of the event, and then masks them off. */
@@ -60,12 +59,12 @@ static const struct pmr_field zen4_df_fields[] = {
 /* clang-format on */
 
 /* Zen 1 has a fabric on each die. Since Zen 2 the socket's one is on its I/O die. */
-static const struct pmr_rules zen1_df = DF(PMURING_SCOPE_DIE, 0xf, ZEN1_DF_EVENT | UMASK,
-					   zen1_df_fields);
-static const struct pmr_rules zen2_df = DF(PMURING_SCOPE_SOCKET, 0xf, ZEN1_DF_EVENT | UMASK,
-					   zen1_df_fields);
-static const struct pmr_rules zen4_df = DF(PMURING_SCOPE_SOCKET, 0xffff,
-					   ZEN4_DF_EVENT | ZEN4_DF_UMASK, zen4_df_fields);
+const struct pmr_rules pmr_zen1_df = DF(PMURING_SCOPE_DIE, 0xf, ZEN1_DF_EVENT | UMASK,
+					zen1_df_fields);
+const struct pmr_rules pmr_zen2_df = DF(PMURING_SCOPE_SOCKET, 0xf, ZEN1_DF_EVENT | UMASK,
+					zen1_df_fields);
+const struct pmr_rules pmr_zen4_df = DF(PMURING_SCOPE_SOCKET, 0xffff, ZEN4_DF_EVENT | ZEN4_DF_UMASK,
+					zen4_df_fields);
 
 static const struct pmr_field umc_fields[] = {
 	{ "event", EVENT },
@@ -73,7 +72,7 @@ static const struct pmr_field umc_fields[] = {
 	{},
 };
 
-static const struct pmr_rules umc = {
+const struct pmr_rules pmr_zen4_umc = {
 	.name = "amd_umc",
 	.scope = PMURING_SCOPE_SOCKET,
 	.flags = PMURING_UNIT_SATURATES,
@@ -82,32 +81,3 @@ static const struct pmr_rules umc = {
 	.config_mask = GENMASK_ULL(9, 0),
 	.fields = umc_fields,
 };
-
-const struct pmr_rules *const pmr_zen_units[][PMR_MAX_FAMILY_UNITS] = {
-	[PMR_UNCORE_ZEN1] = { &zen1_l3, &zen1_df },
-	[PMR_UNCORE_ZEN2] = { &zen1_l3, &zen2_df },
-	[PMR_UNCORE_ZEN3] = { &zen3_l3, &zen2_df },
-	[PMR_UNCORE_ZEN4] = { &zen3_l3, &zen4_df, &umc },
-};
-
-/*
- * Rembrandt and Van Gogh have four narrow channels, and the parts made for consoles more
- * still. The events of two channels would show only a part of their traffic.
- */
-unsigned int pmr_zen_channels(const struct pmr_model *model)
-{
-	switch (model->family << 8 | model->model) {
-	case 0x1700 ... 0x172f: /* on each die */
-	case 0x1760 ... 0x177f:
-	case 0x17a0 ... 0x17af:
-	case 0x1920 ... 0x192f:
-	case 0x1950 ... 0x195f:
-		return 2;
-	case 0x1730 ... 0x173f:
-	case 0x1900 ... 0x190f:
-	case 0x1930 ... 0x193f:
-		return 8;
-	default:
-		return 0;
-	}
-}

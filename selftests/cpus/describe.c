@@ -9,7 +9,6 @@
 #include "core.h"
 #include "describe.h"
 #include "events/events.h"
-#include "uncore_models.h"
 
 static char **answers;
 
@@ -76,7 +75,8 @@ static void energy_print(const struct pmr_model *model)
 
 	if (!pmr_cpuid_has_energy(recorded))
 		return;
-	printf(", \"energy_unit\": \"%s\", \"energy\": \"", units[pmr_energy_unit(model)]);
+	printf(", \"energy_unit\": \"%s\", \"energy\": \"",
+	       units[pmr_model_info(model)->energy->unit]);
 	for (unsigned int i = 0; (rules = pmr_uncore_rules(model, i)); i++)
 		for (unsigned int n = 0; n < PMR_NR_ENERGIES; n++)
 			if ((rules->flags & PMURING_UNIT_ENERGY) && (rules->counters & BIT_ULL(n)))

@@ -37,7 +37,7 @@ int main(int argc, char **argv)
 
 		/* As with Hyper-Threading off, so that every constraint shows. */
 		if (core && core->uarch >= PMR_UARCH_SANDY_BRIDGE &&
-		    core->uarch <= PMR_UARCH_SKYLAKE)
+		    core->uarch <= PMR_UARCH_SKYLAKE_512)
 			machine.units[i].counters |= 0xff;
 	}
 	while (fgets(line, sizeof(line), stdin)) {

@@ -8,7 +8,7 @@
 int main(int argc, char **argv)
 {
 	struct pmr_model model = {};
-	u32 designs = ~0U;
+	u64 designs = ~0ULL;
 
 	if (argc == 5) {
 		model.vendor = strcmp(argv[1], "amd") ? PMURING_VENDOR_INTEL : PMURING_VENDOR_AMD;

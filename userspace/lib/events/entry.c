@@ -90,7 +90,8 @@ static int pebs_check(const struct pmr_core *core, const struct pmr_entry *entry
 	u64 pebs;
 	int err = pmr_entry_number(entry, "PEBS", &pebs, error);
 
-	if (err || pebs != PEBS_ONLY || core->uarch == PMR_UARCH_GOLDMONT)
+	if (err || pebs != PEBS_ONLY || core->uarch == PMR_UARCH_GOLDMONT ||
+	    core->uarch == PMR_UARCH_GOLDMONT_PLUS)
 		return err;
 	return pmr_fail(error, EOPNOTSUPP, PMR_NEEDS_PEBS);
 }
@@ -107,7 +108,7 @@ static u64 listed_counters(const struct pmr_core *core, const struct pmr_entry *
 		return counters;
 	counters = pmr_entry_counters(entry, "Counter");
 	if (counters == 0xf && core->uarch >= PMR_UARCH_SANDY_BRIDGE &&
-	    core->uarch <= PMR_UARCH_SKYLAKE)
+	    core->uarch <= PMR_UARCH_SKYLAKE_512)
 		return 0;
 	return counters;
 }

@@ -23,7 +23,7 @@
 #define CODE_WALKS "Page walks for instruction fetches"
 
 /* Most cores from Sandy Bridge on count retired loads and stores with event 0xd0. */
-#define EVENT_D0 (ON(SANDY_BRIDGE, COYOTE_COVE) | ON(GOLDMONT, SKYMONT))
+#define EVENT_D0 (ON(SANDY_BRIDGE, PANTHER_COVE) | ON(GOLDMONT, SKYMONT))
 
 /* clang-format off */
 static const struct plain_event {
@@ -32,16 +32,16 @@ static const struct plain_event {
 	u64 config;
 	const char *description;
 } plain_events[] = {
-	{ "ref-cycles", ON(ZEN4, ZEN5), 0x100000120, "Cycles while not halted, at the P0 frequency" },
+	{ "ref-cycles", ON(ZEN4, ZEN6), 0x100000120, "Cycles while not halted, at the P0 frequency" },
 	{ "cache-references", ON(ZEN1, ZEN4), 0xff60, "Requests to the L2 cache" },
-	{ "cache-references", ONLY(ZEN5), 0xf760, "Requests to the L2 cache" },
-	{ "cache-misses", ON(ZEN1, ZEN5), 0x0964, "Requests from L1 that missed the L2 cache" },
+	{ "cache-references", ON(ZEN5, ZEN6), 0xf760, "Requests to the L2 cache" },
+	{ "cache-misses", ON(ZEN1, ZEN6), 0x0964, "Requests from L1 that missed the L2 cache" },
 
 	{ "stalled-cycles-frontend", ON(NEHALEM, IVY_BRIDGE), 0x180010e,
 	  "Cycles in which no micro-op was issued" },
 	{ "stalled-cycles-frontend", ONLY(ZEN1), 0x0287,
 	  "Cycles in which instruction fetch had nothing queued" },
-	{ "stalled-cycles-frontend", ON(ZEN2, ZEN5), 0x00a9,
+	{ "stalled-cycles-frontend", ON(ZEN2, ZEN6), 0x00a9,
 	  "Cycles in which the micro-op queue was empty" },
 	{ "stalled-cycles-backend", ON(NEHALEM, WESTMERE), 0x1a03fb1,
 	  "Cycles in which the core executed no micro-op of either thread" },
@@ -53,57 +53,58 @@ static const struct plain_event {
 	{ "L1-dcache-loads", ON(NEHALEM, WESTMERE), 0x010b, LOADS },
 	{ "L1-dcache-loads", EVENT_D0, 0x81d0, LOADS },
 	{ "L1-dcache-loads", ON(ZEN1, ZEN3), 0x0040, L1_ACCESSES },
-	{ "L1-dcache-loads", ON(ZEN4, ZEN5), 0x0729, L1_ACCESSES },
+	{ "L1-dcache-loads", ON(ZEN4, ZEN6), 0x0729, L1_ACCESSES },
 	{ "L1-dcache-load-misses", ON(NEHALEM, ICE_LAKE), 0x0151,
 	  "Lines filled into the L1 data cache, for loads, stores and prefetches" },
-	{ "L1-dcache-load-misses", ON(GOLDEN_COVE, COYOTE_COVE), 0xe124,
+	{ "L1-dcache-load-misses", ON(GOLDEN_COVE, PANTHER_COVE), 0xe124,
 	  "Demand data reads that reached the L2 cache" },
-	{ "L1-dcache-load-misses", ON(SILVERMONT, KNIGHTS_LANDING), 0x0104, L1_MISSES },
+	{ "L1-dcache-load-misses", ON(SILVERMONT, KNIGHTS_MILL), 0x0104, L1_MISSES },
 	{ "L1-dcache-load-misses", ON(GOLDMONT, GRACEMONT), 0x08d1, L1_MISSES },
 	{ "L1-dcache-load-misses", ON(CRESTMONT, SKYMONT), 0x40d1, L1_MISSES },
 	{ "L1-dcache-load-misses", ON(ZEN1, ZEN2), 0xc860, L1_REQUESTS },
 	{ "L1-dcache-load-misses", ON(ZEN3, ZEN4), 0xe860, L1_REQUESTS },
-	{ "L1-dcache-load-misses", ONLY(ZEN5), 0xe060, L1_REQUESTS },
+	{ "L1-dcache-load-misses", ON(ZEN5, ZEN6), 0xe060, L1_REQUESTS },
 	{ "L1-dcache-stores", ON(NEHALEM, WESTMERE), 0x020b, STORES },
 	{ "L1-dcache-stores", EVENT_D0, 0x82d0, STORES },
 
 	{ "L1-icache-load-misses", ON(NEHALEM, BROADWELL) | ON(SILVERMONT, ARCTIC_WOLF), 0x0280,
 	  CODE_MISSES },
 	{ "L1-icache-load-misses", ON(SKYLAKE, ICE_LAKE), 0x0283, CODE_MISSES },
-	{ "L1-icache-load-misses", ON(GOLDEN_COVE, COYOTE_COVE), 0xe424, CODE_REQUESTS },
+	{ "L1-icache-load-misses", ON(GOLDEN_COVE, PANTHER_COVE), 0xe424, CODE_REQUESTS },
 	/* AMD says that event 0x81, which Linux uses, miscounts on every Zen. */
-	{ "L1-icache-load-misses", ON(ZEN1, ZEN5), 0x1060, CODE_REQUESTS },
+	{ "L1-icache-load-misses", ON(ZEN1, ZEN6), 0x1060, CODE_REQUESTS },
 
 	{ "dTLB-loads", ON(NEHALEM, WESTMERE), 0x010b, LOADS },
 	{ "dTLB-loads", EVENT_D0, 0x81d0, LOADS },
-	{ "dTLB-loads", ON(ZEN1, ZEN5), 0xff45, "Loads and stores that went to the L2 data TLB" },
+	{ "dTLB-loads", ON(ZEN1, ZEN6), 0xff45, "Loads and stores that went to the L2 data TLB" },
 	{ "dTLB-load-misses", ON(NEHALEM, WESTMERE), 0x0108, "Loads that missed the data TLB" },
 	{ "dTLB-load-misses", ONLY(SANDY_BRIDGE) | ON(HASWELL, BROADWELL) | ONLY(ARCTIC_WOLF), 0x0108,
 	  LOAD_WALKS },
 	{ "dTLB-load-misses", ONLY(IVY_BRIDGE), 0x8108, LOAD_WALKS },
 	{ "dTLB-load-misses", ON(SKYLAKE, ICE_LAKE) | ON(TREMONT, SKYMONT), 0x0e08, LOAD_WALKS },
-	{ "dTLB-load-misses", ON(GOLDEN_COVE, COYOTE_COVE), 0x0e12, LOAD_WALKS },
-	{ "dTLB-load-misses", ON(SILVERMONT, KNIGHTS_LANDING), 0x0804,
+	{ "dTLB-load-misses", ON(GOLDEN_COVE, PANTHER_COVE), 0x0e12, LOAD_WALKS },
+	{ "dTLB-load-misses", ON(SILVERMONT, KNIGHTS_MILL), 0x0804,
 	  "Retired loads that missed the data TLB" },
-	{ "dTLB-load-misses", ON(ZEN1, ZEN5), 0xf045, "Page walks for loads and stores" },
+	{ "dTLB-load-misses", ON(ZEN1, ZEN6), 0xf045, "Page walks for loads and stores" },
 	{ "dTLB-stores", ON(NEHALEM, WESTMERE), 0x020b, STORES },
 	{ "dTLB-stores", EVENT_D0, 0x82d0, STORES },
 	{ "dTLB-store-misses", ON(NEHALEM, WESTMERE), 0x010c,
 	  "Retired stores that missed the data TLB" },
 	{ "dTLB-store-misses", ON(SANDY_BRIDGE, BROADWELL) | ONLY(ARCTIC_WOLF), 0x0149, STORE_WALKS },
 	{ "dTLB-store-misses", ON(SKYLAKE, ICE_LAKE) | ON(TREMONT, SKYMONT), 0x0e49, STORE_WALKS },
-	{ "dTLB-store-misses", ON(GOLDEN_COVE, COYOTE_COVE), 0x0e13, STORE_WALKS },
+	{ "dTLB-store-misses", ON(GOLDEN_COVE, PANTHER_COVE), 0x0e13, STORE_WALKS },
 
 	{ "iTLB-load-misses", ONLY(NEHALEM), 0x20c8,
 	  "Retired instructions that missed the instruction TLB" },
 	{ "iTLB-load-misses", ON(WESTMERE, BROADWELL) | ONLY(ARCTIC_WOLF), 0x0185, CODE_WALKS },
 	{ "iTLB-load-misses", ON(SKYLAKE, ICE_LAKE) | ON(TREMONT, SKYMONT), 0x0e85, CODE_WALKS },
-	{ "iTLB-load-misses", ON(GOLDEN_COVE, COYOTE_COVE), 0x0e11, CODE_WALKS },
-	{ "iTLB-load-misses", ON(SILVERMONT, KNIGHTS_LANDING), 0x40205, CODE_WALKS },
-	{ "iTLB-load-misses", ONLY(GOLDMONT), 0x0481, "Fetches that missed the instruction TLB" },
+	{ "iTLB-load-misses", ON(GOLDEN_COVE, PANTHER_COVE), 0x0e11, CODE_WALKS },
+	{ "iTLB-load-misses", ON(SILVERMONT, KNIGHTS_MILL), 0x40205, CODE_WALKS },
+	{ "iTLB-load-misses", ON(GOLDMONT, GOLDMONT_PLUS), 0x0481,
+	  "Fetches that missed the instruction TLB" },
 	{ "iTLB-load-misses", ONLY(ZEN1), 0x0785, CODE_WALKS },
 	{ "iTLB-load-misses", ON(ZEN2, ZEN3), 0xff85, CODE_WALKS },
-	{ "iTLB-load-misses", ON(ZEN4, ZEN5), 0x0f85, CODE_WALKS },
+	{ "iTLB-load-misses", ON(ZEN4, ZEN6), 0x0f85, CODE_WALKS },
 };
 
 /* These four are offcore events, whose second register says what to count. */
@@ -131,28 +132,28 @@ static const struct {
 static const struct llc_row {
 	u64 uarchs;
 	u64 values[ARRAY_SIZE(llc_events)];
-	u8 models[7]; /* ends with 0; if empty, all that are left */
+	u32 flags; /* that the model must have */
 } llc_rows[] = {
 	{ ON(NEHALEM, WESTMERE), RESPONSES(0xff00, 0xf800) },
-	{ ON(SANDY_BRIDGE, IVY_BRIDGE), MISS(0x3fffc20000), { 0x2d, 0x3e } }, /* Xeon */
+	{ ON(SANDY_BRIDGE, IVY_BRIDGE), MISS(0x3fffc20000), PMR_MODEL_SERVER },
 	{ ON(SANDY_BRIDGE, IVY_BRIDGE), MISS(0x300400000) },
-	{ ON(HASWELL, BROADWELL), MISS(0x3fbfc00000), { 0x3f, 0x4f, 0x56 } }, /* Xeon */
+	{ ON(HASWELL, BROADWELL), MISS(0x3fbfc00000), PMR_MODEL_SERVER },
 	{ ONLY(HASWELL), MISS(0x3fffc00000) },
 	{ ONLY(BROADWELL), MISS(0x3f84000000) },
-	{ ONLY(SKYLAKE), MISS(0x3fbc000000), { 0x55 } }, /* Xeon */
-	{ ONLY(SKYLAKE), MISS(0x3ffc400000) },
-	{ ON(ICE_LAKE, REDWOOD_COVE), { 0x10001, 0x3fbfc00001, 0x3f3ffc0002, 0x3f3fc00002 },
-	  { 0x6a, 0x6c, 0x8f, 0xcf, 0xad, 0xae } }, /* Xeon */
+	{ ON(SKYLAKE, SKYLAKE_512), MISS(0x3fbc000000), PMR_MODEL_SERVER },
+	{ ON(SKYLAKE, SKYLAKE_512), MISS(0x3ffc400000) },
+	{ ON(ICE_LAKE, REDWOOD_COVE_512), { 0x10001, 0x3fbfc00001, 0x3f3ffc0002, 0x3f3fc00002 },
+	  PMR_MODEL_SERVER },
 	{ ONLY(ICE_LAKE), MISS(0x3fffc00000) },
-	{ ON(GOLDEN_COVE, REDWOOD_COVE) | ONLY(CRESTMONT), MISS(0x3fbfc00000) },
-	{ ONLY(LION_COVE), MISS(0xfe7f8000000), { 0xc5, 0xc6 } }, /* Arrow Lake */
+	{ ON(GOLDEN_COVE, REDWOOD_COVE_512) | ONLY(CRESTMONT), MISS(0x3fbfc00000) },
+	{ ONLY(LION_COVE), MISS(0xfe7f8000000), PMR_MODEL_ARROW_LLC },
 	{ ONLY(LION_COVE), MISS(0x9e7fa000000) },
 	{ ONLY(SILVERMONT), MISS(0x1680000000) },
-	{ ONLY(KNIGHTS_LANDING), { 0x10001, 0, 0x10002, 0 } },
-	{ ONLY(GOLDMONT), MISS(0x3600000000) },
+	{ ON(KNIGHTS_LANDING, KNIGHTS_MILL), { 0x10001, 0, 0x10002, 0 } },
+	{ ON(GOLDMONT, GOLDMONT_PLUS), MISS(0x3600000000) },
 	{ ONLY(TREMONT), MISS(0x2184000000) },
 	{ ONLY(GRACEMONT), MISS(0x3f84400000) },
-	{ ONLY(SKYMONT), MISS(0x33fbfc00000), { 0xdd } }, /* Clearwater Forest */
+	{ ONLY(SKYMONT), MISS(0x33fbfc00000), PMR_MODEL_SERVER },
 	{ ONLY(SKYMONT), MISS(0x13fbfc00000) },
 };
 
@@ -161,8 +162,7 @@ static const struct llc_row {
 static const struct llc_row *llc_row_find(const struct pmr_model *model, enum pmr_uarch uarch)
 {
 	for (const struct llc_row *row = llc_rows; row < llc_rows + ARRAY_SIZE(llc_rows); row++)
-		if ((row->uarchs & BIT_ULL(uarch)) &&
-		    (!*row->models || memchr(row->models, (u8)model->model, sizeof(row->models))))
+		if ((row->uarchs & BIT_ULL(uarch)) && pmr_model_has(model, row->flags))
 			return row;
 	return NULL;
 }

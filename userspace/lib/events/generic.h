@@ -4,6 +4,7 @@
 #define PMURING_EVENTS_GENERIC_H
 
 #include "core.h"
+#include "models.h"
 
 struct pmr_generic {
 	const char *name;

@@ -12,7 +12,6 @@
 #define MHZ 1000000ULL
 #define CPUID_CRYSTAL 0x15
 #define CPUID_FREQUENCY 0x16
-#define MODEL_SKYLAKE_SERVER 0x55
 
 static const char *const vendors[] = {
 	[PMURING_VENDOR_OTHER] = "Unknown",
@@ -126,11 +125,12 @@ static u64 xclk_hz(const struct pmr_machine *machine, u64 crystal_hz)
 		return 400 * MHZ / 3;
 	case PMR_UARCH_SANDY_BRIDGE ... PMR_UARCH_BROADWELL:
 		return 100 * MHZ;
-	case PMR_UARCH_SKYLAKE:
-		return crystal_hz ?: (machine->model.model == MODEL_SKYLAKE_SERVER ? 25 : 24) * MHZ;
+	case PMR_UARCH_SKYLAKE ... PMR_UARCH_SKYLAKE_512:
+		return crystal_hz ?:
+			       (pmr_model_has(&machine->model, PMR_MODEL_SERVER) ? 25 : 24) * MHZ;
 	case PMR_UARCH_ICE_LAKE:
 		return crystal_hz;
-	case PMR_UARCH_GOLDEN_COVE ... PMR_UARCH_COYOTE_COVE:
+	case PMR_UARCH_GOLDEN_COVE ... PMR_UARCH_PANTHER_COVE:
 	case PMR_UARCH_TREMONT ... PMR_UARCH_ARCTIC_WOLF:
 		return machine->tsc_hz;
 	default:
@@ -201,17 +201,13 @@ static const struct pmr_rules *rules_find(const struct pmr_model *model,
 {
 	static const struct pmr_rules *const sources[] = { &pmr_msr_rules, &pmr_cstate_core_rules,
 							   &pmr_cstate_pkg_rules };
-	const struct pmr_rules *rules;
 
 	if (unit->flags & PMURING_UNIT_CORE_PMU)
 		return pmr_core_rules(model, unit->core_type);
 	for (unsigned int i = 0; i < ARRAY_SIZE(sources); i++)
 		if (!strcmp(sources[i]->name, unit->name))
 			return sources[i];
-	for (unsigned int i = 0; (rules = pmr_uncore_rules(model, i)); i++)
-		if (!strcmp(rules->name, unit->name))
-			break;
-	return rules;
+	return pmr_uncore_rules_named(model, unit->name);
 }
 
 struct pmr_offer pmr_machine_offer(const struct pmr_machine *machine, u32 unit)

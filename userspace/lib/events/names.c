@@ -5,36 +5,17 @@
 #include "core.h"
 #include "names.h"
 
-#define MODEL_CANNON_LAKE 0x66
-#define MODEL_RAPTOR_LAKE 0xb7
-#define MODEL_BARTLETT_LAKE 0xd7
-
-static bool model_is(const struct pmr_model *model, u32 number)
-{
-	return model->vendor == PMURING_VENDOR_INTEL && model->family == 6 &&
-	       model->model == number;
-}
-
 static void catalogs_choose(struct pmr_resolver *resolver, const struct pmr_model *model)
 {
-	static const struct pmr_model skylake = { PMURING_VENDOR_INTEL, 6, 0x5e, 3 };
-	static const struct pmr_model skylake_server = { PMURING_VENDOR_INTEL, 6, 0x55, 4 };
-	const struct pmr_model *own = &resolver->machine->model;
+	struct pmr_catalog *catalogs = resolver->catalogs;
 
-	resolver->catalogs[0].model = *model;
-	resolver->nr_catalogs = 1;
-	/* No list was ever published for Cannon Lake, whose core is Skylake's with AVX-512. */
-	if (model_is(model, MODEL_CANNON_LAKE)) {
-		resolver->catalogs[0].model = skylake;
-		resolver->catalogs[1].model = skylake_server;
-		resolver->catalogs[1].prefix = "FP_ARITH";
-		resolver->nr_catalogs = 2;
-	}
-	/* Nor has Bartlett Lake one, whose cores are Raptor Lake's P-cores. */
-	if (model_is(model, MODEL_BARTLETT_LAKE))
-		resolver->catalogs[0].model.model = MODEL_RAPTOR_LAKE;
-	model = &resolver->catalogs[0].model;
-	resolver->borrowed = model->family != own->family || model->model != own->model;
+	catalogs[0].model = *model;
+	pmr_model_lender(&catalogs[0].model, 0);
+	/* A second lender supplies only the names for AVX-512. */
+	catalogs[1].model = *model;
+	catalogs[1].prefix = "FP_ARITH";
+	resolver->nr_catalogs = 1 + pmr_model_lender(&catalogs[1].model, 1);
+	resolver->borrowed = !pmr_model_same(&catalogs[0].model, &resolver->machine->model);
 }
 
 int pmr_resolver_new(struct pmr_resolver **resolver, const struct pmr_machine *machine,

@@ -128,7 +128,7 @@ static bool misses_bypassed_loads(const struct pmr_model *model, u64 config)
 {
 	u64 code = config & PMR_SEL_EVENT;
 
-	if (model->vendor != PMURING_VENDOR_INTEL || model->family != 6 || model->model != 0x2d)
+	if (!pmr_model_has(model, PMR_MODEL_LOAD_BYPASS))
 		return false;
 	return code == 0xd2 || code == 0xd3 || (code == 0xd1 && (config & LLC_LOADS));
 }

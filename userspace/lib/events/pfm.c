@@ -17,54 +17,50 @@
  */
 static const struct pmu_row {
 	enum pmr_uarch uarch;
-	u8 models[6]; /* none for all */
 	const char *pmu;
+	u32 flags; /* that the model must have */
 } pmu_rows[] = {
-	{ PMR_UARCH_NEHALEM, { 0x2e }, "nhm_ex" },
-	{ PMR_UARCH_NEHALEM, {}, "nhm" },
-	{ PMR_UARCH_WESTMERE, { 0x25 }, "wsm" },
-	{ PMR_UARCH_WESTMERE, {}, "wsm_dp" },
-	{ PMR_UARCH_SANDY_BRIDGE, { 0x2d }, "snb_ep" },
-	{ PMR_UARCH_SANDY_BRIDGE, {}, "snb" },
-	{ PMR_UARCH_IVY_BRIDGE, { 0x3e }, "ivb_ep" },
-	{ PMR_UARCH_IVY_BRIDGE, {}, "ivb" },
-	{ PMR_UARCH_HASWELL, { 0x3f }, "hsw_ep" },
-	{ PMR_UARCH_HASWELL, {}, "hsw" },
-	{ PMR_UARCH_BROADWELL, { 0x4f, 0x56 }, "bdw_ep" },
-	{ PMR_UARCH_BROADWELL, {}, "bdw" },
-	{ PMR_UARCH_SKYLAKE, { 0x55 }, "skx" },
-	{ PMR_UARCH_SKYLAKE, {}, "skl" },
-	{ PMR_UARCH_ICE_LAKE, { 0x6a, 0x6c }, "icx" },
-	{ PMR_UARCH_ICE_LAKE, {}, "icl" },
-	{ PMR_UARCH_GOLDEN_COVE, { 0x8f, 0xcf }, "spr" },
-	{ PMR_UARCH_GOLDEN_COVE, {}, "adl_glc" },
-	{ PMR_UARCH_REDWOOD_COVE, { 0xad, 0xae }, "gnr" },
-	{ PMR_UARCH_SILVERMONT, {}, "slm" },
-	{ PMR_UARCH_KNIGHTS_LANDING, { 0x85 }, "knm" },
-	{ PMR_UARCH_KNIGHTS_LANDING, {}, "knl" },
-	{ PMR_UARCH_GOLDMONT, { 0x5c, 0x5f }, "glm" },
-	{ PMR_UARCH_TREMONT, {}, "tmt" },
-	{ PMR_UARCH_GRACEMONT, {}, "adl_grt" },
-	{ PMR_UARCH_ZEN1, {}, "amd64_fam17h_zen1" },
-	{ PMR_UARCH_ZEN2, {}, "amd64_fam17h_zen2" },
-	{ PMR_UARCH_ZEN3, {}, "amd64_fam19h_zen3" },
-	{ PMR_UARCH_ZEN4, {}, "amd64_fam19h_zen4" },
-	{ PMR_UARCH_ZEN5, {}, "amd64_fam1ah_zen5" },
+	{ PMR_UARCH_NEHALEM, "nhm_ex", PMR_MODEL_EX },
+	{ PMR_UARCH_NEHALEM, "nhm" },
+	{ PMR_UARCH_WESTMERE, "wsm_dp", PMR_MODEL_SERVER },
+	{ PMR_UARCH_WESTMERE, "wsm" },
+	{ PMR_UARCH_SANDY_BRIDGE, "snb_ep", PMR_MODEL_SERVER },
+	{ PMR_UARCH_SANDY_BRIDGE, "snb" },
+	{ PMR_UARCH_IVY_BRIDGE, "ivb_ep", PMR_MODEL_SERVER },
+	{ PMR_UARCH_IVY_BRIDGE, "ivb" },
+	{ PMR_UARCH_HASWELL, "hsw_ep", PMR_MODEL_SERVER },
+	{ PMR_UARCH_HASWELL, "hsw" },
+	{ PMR_UARCH_BROADWELL, "bdw_ep", PMR_MODEL_SERVER },
+	{ PMR_UARCH_BROADWELL, "bdw" },
+	{ PMR_UARCH_SKYLAKE, "skl" },
+	{ PMR_UARCH_SKYLAKE_512, "clx", PMR_MODEL_PMEM },
+	{ PMR_UARCH_SKYLAKE_512, "skx", PMR_MODEL_SERVER },
+	{ PMR_UARCH_SKYLAKE_512, "skl" },
+	{ PMR_UARCH_ICE_LAKE, "icx", PMR_MODEL_SERVER },
+	{ PMR_UARCH_ICE_LAKE, "icl" },
+	{ PMR_UARCH_GOLDEN_COVE, "adl_glc" },
+	{ PMR_UARCH_GOLDEN_COVE_512, "spr" },
+	{ PMR_UARCH_REDWOOD_COVE_512, "gnr" },
+	{ PMR_UARCH_SILVERMONT, "slm" },
+	{ PMR_UARCH_KNIGHTS_LANDING, "knl" },
+	{ PMR_UARCH_KNIGHTS_MILL, "knm" },
+	{ PMR_UARCH_GOLDMONT, "glm" },
+	{ PMR_UARCH_TREMONT, "tmt" },
+	{ PMR_UARCH_GRACEMONT, "adl_grt" },
+	{ PMR_UARCH_ZEN1, "amd64_fam17h_zen1" },
+	{ PMR_UARCH_ZEN2, "amd64_fam17h_zen2" },
+	{ PMR_UARCH_ZEN3, "amd64_fam19h_zen3" },
+	{ PMR_UARCH_ZEN4, "amd64_fam19h_zen4" },
+	{ PMR_UARCH_ZEN5, "amd64_fam1ah_zen5" },
+	{ PMR_UARCH_ZEN6, "amd64_fam1ah_zen5" },
 };
 
 static const char *core_pmu(const struct pmr_model *model, const struct pmr_rules *rules)
 {
-	for (unsigned int i = 0; rules && i < ARRAY_SIZE(pmu_rows); i++) {
-		const struct pmu_row *row = &pmu_rows[i];
-
-		if (row->uarch != rules->core->uarch ||
-		    (row->models[0] &&
-		     (model->family != 6 || !model->model ||
-		      !memchr(row->models, (int)model->model, sizeof(row->models)))))
-			continue;
-		/* Cascade Lake differs from Skylake-SP only in its stepping. */
-		return !strcmp(row->pmu, "skx") && model->stepping >= 5 ? "clx" : row->pmu;
-	}
+	for (unsigned int i = 0; rules && i < ARRAY_SIZE(pmu_rows); i++)
+		if (pmu_rows[i].uarch == rules->core->uarch &&
+		    pmr_model_has(model, pmu_rows[i].flags))
+			return pmu_rows[i].pmu;
 	return NULL;
 }
 

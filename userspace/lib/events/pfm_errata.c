@@ -26,7 +26,7 @@ static const struct erratum {
 	u32 wrong;
 	u32 right;
 	u8 config1;
-	u8 model; /* 0 for all that the PMUs serve */
+	u32 flags; /* that the model must have */
 } errata[] = {
 	/* A wrong event code, which counts something unrelated. */
 	{ NEHALEM, "MACRO_INSTS.FUSIONS_DECODED", 0x01d0, 0x01a6 },
@@ -67,9 +67,10 @@ static const struct erratum {
 	{ " knl knm ", "PAGE_WALKS.WALKS", 0x01040305, 0x040305 },
 
 	/* Westmere-EX gets the table of Westmere-EP. */
-	{ WESTMERE, "MEM_UNCORE_RETIRED.REMOTE_DRAM", 0x100f, 0x200f, 0, 0x2f },
-	{ WESTMERE, "UOPS_EXECUTED.CORE_STALL_COUNT", 0x01a43fb1, 0x01843fb1, 0, 0x2f },
-	{ WESTMERE, "UOPS_EXECUTED.CORE_STALL_COUNT_NO_PORT5", 0x01a41fb1, 0x01841fb1, 0, 0x2f },
+	{ WESTMERE, "MEM_UNCORE_RETIRED.REMOTE_DRAM", 0x100f, 0x200f, 0, PMR_MODEL_EX },
+	{ WESTMERE, "UOPS_EXECUTED.CORE_STALL_COUNT", 0x01a43fb1, 0x01843fb1, 0, PMR_MODEL_EX },
+	{ WESTMERE, "UOPS_EXECUTED.CORE_STALL_COUNT_NO_PORT5", 0x01a41fb1, 0x01841fb1, 0,
+	  PMR_MODEL_EX },
 
 	/* The architectural umask and the one that PEBS can sample have changed places. */
 	{ NEHALEM WESTMERE, "BR_INST_RETIRED.ALL_BRANCHES", 0x00c4, 0x04c4 },
@@ -106,8 +107,7 @@ int pmr_pfm_correct(const struct pmr_name *name, struct pmuring_event *event,
 	snprintf(pmu, sizeof(pmu), " %s ", name->pfm_pmu);
 	for (const struct erratum *row = errata; row < errata + ARRAY_SIZE(errata); row++) {
 		if ((event->config & ~kept) != row->wrong || !is_named(name->name, row->name) ||
-		    !strstr(row->pmus, pmu) ||
-		    (row->model && row->model != name->catalog->model.model))
+		    !strstr(row->pmus, pmu) || !pmr_model_has(&name->catalog->model, row->flags))
 			continue;
 		if (row->right == PEBS)
 			return pmr_fail(error, EOPNOTSUPP, PMR_NEEDS_PEBS);

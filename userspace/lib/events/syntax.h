@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 
+#include "core.h"
 #include "events.h"
 
 /* Cuts the blanks from both ends of @text, in place. */

@@ -8,7 +8,7 @@
 #define PMURING_EVENTS_UNCORE_H
 
 #include "entry.h"
-#include "uncore_models.h"
+#include "uncore_intel.h"
 
 #define PMR_USE_PERFMON "give --events-dir a checkout of intel/perfmon"
 

@@ -9,11 +9,6 @@
 
 #define BARE (1U << 0)
 #define FIRST_BOX (1U << 1)
-#define TWO_CHANNELS (1U << 2)
-#define EIGHT_CHANNELS (1U << 3)
-#define NOT_GRAND_RIDGE (1U << 4)
-
-#define MODEL_GRAND_RIDGE 0xb6
 
 #define READS "64-byte lines read from memory"
 #define WRITES "64-byte lines written to memory"
@@ -30,6 +25,8 @@ struct builtin {
 	unsigned int flags;
 	const char *description;
 	u64 configs[PMR_MAX_PARTS]; /* only the first may be 0 */
+	u32 needs; /* The model must have these flags, and none of the next. */
+	u32 excludes;
 };
 
 /* clang-format off */
@@ -69,21 +66,24 @@ static const struct builtin builtins[] = {
 	{ "dram_lines",
 	  ON(ZEN1, ZEN3),
 	  "amd_df",
-	  BARE | TWO_CHANNELS,
+	  BARE,
 	  "64-byte lines read from or written to memory",
-	  { DF_CHANNEL(0), DF_CHANNEL(1) } },
+	  { DF_CHANNEL(0), DF_CHANNEL(1) },
+	  PMR_MODEL_2_CHANNELS },
 	{ "dram_lines_0_3",
 	  ON(ZEN2, ZEN3),
 	  "amd_df",
-	  BARE | EIGHT_CHANNELS,
+	  BARE,
 	  "64-byte lines read or written on memory channels 0 to 3",
-	  { DF_CHANNEL(0), DF_CHANNEL(1), DF_CHANNEL(2), DF_CHANNEL(3) } },
+	  { DF_CHANNEL(0), DF_CHANNEL(1), DF_CHANNEL(2), DF_CHANNEL(3) },
+	  PMR_MODEL_8_CHANNELS },
 	{ "dram_lines_4_7",
 	  ON(ZEN2, ZEN3),
 	  "amd_df",
-	  BARE | EIGHT_CHANNELS,
+	  BARE,
 	  "64-byte lines read or written on memory channels 4 to 7",
-	  { DF_CHANNEL(4), DF_CHANNEL(5), DF_CHANNEL(6), DF_CHANNEL(7) } },
+	  { DF_CHANNEL(4), DF_CHANNEL(5), DF_CHANNEL(6), DF_CHANNEL(7) },
+	  PMR_MODEL_8_CHANNELS },
 
 	/* pcm-raw's word for a box's fixed counter. */
 	{ "fixed", ON(SNBEP, GNR), "imc", 0, "DRAM clock cycles", { PMR_UNCORE_FIXED } },
@@ -115,9 +115,10 @@ static const struct builtin builtins[] = {
 	{ "UNC_P_FREQ_TRANS_CYCLES",
 	  ON(HSX, GNR),
 	  "pcu",
-	  BARE | NOT_GRAND_RIDGE,
+	  BARE,
 	  TRANSITIONS,
-	  { 0x74 } },
+	  { 0x74 },
+	  .excludes = PMR_MODEL_NO_FREQ_TRANS },
 
 	ENERGY("energy-pkg", PKG, "the package"),
 	ENERGY("energy-cores", CORES, "all cores"),
@@ -134,15 +135,11 @@ static const struct builtin builtins[] = {
 
 static bool builtin_applies(const struct builtin *builtin, const struct pmr_machine *machine)
 {
-	unsigned int channels = pmr_zen_channels(&machine->model);
-	unsigned int other_kind = (channels == 2 ? 0 : TWO_CHANNELS) |
-				  (channels == 8 ? 0 : EIGHT_CHANNELS);
 	u32 index = pmr_machine_unit(machine, builtin->unit);
 	const struct pmuring_unit *unit;
 
-	if ((builtin->flags & other_kind) || index == PMURING_NONE)
-		return false;
-	if ((builtin->flags & NOT_GRAND_RIDGE) && machine->model.model == MODEL_GRAND_RIDGE)
+	if (index == PMURING_NONE || !pmr_model_has(&machine->model, builtin->needs) ||
+	    (pmr_model_info(&machine->model)->flags & builtin->excludes))
 		return false;
 	unit = &machine->units[index];
 	return !(unit->flags & PMURING_UNIT_FREE_RUNNING) ||

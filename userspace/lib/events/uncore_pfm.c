@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Encodes libpfm4's uncore events. It has a PMU for each box, and the first speaks for all. */
+#include "core.h"
 #include "events.h"
 #include "uncore.h"
 
@@ -51,8 +52,13 @@ static const struct pmu *pmu_at(const struct pmr_model *model, unsigned int inde
 	enum pmr_uncore_family family = pmr_uncore_family(model);
 
 	/* The rest of this family has other CBo events, which libpfm4 does not know. */
-	if (family == PMR_UNCORE_SNB && !index)
-		return model->model == 0x2a ? &snb_cbox : model->model == 0x3a ? &ivb_cbox : NULL;
+	if (family == PMR_UNCORE_SNB && !index) {
+		enum pmr_uarch uarch = pmr_core_rules(model, 0)->core->uarch;
+
+		return uarch == PMR_UARCH_SANDY_BRIDGE ? &snb_cbox :
+		       uarch == PMR_UARCH_IVY_BRIDGE   ? &ivb_cbox :
+							 NULL;
+	}
 	return index < MAX_PMUS && pmus[family][index].name ? &pmus[family][index] : NULL;
 }
 

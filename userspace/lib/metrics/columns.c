@@ -178,18 +178,18 @@ int pmr_bind_event(void *context, const char *name, struct pmr_error *error)
 }
 
 /* Only a CPU that we do not know borrows: Cannon Lake has Skylake's names, but wider vectors. */
-static enum pmr_design binder_design(const struct pmr_binder *binder, u32 unit)
+static u64 binder_design(const struct pmr_binder *binder, u32 unit)
 {
 	const struct pmr_machine *machine = binder_machine(binder);
 	u32 core_type = unit == PMURING_NONE ? 0 : machine->units[unit].core_type;
-	enum pmr_design design = pmr_design_of(&machine->model, core_type);
+	u64 design = pmr_design_of(&machine->model, core_type);
 
-	if (design != PMR_OTHER && design != PMR_OTHER_INTEL)
+	if (pmr_design_is_known(design))
 		return design;
 	return pmr_design_of(pmr_resolver_model(binder->resolver), core_type);
 }
 
-static const struct pmr_ingredient *ingredient_find(const char *name, u32 designs)
+static const struct pmr_ingredient *ingredient_find(const char *name, u64 designs)
 {
 	for (const struct pmr_ingredient *found = pmr_ingredients; found->name; found++)
 		if (found->designs & designs && !strcmp(found->name, name))

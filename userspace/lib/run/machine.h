@@ -4,7 +4,8 @@
 #define PMURING_RUN_MACHINE_H
 
 #include "base/error.h"
-#include "rules.h"
+#include "assign.h"
+#include "models.h"
 
 /*
  * This flag stands beside the module's PMURING_INFO_* flags. It says that someone else runs the

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* One event against one unit: whether it is allowed, and on which counters. */
+/* Decides whether a unit can count one event, and on which counters. */
 #include "core.h"
+#include "event_check.h"
 
 #define UNCORE_FIXED_CONFIG 0xff
 #define AMD_MERGE PMR_SEL_AMD_EVENT
