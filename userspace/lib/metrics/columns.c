@@ -278,7 +278,7 @@ static int bind_input(void *context, const char *name, struct pmr_error *error)
 	if (!attempt->binder->recorded && !strcmp(name, "ref-cycles") &&
 	    (binder_machine(attempt->binder)->flags & PMR_MACHINE_PREFER_MPERF))
 		return -ENOENT;
-	if (ingredient_find(name, ~0U))
+	if (ingredient_find(name, ~0ULL))
 		column = column_of_ingredient(attempt, name, error);
 	else if (needs_no_list(attempt->binder, name, error))
 		column = column_resolve(attempt->binder, name, error);
