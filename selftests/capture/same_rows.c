@@ -6,7 +6,7 @@
 #include <sys/param.h>
 
 #include "kselftest_harness.h"
-#include "live/live.h"
+#include "api/handle.h"
 #include "text.h"
 #include "workload.h"
 
@@ -52,10 +52,9 @@ static struct tee tee_of(struct pmr_source *rings)
 	};
 }
 
-static int marked_work(int device)
+static int marked_work(int marker)
 {
 	struct pmuring_region region = { .name = "a \"loop\"" };
-	int marker = ioctl(device, PMURING_IOC_OPEN_MARKER);
 	int err = ioctl(marker, PMURING_IOC_ADD_REGION, &region);
 
 	for (int i = 0; !err && i < 5; i++) {
@@ -78,26 +77,23 @@ TEST(rings_and_capture_agree)
 		{ .format = "csv", .regions = true },
 		{ .format = "perfetto", .per = "cpu" },
 	};
-	static const char *const events[] = { "instructions:u,cycles,power/energy-pkg/", NULL };
-	static const char *const metrics[] = { "ipc,ghz,busy,membw", NULL };
-	const struct pmr_live_request request = {
-		.events = events,
-		.metrics = metrics,
+	const struct pmuring_options options = {
+		.events = "instructions:u,cycles,power/energy-pkg/",
+		.metrics = "ipc,ghz,busy,membw",
 		.interval_ns = 1000000,
-		.markers = true,
-		.pause_watchdog = true,
+		.flags = PMURING_MARKERS | PMURING_PAUSE_WATCHDOG | PMURING_NO_ROWS,
 	};
 	int fd = memfd_create("capture", 0);
 	struct pmr_error error = {};
-	struct pmr_live sampler;
 	struct pmr_writer *writer;
+	struct pmuring *run;
 	struct tee tee;
 
-	ASSERT_EQ(pmr_live_open(&sampler, &request, &error), 0) TH_LOG("%s", error.text);
-	ASSERT_EQ(pmr_live_start(&sampler, &error), 0) TH_LOG("%s", error.text);
-	ASSERT_EQ(marked_work(sampler.device), 0);
-	ASSERT_EQ(pmr_live_stop(&sampler, &error), 0);
-	tee = tee_of(&sampler.source);
+	ASSERT_EQ(pmuring_open(&run, &options) ?: pmuring_start(run), 0)
+	TH_LOG("%s", pmuring_error(run));
+	ASSERT_EQ(marked_work(pmuring_open_marker(run)), 0);
+	ASSERT_EQ(pmuring_stop(run), 0);
+	tee = tee_of(run->source);
 	ASSERT_EQ(pmr_writer_open(&writer, fd, "it", &tee.source, &error), 0)
 	TH_LOG("%s", error.text);
 	ASSERT_EQ(pmr_writer_finish(writer, &error), 0);
@@ -107,7 +103,7 @@ TEST(rings_and_capture_agree)
 		enum verdict verdict;
 		char *recorded = text_of_capture(fd, variants[i], &verdict), *live;
 
-		tee = tee_of(&sampler.source);
+		tee = tee_of(run->source);
 		live = text_of_source(&tee.source, variants[i]);
 		ASSERT_TRUE(live && recorded && verdict == VERDICT_WHOLE);
 		EXPECT_GE(strlen(live), 150);
@@ -115,7 +111,7 @@ TEST(rings_and_capture_agree)
 		free(live);
 		free(recorded);
 	}
-	pmr_live_close(&sampler);
+	pmuring_close(run);
 }
 
 TEST_HARNESS_MAIN

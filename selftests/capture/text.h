@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "capture/capture.h"
+#include "capture/reader.h"
 #include "output.h"
 
 /* What @fd holds, from malloc() and with a zero added. */

@@ -7,8 +7,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "capture/capture.h"
 #include "capture/layout.h"
+#include "capture/reader.h"
 #include "rows/rows.h"
 
 /* One idle record can stand for billions of rows, and rightly so. */

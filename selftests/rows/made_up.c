@@ -9,7 +9,7 @@
  */
 #include <unistd.h>
 
-#include "capture/capture.h"
+#include "capture/writer.h"
 #include "synth.h"
 
 #define COUNT 100000

@@ -7,7 +7,7 @@
 
 #include "run/cpuset.h"
 #include "kselftest_harness.h"
-#include "base/units.h"
+#include "times.h"
 
 TEST(times_are_exact)
 {
@@ -20,11 +20,10 @@ TEST(times_are_exact)
 		{ ".5s", 500000000 }, { "2m", 120000000000 },	{ "1.5h", 5400000000000 },
 		{ "7ns", 7 },	      { "0.000000001s", 1 },
 	};
-	struct pmr_error error = {};
 	u64 ns;
 
 	for (unsigned int i = 0; i < ARRAY_SIZE(cases); i++) {
-		ASSERT_EQ(pmr_time_parse(cases[i].text, NSEC_PER_MSEC, &ns, &error), 0);
+		ASSERT_EQ(time_read(cases[i].text, NSEC_PER_MSEC, &ns), 0);
 		EXPECT_EQ(ns, cases[i].ns);
 	}
 }
@@ -47,18 +46,16 @@ TEST(bad_times_are_refused)
 		"18446744073709551617ns",
 		"999999999999999999999999999999999999999999h",
 	};
-	struct pmr_error error = {};
 	u64 ns;
 
 	for (unsigned int i = 0; i < ARRAY_SIZE(cases); i++) {
-		EXPECT_LT(pmr_time_parse(cases[i], NSEC_PER_MSEC, &ns, &error), 0)
+		EXPECT_LT(time_read(cases[i], NSEC_PER_MSEC, &ns), 0)
 		TH_LOG("'%s' was taken", cases[i]);
 	}
 }
 
 TEST(a_time_reads_back)
 {
-	struct pmr_error error = {};
 	char text[PMURING_TIME_SIZE];
 
 	srandom(1);
@@ -67,7 +64,7 @@ TEST(a_time_reads_back)
 
 		for (long zeros = random() % 9; zeros; zeros--)
 			ns *= 10;
-		ASSERT_EQ(pmr_time_parse(pmuring_time_text(ns, text), 0, &back, &error), 0);
+		ASSERT_EQ(time_read(pmuring_time_text(ns, text), 0, &back), 0);
 		ASSERT_EQ(back, ns);
 	}
 	EXPECT_STREQ(pmuring_time_text(100000, text), "100us");

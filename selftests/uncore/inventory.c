@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <sys/ioctl.h>
 
+#include "live/device.h"
 #include "live/machine.h"
 
 static u32 domain_socket(const struct pmr_machine *machine, u32 scope, u32 domain)

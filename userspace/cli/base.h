@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <stdbool.h>
 #include <string.h>
+#include <time.h>
 #include <linux/types.h>
 
 #include "libpmuring.h"
@@ -23,5 +24,14 @@ typedef __s64 s64;
 #define NSEC_PER_USEC 1000ULL
 #define NSEC_PER_MSEC 1000000ULL
 #define NSEC_PER_SEC 1000000000ULL
+
+/* Returns the time on CLOCK_MONOTONIC, and is safe in a signal handler. */
+static inline u64 now_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
+}
 
 #endif /* PMURING_CLI_BASE_H */

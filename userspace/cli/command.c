@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #include "command.h"
-#include "markers/marker.h"
 #include "options.h"
 #include "process_tree.h"
 
@@ -48,7 +47,7 @@ static int name_check(const char *name)
 {
 	const char *folder = getenv("PATH") ?: _PATH_DEFPATH;
 	char path[PATH_MAX];
-	int verdict = ENOENT;
+	int errnum = ENOENT;
 
 	if (!*name || strchr(name, '/'))
 		return file_check(name);
@@ -59,47 +58,42 @@ static int name_check(const char *name)
 		if (!file_check(path))
 			return 0;
 		if (!access(path, F_OK))
-			verdict = EACCES;
+			errnum = EACCES;
 		folder += length;
 	} while (*folder++);
-	return verdict;
+	return errnum;
 }
 
-static int command_fail(struct command *command, int errnum, struct pmr_error *error)
+static int command_fail(struct command *command, int errnum)
 {
 	const char *name = command->name;
 
 	command->failure = errnum == ENOENT ? EXIT_NOT_FOUND : EXIT_NOT_EXECUTABLE;
 	if (errnum == ENOENT && command->pid)
-		return pmr_fail(
-			error, errnum,
+		return fail(
+			errnum,
 			"cannot run '%s': its interpreter is missing; check its first line, and its line ends",
 			name);
 	if (errnum == ENOENT && !strchr(name, '/') && !file_check(name))
-		return pmr_fail(error, errnum, "command '%s' is not in PATH: write ./%s", name,
-				name);
+		return fail(errnum, "command '%s' is not in PATH: write ./%s", name, name);
 	if (errnum == ENOENT)
-		return pmr_fail(error, errnum, "command '%s' not found: check its %s", name,
-				strchr(name, '/') ? "path" : "spelling, and PATH");
+		return fail(errnum, "command '%s' not found: check its %s", name,
+			    strchr(name, '/') ? "path" : "spelling, and PATH");
 	if (errnum == EACCES)
-		return pmr_fail(error, errnum,
-				"cannot run '%s': it is not an executable file; see 'chmod +x'",
-				name);
-	return pmr_fail(error, errnum, "cannot run '%s': %s", name, strerror(errnum));
+		return fail(errnum, "cannot run '%s': it is not an executable file; see 'chmod +x'",
+			    name);
+	return fail(errnum, "cannot run '%s': %s", name, strerror(errnum));
 }
 
 static void marker_inherit(struct go *go)
 {
 	const struct cmsghdr *header = CMSG_FIRSTHDR(&go->message);
-	char value[48];
 	int fd;
 
 	if (!header)
 		return;
 	memcpy(&fd, CMSG_DATA(header), sizeof(fd));
-	snprintf(value, sizeof(value), "%d,%d,%d", fcntl(fd, F_DUPFD, PMR_MARKER_FD_FLOOR),
-		 getppid(), go->marker);
-	setenv(PMR_MARKER_VARIABLE, value, 1);
+	pmuring_export_marker(fd, getppid(), go->marker);
 }
 
 static void __attribute__((noreturn)) child_main(int socket, char **argv, bool stdout_to_stderr)
@@ -119,8 +113,7 @@ static void __attribute__((noreturn)) child_main(int socket, char **argv, bool s
 	_exit(EXIT_NOT_EXECUTABLE);
 }
 
-int command_hold(struct command *command, char **argv, bool stdout_to_stderr,
-		 struct pmr_error *error)
+int command_hold(struct command *command, char **argv, bool stdout_to_stderr)
 {
 	int errnum = name_check(argv[0]);
 	int sockets[2];
@@ -128,9 +121,9 @@ int command_hold(struct command *command, char **argv, bool stdout_to_stderr,
 
 	*command = (struct command){ .name = argv[0], .socket = -1 };
 	if (errnum)
-		return command_fail(command, errnum, error);
+		return command_fail(command, errnum);
 	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets))
-		return pmr_fail(error, errno, "cannot start the command: %m");
+		return fail(errno, "cannot start the command: %m");
 	pid = fork();
 	if (!pid) {
 		close(sockets[0]);
@@ -140,33 +133,14 @@ int command_hold(struct command *command, char **argv, bool stdout_to_stderr,
 	close(sockets[1]);
 	if (pid < 0) {
 		close(sockets[0]);
-		return pmr_fail(error, errnum, "cannot start the command: %s", strerror(errnum));
+		return fail(errnum, "cannot start the command: %s", strerror(errnum));
 	}
 	command->pid = pid;
 	command->socket = sockets[0];
 	return 0;
 }
 
-/* The kernel silently drops the CPUs that a cpuset forbids, so read the mask back. */
-int command_pin(const struct command *command, const struct pmr_cpuset *cpus,
-		struct pmr_error *error)
-{
-	struct pmr_cpuset given = {};
-
-	if (!sched_setaffinity(command->pid, sizeof(*cpus), cpus->bits))
-		sched_getaffinity(command->pid, sizeof(given), given.bits);
-	else if (errno != EINVAL)
-		return pmr_fail(error, errno, "cannot pin the command: %m");
-	for (unsigned int cpu = 0; cpu < PMR_MAX_CPUS; cpu++)
-		if (pmr_cpuset_has(cpus, cpu) && !pmr_cpuset_has(&given, cpu))
-			return pmr_fail(
-				error, EINVAL,
-				"CPU %u is online, but outside the cpuset of this job or container: leave out --pin, or choose from 'grep Cpus_allowed_list /proc/self/status'",
-				cpu);
-	return 0;
-}
-
-int command_release(struct command *command, int marker, struct pmr_error *error)
+int command_release(struct command *command, int marker)
 {
 	struct cmsghdr *header;
 	int errnum = 0;
@@ -185,7 +159,7 @@ int command_release(struct command *command, int marker, struct pmr_error *error
 		errnum = errno;
 	close(command->socket);
 	command->socket = -1;
-	return errnum ? command_fail(command, errnum, error) : 0;
+	return errnum ? command_fail(command, errnum) : 0;
 }
 
 bool command_has_ended(const struct command *command)
@@ -207,19 +181,17 @@ int command_reap(struct command *command)
 	return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-int command_terminate(struct command *command, struct pmr_error *error)
+int command_terminate(struct command *command)
 {
 	enum process_tree_fate fate = process_tree_end(command->pid);
 	int status;
 
 	if (fate == PROCESS_TREE_KILLED)
-		pmr_notice(error,
-			   "'%s' or a child of it still ran %d s after SIGTERM, and got SIGKILL",
-			   command->name, PROCESS_GRACE_SECONDS);
+		note("'%s' or a child of it still ran %d s after SIGTERM, and got SIGKILL",
+		     command->name, PROCESS_GRACE_SECONDS);
 	if (fate == PROCESS_TREE_REMAINS) {
-		pmr_fail(error, EPERM,
-			 "'%s' (pid %d) or a child of it cannot be ended, and still runs",
-			 command->name, command->pid);
+		fail(EPERM, "'%s' (pid %d) or a child of it cannot be ended, and still runs",
+		     command->name, command->pid);
 		return failure_print();
 	}
 	status = command_reap(command);

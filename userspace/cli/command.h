@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-#include "run/cpuset.h"
+#include "message.h"
 
 struct command {
 	const char *name;
@@ -15,13 +15,10 @@ struct command {
 };
 
 /* Call it before changing anything that the command would inherit. */
-int command_hold(struct command *command, char **argv, bool stdout_to_stderr,
-		 struct pmr_error *error);
-int command_pin(const struct command *command, const struct pmr_cpuset *cpus,
-		struct pmr_error *error);
+int command_hold(struct command *command, char **argv, bool stdout_to_stderr);
 
 /* Returns once it runs. @marker is a descriptor to hand over, or -1. */
-int command_release(struct command *command, int marker, struct pmr_error *error);
+int command_release(struct command *command, int marker);
 
 /* Safe in a signal handler. */
 bool command_has_ended(const struct command *command);
@@ -30,7 +27,7 @@ bool command_has_ended(const struct command *command);
  * Ends one that still runs, with all that it has started, and reaps it. Returns as command_reap()
  * does, but 0 if it died of our signal: then it has not failed.
  */
-int command_terminate(struct command *command, struct pmr_error *error);
+int command_terminate(struct command *command);
 
 /* Waits for its end, and returns its status as a shell would. One that is held never runs. */
 int command_reap(struct command *command);

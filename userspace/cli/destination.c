@@ -62,14 +62,21 @@ bool descriptor_is_inherited(int fd)
 	return !fcntl(fd, F_GETFD);
 }
 
-int destination_check(const char *path, struct pmr_error *error)
+int destination_check(const char *path)
 {
 	int fd = destination_descriptor(path);
 
 	if (fd < 0 || (descriptor_is_inherited(fd) && (fcntl(fd, F_GETFL) & O_ACCMODE) != O_RDONLY))
 		return 0;
-	return pmr_fail(error, EBADF, "%s is not open for writing: give -o a file's name",
-			path ?: "standard output");
+	return fail(EBADF, "%s is not open for writing: give -o a file's name",
+		    path ?: "standard output");
+}
+
+int destination_spare(const char *path)
+{
+	if (!path || !pmuring_is_capture(path))
+		return 0;
+	return fail(EEXIST, "%s is a capture, and would be lost; give -o another name", path);
 }
 
 /* Returns -1, which fchown() takes for "as it is", if sudo did not set @name. */
@@ -85,24 +92,24 @@ static id_t sudo_id(const char *name)
 	return end == text || *end ? (id_t)-1 : id;
 }
 
-int destination_create(const char *path, struct pmr_error *error)
+int destination_create(const char *path)
 {
 	int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, PRIVATE_MODE);
 	uid_t uid = sudo_id("SUDO_UID");
 
 	if (fd >= 0 && uid != (uid_t)-1 && fchown(fd, uid, sudo_id("SUDO_GID")))
-		pmr_notice(error, "cannot give %s to the user who called sudo: %m", path);
+		note("cannot give %s to the user who called sudo: %m", path);
 	return fd;
 }
 
-int destination_open(const char *path, enum destination_kind *kind, struct pmr_error *error)
+int destination_open(const char *path, enum destination_kind *kind)
 {
 	int fd = destination_descriptor(path);
 
 	*kind = DESTINATION_INHERITED;
 	if (fd >= 0)
 		return fcntl(fd, F_DUPFD_CLOEXEC, 0);
-	fd = destination_create(path, error);
+	fd = destination_create(path);
 	*kind = fd < 0 ? DESTINATION_OLD : DESTINATION_NEW;
 	if (fd < 0 && errno == EEXIST)
 		fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, PRIVATE_MODE);

@@ -3,7 +3,7 @@
 #ifndef PMURING_DESTINATION_H
 #define PMURING_DESTINATION_H
 
-#include "base/error.h"
+#include "message.h"
 
 /* Whether the tool's caller opened @fd. */
 bool descriptor_is_inherited(int fd);
@@ -21,10 +21,13 @@ bool destination_is_stdout(const char *path);
 bool destination_is_stream(const char *path);
 
 /* Refuses a descriptor that the caller did not open for writing. */
-int destination_check(const char *path, struct pmr_error *error);
+int destination_check(const char *path);
+
+/* Refuses to write over a capture. Call it before writing anything else to @path. */
+int destination_spare(const char *path);
 
 /* As open() with O_EXCL. The file's mode is 0600, and under sudo it is the caller's. */
-int destination_create(const char *path, struct pmr_error *error);
+int destination_create(const char *path);
 
 enum destination_kind {
 	DESTINATION_INHERITED, /* a descriptor; the shell has chosen where in its file to write */
@@ -33,7 +36,7 @@ enum destination_kind {
 };
 
 /* As open(), for any of the three. */
-int destination_open(const char *path, enum destination_kind *kind, struct pmr_error *error);
+int destination_open(const char *path, enum destination_kind *kind);
 
 /* Empties an old file, if it is a plain one. Returns as ftruncate() does. */
 int destination_empty(int fd, enum destination_kind kind);

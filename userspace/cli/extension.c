@@ -3,7 +3,6 @@
  * Only an extension that is listed here promises anything. Names such as run.1, tmp.Xa3bQ and
  * node1.example.org are as good as one with no dot.
  */
-#include "capture/capture.h"
 #include "extension.h"
 #include "word.h"
 
@@ -61,7 +60,7 @@ static const char *own_extensions(const struct subcommand *subcommand)
 	return "end the name in .csv, .jsonl, .json for Perfetto, or .txt for a table";
 }
 
-int extension_check(const char *path, const struct subcommand *subcommand, struct pmr_error *error)
+int extension_check(const char *path, const struct subcommand *subcommand)
 {
 	const struct kind *kind = kind_of(path);
 
@@ -71,11 +70,11 @@ int extension_check(const char *path, const struct subcommand *subcommand, struc
 	if (!kind && !(subcommand->takes & OPTIONS_PLOT))
 		return 0;
 	/* Opening the output gives the weightier reason: a capture would be lost. */
-	if (!(subcommand->takes & OPTIONS_RECORD) && pmr_capture_spare(path, error))
+	if (!(subcommand->takes & OPTIONS_RECORD) && pmuring_is_capture(path))
 		return 0;
 	if (!kind)
-		return pmr_fail(error, EINVAL, "%s names no kind of picture: %s", path,
-				own_extensions(subcommand));
-	return pmr_fail(error, EINVAL, "%s promises a format that %s does not write: %s", path,
-			subcommand->name, kind->advice ?: own_extensions(subcommand));
+		return fail(EINVAL, "%s names no kind of picture: %s", path,
+			    own_extensions(subcommand));
+	return fail(EINVAL, "%s promises a format that %s does not write: %s", path,
+		    subcommand->name, kind->advice ?: own_extensions(subcommand));
 }

@@ -9,6 +9,6 @@
 const char *extension_format(const char *path);
 
 /* Refuses a name that promises a format which @subcommand does not write. @path may be NULL. */
-int extension_check(const char *path, const struct subcommand *subcommand, struct pmr_error *error);
+int extension_check(const char *path, const struct subcommand *subcommand);
 
 #endif /* PMURING_EXTENSION_H */

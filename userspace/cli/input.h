@@ -1,27 +1,29 @@
 /* SPDX-License-Identifier: MIT */
-/* The capture that report and plot read, with the metrics that -M adds to it. */
+/* The input is the capture that report and plot read, with the metrics that -M adds to it. */
 #ifndef PMURING_INPUT_H
 #define PMURING_INPUT_H
 
-#include "capture/capture.h"
 #include "options.h"
 
 struct input {
-	struct pmr_reader *reader;
-	struct pmr_source *source;
+	struct pmuring *pmuring;
 	const char *name;
-	unsigned int nr_recorded_metrics; /* those after them come from -M */
-	int fd;
-	int percent; /* that the terminal shows; -1 for none */
+	bool shows_progress;
+	int percent; /* The terminal shows this much progress, or none if it is -1. */
 };
 
-/* Opens options->args[0], where "-" is standard input. Close @input even when this fails. */
-int input_open(struct input *input, const struct options *options, struct pmr_error *error);
+/*
+ * Opens options->args[0], where "-" is standard input. The caller has set those fields of @rows
+ * that choose the rows. Close @input even when this fails.
+ */
+int input_open(struct input *input, const struct options *options, struct pmuring_options *rows);
 
 /* If standard error is a terminal, a long read shows its progress there between these two. */
 void input_progress_begin(struct input *input);
 void input_progress_end(struct input *input);
 
+/* Fails if the reading met damage. */
+int input_check(struct input *input);
 void input_close(struct input *input);
 
 /* Copies the rest of one descriptor to another. Returns 0 or a negative errno. */

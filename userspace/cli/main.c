@@ -55,7 +55,7 @@ static void usage_print(FILE *stream)
 static int subcommand_start(const struct subcommand *subcommand, const struct options *options)
 {
 	if ((subcommand->takes & OPTIONS_FILE) && !options->on_stderr &&
-	    destination_check(options->output, &tool_error))
+	    destination_check(options->output))
 		return failure_print();
 	return subcommand->run(options);
 }
@@ -72,7 +72,7 @@ static int subcommand_run(const char *name, int argc, char **argv)
 		fprintf(stderr, "pmuring: '%s' is no subcommand: see 'pmuring --help'\n", name);
 		return EXIT_USAGE;
 	}
-	ret = options_parse(&options, subcommand, argc, argv, &tool_error);
+	ret = options_parse(&options, subcommand, argc, argv);
 	if (ret < 0) {
 		failure_print();
 		ret = EXIT_USAGE;

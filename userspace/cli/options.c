@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: MIT
 #include <getopt.h>
 #include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "destination.h"
 #include "extension.h"
-#include "base/text.h"
 #include "options.h"
-#include "base/units.h"
+#include "times.h"
 #include "word.h"
 
 /* A flag with no letter is known to getopt by its place in the table, from here on. */
@@ -132,29 +133,29 @@ static const struct flag *flag_find(unsigned int sets, int code)
 	return NULL;
 }
 
-static int word_parse(const struct flag *flag, char *word, struct pmr_error *error)
+static int word_parse(const struct flag *flag, char *word)
 {
 	const char *choice = word_find(flag->value, word);
 
 	if (!choice)
-		return pmr_fail(error, EINVAL, "'%s' is not one of %s", word, flag->value);
+		return fail(EINVAL, "'%s' is not one of %s", word, flag->value);
 	for (; *word; word++)
 		*word = *choice++;
 	return 0;
 }
 
-static int pid_parse(const char *text, pid_t *pid, struct pmr_error *error)
+static int pid_parse(const char *text, pid_t *pid)
 {
 	char *end;
 	long value = strtol(text, &end, 10);
 
 	if (*end || value <= 0 || value > INT_MAX)
-		return pmr_fail(error, EINVAL, "'%s' is not one process ID", text);
+		return fail(EINVAL, "'%s' is not one process ID", text);
 	*pid = value;
 	return 0;
 }
 
-static int path_expand(const char *pattern, char **path, struct pmr_error *error)
+static int path_expand(const char *pattern, char **path)
 {
 	char host[HOST_NAME_MAX + 1] = "";
 	FILE *stream;
@@ -166,7 +167,7 @@ static int path_expand(const char *pattern, char **path, struct pmr_error *error
 		return 0;
 	stream = open_memstream(path, &size);
 	if (!stream)
-		return pmr_no_memory(error);
+		return fail_no_memory();
 	gethostname(host, sizeof(host) - 1);
 	for (; *pattern; pattern++) {
 		if (pattern[0] == '%' && pattern[1] == 'h')
@@ -176,21 +177,19 @@ static int path_expand(const char *pattern, char **path, struct pmr_error *error
 		if (pattern[0] == '%' && (pattern[1] == 'h' || pattern[1] == '%'))
 			pattern++;
 	}
-	*path = pmr_text_close(stream, path);
-	return *path ? 0 : pmr_no_memory(error);
+	return ferror(stream) | fclose(stream) ? fail_no_memory() : 0;
 }
 
-static int time_parse(const struct flag *flag, const char *text, u64 *ns, struct pmr_error *error)
+static int time_parse(const struct flag *flag, const char *text, u64 *ns)
 {
-	int ret = pmr_time_parse(text, flag->kind == INTERVAL ? NSEC_PER_MSEC : 0, ns, error);
+	int ret = time_read(text, flag->kind == INTERVAL ? NSEC_PER_MSEC : 0, ns);
 
 	if (!ret && !*ns && flag->kind != INSTANT)
-		return pmr_fail(error, EINVAL, "give a time above zero");
+		return fail(EINVAL, "give a time above zero");
 	return ret;
 }
 
-static int flag_apply(struct options *options, const struct flag *flag, char *value,
-		      struct pmr_error *error)
+static int flag_apply(struct options *options, const struct flag *flag, char *value)
 {
 	void *field = (char *)options + flag->offset;
 
@@ -209,14 +208,14 @@ static int flag_apply(struct options *options, const struct flag *flag, char *va
 		return 0;
 	case WORD:
 		*(const char **)field = value;
-		return word_parse(flag, value, error);
+		return word_parse(flag, value);
 	case PID:
-		return pid_parse(value, field, error);
+		return pid_parse(value, field);
 	case PATH:
 		options->output_given = true;
-		return path_expand(value, &options->output, error);
+		return path_expand(value, &options->output);
 	default:
-		return time_parse(flag, value, field, error);
+		return time_parse(flag, value, field);
 	}
 }
 
@@ -228,34 +227,40 @@ static void flag_spell(const struct flag *flag, char name[32])
 		snprintf(name, 32, "--%s", flag->name);
 }
 
+static int rerun_add(struct options *options, char *const *words)
+{
+	char *old = options->rerun, *more = pmuring_shell_join(words);
+
+	if (!more || asprintf(&options->rerun, "%s %s", old ?: "pmuring", more) < 0)
+		options->rerun = NULL;
+	free(more);
+	free(old);
+	return options->rerun ? 0 : fail_no_memory();
+}
+
 /* @earlier is the value that the flag was last given, or NULL. */
 static int flag_take(struct options *options, const struct flag *flag, char *value,
-		     const char *earlier, FILE *rerun, struct pmr_error *error)
+		     const char *earlier)
 {
 	char name[32];
 
 	flag_spell(flag, name);
 	if (flag->kind != SWITCH && !*value)
-		return pmr_fail(error, EINVAL, "%s: the %s is empty", name,
-				flag->kind == PATH ? "name" : "value");
-	if (flag_apply(options, flag, value, error))
-		return pmr_fail(error, EINVAL, "%s: %s", name, error->text);
+		return fail(EINVAL, "%s: the %s is empty", name,
+			    flag->kind == PATH ? "name" : "value");
+	if (flag_apply(options, flag, value))
+		return fail(EINVAL, "%s: %s", name, failure_text());
 	if (flag->kind == EVENTS || flag->kind == METRICS)
 		return 0;
 	if (flag->kind != SWITCH && earlier && strcmp(earlier, value) != 0)
-		return pmr_fail(error, EINVAL,
-				"%s is given twice, as '%s' and as '%s': it takes one value", name,
-				earlier, value);
+		return fail(EINVAL, "%s is given twice, as '%s' and as '%s': it takes one value",
+			    name, earlier, value);
 	if (flag->kind == PATH || flag->offset == AT(uncore_cpus))
 		return 0;
-	fprintf(rerun, " %s%s", name, flag->value ? " " : "");
-	if (flag->value)
-		pmuring_shell_quote(rerun, value);
-	return 0;
+	return rerun_add(options, (char *[]){ name, flag->value ? value : NULL, NULL });
 }
 
-static int flag_refuse(const struct subcommand *subcommand, int code, const char *word,
-		       struct pmr_error *error)
+static int flag_refuse(const struct subcommand *subcommand, int code, const char *word)
 {
 	const struct flag *flag = flag_find(subcommand->takes, optopt);
 	char name[32];
@@ -263,8 +268,8 @@ static int flag_refuse(const struct subcommand *subcommand, int code, const char
 	if (flag) {
 		flag_spell(flag, name);
 		if (code == ':')
-			return pmr_fail(error, EINVAL, "%s needs a value: %s", name, flag->value);
-		return pmr_fail(error, EINVAL, "--%s takes no value", flag->name);
+			return fail(EINVAL, "%s needs a value: %s", name, flag->value);
+		return fail(EINVAL, "--%s takes no value", flag->name);
 	}
 	if (optopt)
 		snprintf(name, sizeof(name), "-%c", optopt);
@@ -272,14 +277,14 @@ static int flag_refuse(const struct subcommand *subcommand, int code, const char
 		snprintf(name, sizeof(name), "%.*s", (int)strcspn(word, "="), word);
 	for (unsigned int i = 0; i < ARRAY_SIZE(perf_flags); i++)
 		if (!strcmp(name, perf_flags[i][0]) && !strcmp(subcommand->name, "stat"))
-			return pmr_fail(error, EINVAL, "%s is perf's spelling: use %s", name,
-					perf_flags[i][1]);
-	return pmr_fail(error, EINVAL, "%s has no option %s: see 'pmuring %s --help'",
-			subcommand->name, name, subcommand->name);
+			return fail(EINVAL, "%s is perf's spelling: use %s", name,
+				    perf_flags[i][1]);
+	return fail(EINVAL, "%s has no option %s: see 'pmuring %s --help'", subcommand->name, name,
+		    subcommand->name);
 }
 
 static int flags_parse(struct options *options, const struct subcommand *subcommand, int argc,
-		       char **argv, FILE *rerun, struct pmr_error *error)
+		       char **argv)
 {
 	struct option names[ARRAY_SIZE(flags) + 2] = { { "help", no_argument, NULL, 'h' } };
 	char letters[2 * ARRAY_SIZE(flags) + 4] = "";
@@ -305,18 +310,16 @@ static int flags_parse(struct options *options, const struct subcommand *subcomm
 			return 1;
 		}
 		if (!flag)
-			return flag_refuse(subcommand, code, argv[optind - 1], error);
-		ret = flag_take(options, flag, optarg, values[flag - flags], rerun, error);
+			return flag_refuse(subcommand, code, argv[optind - 1]);
+		ret = flag_take(options, flag, optarg, values[flag - flags]);
 		values[flag - flags] = optarg;
 	}
 	return ret;
 }
 
 int options_parse(struct options *options, const struct subcommand *subcommand, int argc,
-		  char **argv, struct pmr_error *error)
+		  char **argv)
 {
-	FILE *rerun;
-	size_t size;
 	int ret;
 
 	*options = (struct options){
@@ -324,24 +327,18 @@ int options_parse(struct options *options, const struct subcommand *subcommand, 
 		.metrics = calloc(argc, sizeof(*options->metrics)),
 	};
 	if (!options->events || !options->metrics)
-		return pmr_no_memory(error);
-	rerun = open_memstream(&options->rerun, &size);
-	if (!rerun)
-		return pmr_no_memory(error);
-	fprintf(rerun, "pmuring %s", subcommand->name);
-	ret = flags_parse(options, subcommand, argc, argv, rerun, error);
-	options->rerun = pmr_text_close(rerun, &options->rerun);
+		return fail_no_memory();
+	ret = rerun_add(options, (char *[]){ (char *)subcommand->name, NULL });
+	ret = ret ?: flags_parse(options, subcommand, argc, argv);
 	if (ret)
 		return ret;
-	if (!options->rerun)
-		return pmr_no_memory(error);
 
 	options->args = argv + optind;
 	options->nr_args = argc - optind;
 	options->on_stderr = (subcommand->takes & OPTIONS_SAMPLING) && options->nr_args &&
 			     !options->output_given && !options->format;
 	options->format = options->format ?: extension_format(options->output);
-	ret = options_check(options, subcommand, error);
+	ret = options_check(options, subcommand);
 	if (options->no_aggr)
 		options->per = "cpu";
 	return ret;

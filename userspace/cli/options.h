@@ -91,12 +91,11 @@ struct subcommand {
 
 /* @argv[0] is the subcommand's name. Returns 0, 1 once it has printed help, or a negative errno. */
 int options_parse(struct options *options, const struct subcommand *subcommand, int argc,
-		  char **argv, struct pmr_error *error);
+		  char **argv);
 void options_free(struct options *options);
 
 /* The last step of options_parse(): refuses what cannot work together. */
-int options_check(const struct options *options, const struct subcommand *subcommand,
-		  struct pmr_error *error);
+int options_check(const struct options *options, const struct subcommand *subcommand);
 
 int cmd_stat(const struct options *options);
 int cmd_record(const struct options *options);

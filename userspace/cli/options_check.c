@@ -60,27 +60,26 @@ static bool notes_would_spoil(const struct options *options, const struct subcom
 	       ((subcommand->takes & OPTIONS_RECORD) || !destination_is_stream(options->output));
 }
 
-int options_check(const struct options *options, const struct subcommand *subcommand,
-		  struct pmr_error *error)
+int options_check(const struct options *options, const struct subcommand *subcommand)
 {
 	const char *conflict = NULL;
 
 	if (options->nr_args < subcommand->min_args)
-		return pmr_fail(error, EINVAL, "an argument is missing: pmuring %s %s",
-				subcommand->name, subcommand->usage);
+		return fail(EINVAL, "an argument is missing: pmuring %s %s", subcommand->name,
+			    subcommand->usage);
 	if (options->nr_args > subcommand->max_args)
-		return pmr_fail(error, EINVAL, "'%s' is one argument too many: pmuring %s %s",
-				options->args[subcommand->max_args], subcommand->name,
-				subcommand->usage);
+		return fail(EINVAL, "'%s' is one argument too many: pmuring %s %s",
+			    options->args[subcommand->max_args], subcommand->name,
+			    subcommand->usage);
 	if (subcommand->takes & OPTIONS_SAMPLING)
 		conflict = sampling_conflict(options);
 	conflict = conflict ?: rows_conflict(options);
 	if (conflict)
-		return pmr_fail(error, EINVAL, "%s", conflict);
+		return fail(EINVAL, "%s", conflict);
 	if (notes_would_spoil(options, subcommand))
-		return pmr_fail(
-			error, EINVAL,
+		return fail(
+			EINVAL,
 			"%s is also standard error, and the notes would spoil the data: send one of them elsewhere",
 			options->output ?: "standard output");
-	return extension_check(options->output, subcommand, error);
+	return extension_check(options->output, subcommand);
 }

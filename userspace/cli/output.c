@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "capture/capture.h"
 #include "destination.h"
 #include "format/format.h"
 #include "output.h"
@@ -33,11 +32,6 @@ static const char *const fixed_names[] = {
 	"tick",	  "time_ns", "socket", "scope",	  "dt_ns", "read_ns", "missed",	  "lost",
 	"status", "region",  "calls",  "counted", "moved", "shared",  "unpaired",
 };
-
-bool output_owns_stdout(const struct options *options)
-{
-	return !options->on_stderr && destination_is_stdout(options->output);
-}
 
 static bool name_is_taken(const struct sink *sink, const char *name)
 {
@@ -138,11 +132,11 @@ static int output_open_file(struct output *output, struct pmr_error *error)
 	int fd = output->sink.options->on_stderr ? STDERR_FILENO : STDOUT_FILENO;
 
 	if (path) {
-		int ret = pmr_capture_spare(path, error);
+		int ret = destination_spare(path);
 
 		if (ret)
 			return ret;
-		fd = destination_open(path, &output->kind, error);
+		fd = destination_open(path, &output->kind);
 		if (fd < 0)
 			return pmr_fail(error, errno, "cannot write %s: %m; choose another -o",
 					path);

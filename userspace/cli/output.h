@@ -15,9 +15,6 @@
 
 struct output;
 
-/* Whether these options send the data to standard output, by whatever name. */
-bool output_owns_stdout(const struct options *options);
-
 int output_open(struct output **output, const struct options *options, struct pmr_source *source,
 		struct pmr_error *error);
 

@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "api/handle.h"
 #include "destination.h"
 #include "input.h"
 #include "plot/figure.h"
@@ -90,7 +91,6 @@ static int panels_choose(struct figure *figure, const struct input *input,
 			 const struct options *options, struct pmr_error *error)
 {
 	const struct pmr_layout *layout = figure->layout;
-	const struct pmr_selection *selection = &layout->run->selection;
 	int err = 0;
 
 	for (unsigned int i = 0; !err && i < options->nr_events; i++)
@@ -99,8 +99,9 @@ static int panels_choose(struct figure *figure, const struct input *input,
 		for (unsigned int i = 0; !err && i < column_count(layout); i++)
 			err = figure_choose(figure, i, error);
 	}
-	for (unsigned int i = input->nr_recorded_metrics; !err && i < selection->nr_metrics; i++)
-		err = panels_name(figure, selection->metrics[i].name, error);
+	for (unsigned int i = pmuring_describe(input->pmuring)->nr_recorded_metrics;
+	     !err && i < layout->nr_metrics; i++)
+		err = panels_name(figure, layout->metrics[i], error);
 	if (!err && !figure->nr_panels)
 		return pmr_fail(error, ENOENT, "%s has no column to draw; add one with -M",
 				input->name);
@@ -136,7 +137,7 @@ static int gnuplot_run(int script, int picture, struct pmr_error *error)
 static int picture_save(int picture, const char *path, struct pmr_error *error)
 {
 	enum destination_kind kind = DESTINATION_INHERITED;
-	int fd = path ? destination_open(path, &kind, error) : STDOUT_FILENO;
+	int fd = path ? destination_open(path, &kind) : STDOUT_FILENO;
 	int err;
 
 	if (fd < 0 || destination_empty(fd, kind) || lseek(picture, 0, SEEK_SET))
@@ -208,7 +209,7 @@ static int plot_rows(struct input *input, struct pmr_rows *rows, const struct op
 		err = figure_draw(&figure, &canvas, options, error);
 	if (!err)
 		pmr_coverage_notices(pmr_rows_summary(rows)->coverage, error);
-	err = err ?: pmr_reader_check(input->reader, error);
+	err = err ?: input_check(input);
 	if (!err && !figure.end_ns)
 		err = pmr_fail(error, ENODATA, "%s has no rows to draw%s", input->name,
 			       options->from_ns || options->to_ns ? " between --from and --to" :
@@ -231,12 +232,13 @@ int cmd_plot(const struct options *options)
 	};
 	struct pmr_rows *rows = NULL;
 	struct input input;
-	int err = input_open(&input, options, &tool_error);
+	int err = input_open(&input, options,
+			     &(struct pmuring_options){ .flags = PMURING_NO_ROWS });
 
 	/* If its parent ignored SIGCHLD, gnuplot's status would be lost. */
 	signal(SIGCHLD, SIG_DFL);
 	signal(SIGXFSZ, SIG_IGN);
-	err = err ?: pmr_rows_open(&rows, input.source, &config, &tool_error);
+	err = err ?: pmr_rows_open(&rows, input.pmuring->source, &config, &tool_error);
 	if (!err) {
 		err = plot_rows(&input, rows, options, &tool_error);
 		pmr_rows_close(rows);

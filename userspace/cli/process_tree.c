@@ -8,11 +8,16 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
-#include "base/pidfd.h"
+#include "base.h"
 #include "process_tree.h"
-#include "base/units.h"
+
+/* Older C libraries lack the number. */
+#ifndef SYS_pidfd_open
+#define SYS_pidfd_open 434
+#endif
 
 /* A process that was signalled. Its pidfd still finds it after its parent has gone. */
 struct process {
@@ -36,7 +41,7 @@ static void process_note(struct process **list, pid_t pid)
 
 	if (!process)
 		return;
-	*process = (struct process){ *list, pid, pmr_pidfd_open(pid) };
+	*process = (struct process){ *list, pid, (int)syscall(SYS_pidfd_open, pid, 0) };
 	if (process->pidfd >= 0)
 		*list = process;
 	else
@@ -75,7 +80,7 @@ static bool process_ends_by(const struct process *process, u64 deadline_ns)
 	int ready;
 
 	do {
-		s64 left_ms = (s64)(deadline_ns - pmr_now_ns()) / (s64)NSEC_PER_MSEC;
+		s64 left_ms = (s64)(deadline_ns - now_ns()) / (s64)NSEC_PER_MSEC;
 
 		ready = poll(&end, 1, left_ms > 0 ? (int)left_ms : 0);
 	} while (ready < 0 && errno == EINTR);
@@ -85,7 +90,7 @@ static bool process_ends_by(const struct process *process, u64 deadline_ns)
 /* Frees @list. Returns whether all ended within the grace; the rest are killed, into @killed. */
 static bool processes_await(struct process *list, struct process **killed)
 {
-	u64 deadline_ns = pmr_now_ns() + PROCESS_GRACE_SECONDS * NSEC_PER_SEC;
+	u64 deadline_ns = now_ns() + PROCESS_GRACE_SECONDS * NSEC_PER_SEC;
 	bool ended = true;
 
 	while (list) {

@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: MIT
-/* pmuring record: rings in, a capture out; or with --keep-last, one for each window. */
+/* pmuring record writes a live run into a capture, or with --keep-last into one for each window. */
+#include <inttypes.h>
 #include <stdio.h>
 
-#include "capture/capture.h"
-#include "destination.h"
 #include "record_file.h"
 #include "rows/rows.h"
 #include "session.h"
-#include "base/units.h"
 
 /* On a disk that is slower than the rings, draining would never end, and signals go unheard. */
 #define DRAIN_NS (250 * NSEC_PER_MSEC)
@@ -15,75 +13,80 @@
 
 struct recorder {
 	const struct options *options;
-	struct session *session;
+	struct pmuring *pmuring;
 	struct record_file file;
-	struct pmr_writer *writer;
-	unsigned int window; /* the number in the last window's name */
+	unsigned int window; /* This is the number in the last window's name. */
 	u64 writeback_ns;
+	bool writing; /* A capture is begun and not yet whole. */
 	bool void_samples;
 };
 
-static void summary_print(struct recorder *recorder, struct pmr_error *error)
+static void summary_print(struct recorder *recorder)
 {
-	const struct pmr_run *run = session_source(recorder->session)->run;
-	const struct pmr_tally *tally = pmr_writer_tally(recorder->writer);
-	double seconds = (double)tally->end_ns / NSEC_PER_SEC;
+	const struct pmuring_description *run = pmuring_describe(recorder->pmuring);
+	const struct pmuring_written *written = pmuring_get_written(recorder->pmuring);
+	double seconds = (double)written->end_ns / NSEC_PER_SEC;
+	bool window = recorder->options->keep_last_ns;
 	char words[PMR_STATUS_TEXT_SIZE];
 
 	fprintf(stderr, "pmuring: wrote %s: ", recorder->file.path);
-	if (recorder->options->keep_last_ns)
+	if (window)
 		fprintf(stderr, "%.6f s to %.6f s", (double)run->from_ns / NSEC_PER_SEC, seconds);
 	else
-		fprintf(stderr, "%.6g s, %llu samples", seconds, tally->samples);
-	fprintf(stderr, ", %llu missed, %llu lost", tally->missed, tally->lost);
-	if (tally->markers)
-		fprintf(stderr, ", %llu markers", tally->markers);
-	fprintf(stderr, ", %llu bytes\n", (u64)tally->bytes);
-	if (tally->lost && !recorder->options->keep_last_ns)
-		pmr_notice(
-			error,
-			"the file was written too slowly for the rings: totals are exact, but some rows are longer; use a faster disk or a longer -I");
+		fprintf(stderr, "%.6g s, %" PRIu64 " samples", seconds, written->samples);
+	fprintf(stderr, ", %" PRIu64 " missed, %" PRIu64 " lost", written->missed, written->lost);
+	if (written->markers)
+		fprintf(stderr, ", %" PRIu64 " markers", written->markers);
+	fprintf(stderr, ", %" PRIu64 " bytes\n", written->bytes);
+	if (written->lost && !window)
+		note("the file was written too slowly for the rings: totals are exact, but some rows are longer; use a faster disk or a longer -I");
 	if (run->markers_lost)
-		pmr_notice(error, "markers that %s: %llu",
-			   recorder->options->keep_last_ns ?
-				   "were lost while an earlier window was written" :
-				   "found no room in their ring",
-			   run->markers_lost);
+		note("markers that %s: %" PRIu64,
+		     window ? "were lost while an earlier window was written" :
+			      "found no room in their ring",
+		     run->markers_lost);
 	if (run->markers_from_ns)
-		pmr_notice(
-			error,
-			"the window holds all markers only from %lluns on, since newer ones overwrote the rest; keep less, or mark less often",
-			run->markers_from_ns);
+		note("the window holds all markers only from %" PRIu64
+		     "ns on, since newer ones overwrote the rest; keep less, or mark less often",
+		     run->markers_from_ns);
 	if (run->markers_outside)
-		pmr_notice(
-			error,
-			"markers that were set on CPUs that were not sampled: %llu; with -C, add --pin",
-			run->markers_outside);
-	if (!(tally->status & PMURING_STATUS_VOID))
+		note("markers that were set on CPUs that were not sampled: %" PRIu64
+		     "; with -C, add --pin",
+		     run->markers_outside);
+	if (!(written->status & PMURING_STATUS_VOID))
 		return;
 	recorder->void_samples = true;
-	pmr_status_text(words, tally->status & PMURING_STATUS_VOID);
+	pmr_status_text(words, written->status & PMURING_STATUS_VOID);
 	fprintf(stderr,
 		"pmuring: some samples are void (%s), and report leaves their cells empty; see 'pmuring doctor'\n",
 		words);
 }
 
-static int capture_begin(struct recorder *recorder, struct pmr_error *error)
+/* The first capture has its file already, and each later window gets one of its own. */
+static int capture_begin(struct recorder *recorder)
 {
-	return pmr_writer_open(&recorder->writer, recorder->file.fd, recorder->file.path,
-			       session_source(recorder->session), error);
+	struct record_file *file = &recorder->file;
+	int err = 0;
+
+	if (!file->path)
+		err = record_file_open_next(file, recorder->options->output, &recorder->window);
+	err = err   ?:
+		      checked(recorder->pmuring,
+			      pmuring_write_begin(recorder->pmuring, file->fd, file->path));
+	recorder->writing = !err;
+	return err;
 }
 
-static int capture_drain(struct recorder *recorder, struct pmr_error *error)
+static int capture_drain(struct recorder *recorder)
 {
-	u64 begin = pmr_now_ns();
+	u64 begin = now_ns();
 	long count;
 
 	do
-		count = pmr_writer_append(recorder->writer, error);
-	while (count > 0 && pmr_now_ns() - begin < DRAIN_NS);
+		count = pmuring_write(recorder->pmuring);
+	while (count > 0 && now_ns() - begin < DRAIN_NS);
 	if (count < 0)
-		return (int)count;
+		return checked(recorder->pmuring, (int)count);
 	if (begin - recorder->writeback_ns >= WRITEBACK_NS) {
 		record_file_flush(&recorder->file);
 		recorder->writeback_ns = begin;
@@ -91,77 +94,57 @@ static int capture_drain(struct recorder *recorder, struct pmr_error *error)
 	return 0;
 }
 
-/* Only the @last waits for the disk: the rings stand still until a window is written. */
-static int capture_finish(struct recorder *recorder, bool last, struct pmr_error *error)
+/* Only the @last waits for the disk, since the rings stand still until a window is written. */
+static int capture_finish(struct recorder *recorder, bool last)
 {
-	int err;
+	int err = recorder->writing ? 0 : capture_begin(recorder);
 
-	err = pmr_writer_finish(recorder->writer, error);
-	err = err ?: record_file_end(&recorder->file, last, error);
+	err = err ?: checked(recorder->pmuring, pmuring_write_end(recorder->pmuring));
+	err = err ?: record_file_end(&recorder->file, last);
 	if (err)
 		return err;
-	summary_print(recorder, error);
-	pmr_writer_close(recorder->writer);
-	recorder->writer = NULL;
+	summary_print(recorder);
+	recorder->writing = false;
 	record_file_close(&recorder->file);
 	return 0;
 }
 
-static int record_all(struct recorder *recorder, struct pmr_error *error)
+/* A flight recorder begins no capture until it has a window, and so has nothing to drain. */
+static int captures_write(struct recorder *recorder)
 {
-	int err = capture_begin(recorder, error);
+	int err = recorder->options->keep_last_ns ? 0 : capture_begin(recorder);
 
 	while (!err) {
-		int event = session_wait(recorder->session, error);
+		int wake = checked(recorder->pmuring, pmuring_wait(recorder->pmuring, -1));
 
-		if (event == SESSION_END)
-			return capture_finish(recorder, true, error);
-		err = event < 0 ? event : capture_drain(recorder, error);
+		if (wake == PMURING_WAKE_END)
+			return capture_finish(recorder, true);
+		if (wake < 0)
+			err = wake;
+		else if (wake == PMURING_WAKE_WINDOW)
+			err = capture_finish(recorder, false);
+		else if (recorder->writing)
+			err = capture_drain(recorder);
 	}
 	return err;
 }
 
-static int window_write(struct recorder *recorder, bool last, struct pmr_error *error)
+static int record_run(struct recorder *recorder)
 {
-	int err = 0;
-
-	if (!recorder->file.path)
-		err = record_file_open_next(&recorder->file, recorder->options->output,
-					    &recorder->window, error);
-	err = err ?: capture_begin(recorder, error);
-	return err ?: capture_finish(recorder, last, error);
-}
-
-static int record_windows(struct recorder *recorder, struct pmr_error *error)
-{
-	int event, err = 0;
-
-	do {
-		event = session_wait(recorder->session, error);
-		if (event != SESSION_DATA)
-			err = event < 0 ? event :
-					  window_write(recorder, event == SESSION_END, error);
-	} while (!err && event != SESSION_END);
-	return err;
-}
-
-static int record_run(struct recorder *recorder, struct pmr_error *error)
-{
+	struct pmuring_options run = { .flags = PMURING_MARKERS | PMURING_NO_ROWS,
+				       .latency_ns = PMURING_ANY_LATENCY };
 	const struct options *options = recorder->options;
-	unsigned int flags = SESSION_MARKERS |
-			     (destination_is_stdout(options->output) ? SESSION_OWNS_STDOUT : 0);
-	const char *path = options->output ?: "/dev/stdout";
-	int err = session_open(&recorder->session, options, flags, error);
+	int err = session_open(&recorder->pmuring, options, &run);
 
-	err = err ?: record_file_open(&recorder->file, path, options->force, error);
-	err = err ?: session_start(recorder->session, error);
-	err = err ?: record_file_begin(&recorder->file, error);
-	if (err)
-		return err;
-	err = options->keep_last_ns ? record_windows(recorder, error) : record_all(recorder, error);
-	if (err && recorder->writer && recorder->file.created)
-		pmr_fail(error, -err, "%s; the run has ended, and report reads what was written",
-			 error->text);
+	err = err   ?:
+		      record_file_open(&recorder->file, options->output ?: "/dev/stdout",
+				       options->force);
+	err = err ?: session_start();
+	err = err ?: record_file_begin(&recorder->file);
+	err = err ?: captures_write(recorder);
+	if (err && recorder->writing && recorder->file.created)
+		fail(-err, "%s; the run has ended, and report reads what was written",
+		     failure_text());
 	return err;
 }
 
@@ -171,15 +154,14 @@ int cmd_record(const struct options *options)
 	int status = 0;
 
 	if (!options->output_given) {
-		pmr_fail(&tool_error, EINVAL, "record needs -o FILE; for a pipe, that is -o -");
+		fail(EINVAL, "record needs -o FILE; for a pipe, that is -o -");
 		failure_print();
 		return EXIT_USAGE;
 	}
-	if (record_run(&recorder, &tool_error))
+	if (record_run(&recorder))
 		status = failure_print();
 	else if (recorder.void_samples)
 		status = EXIT_REFUSED;
-	pmr_writer_close(recorder.writer);
 	record_file_close(&recorder.file);
-	return session_close(recorder.session, status);
+	return session_close(status);
 }

@@ -3,7 +3,7 @@
 #ifndef PMURING_RECORD_FILE_H
 #define PMURING_RECORD_FILE_H
 
-#include "base/error.h"
+#include "message.h"
 
 struct record_file {
 	char *path;
@@ -13,24 +13,22 @@ struct record_file {
 };
 
 /* Creates @path, or finds that it may be replaced. Close @file even when this fails. */
-int record_file_open(struct record_file *file, const char *path, bool force,
-		     struct pmr_error *error);
+int record_file_open(struct record_file *file, const char *path, bool force);
 
 /* Replaces the old file, if any. Call it once the run has started, so a refusal costs nothing. */
-int record_file_begin(struct record_file *file, struct pmr_error *error);
+int record_file_begin(struct record_file *file);
 
 /*
  * Creates and begins the first free one of NAME.N.EXT, where @path is NAME.EXT and N is above
  * @number, which it updates.
  */
-int record_file_open_next(struct record_file *file, const char *path, unsigned int *number,
-			  struct pmr_error *error);
+int record_file_open_next(struct record_file *file, const char *path, unsigned int *number);
 
 /* Has the disk begin on what was written, which the page cache might keep for half a minute. */
 void record_file_flush(struct record_file *file);
 
 /* Ends the writing, and if @wait waits for the disk. It may only now turn out to be full. */
-int record_file_end(struct record_file *file, bool wait, struct pmr_error *error);
+int record_file_end(struct record_file *file, bool wait);
 
 /* Removes a file that was created and never begun. */
 void record_file_close(struct record_file *file);

@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "api/handle.h"
 #include "input.h"
 #include "output.h"
 
@@ -21,18 +22,19 @@ static int report_write(struct input *input, struct output *output, const struct
 	if (ret)
 		return failure_print();
 	ret = output_finish(output);
-	return pmr_reader_check(input->reader, error) ? failure_print() : ret;
+	return input_check(input) ? failure_print() : ret;
 }
 
 int cmd_report(const struct options *options)
 {
+	struct pmuring_options rows = { .flags = PMURING_NO_ROWS };
 	struct output *output = NULL;
 	struct input input;
 	int status;
 
 	signal(SIGXFSZ, SIG_IGN);
-	if (input_open(&input, options, &tool_error) ||
-	    output_open(&output, options, input.source, &tool_error))
+	if (input_open(&input, options, &rows) ||
+	    output_open(&output, options, input.pmuring->source, &tool_error))
 		status = failure_print();
 	else
 		status = report_write(&input, output, options, &tool_error);

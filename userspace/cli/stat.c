@@ -1,16 +1,19 @@
 // SPDX-License-Identifier: MIT
+/* pmuring stat prints the rows of a live run. */
+#include "api/handle.h"
+#include "live/wait.h"
 #include "output.h"
 #include "session.h"
 
-static int rows_print(struct session *session, struct output *output, struct pmr_error *error)
+static int rows_print(struct pmuring *pmuring, struct output *output)
 {
 	for (;;) {
-		int ret = output_pump(output, error);
+		int ret = output_pump(output, &tool_error);
 
 		if (ret == -EAGAIN)
-			ret = session_wait(session, error);
+			ret = checked(pmuring, pmuring_wait(pmuring, -1));
 		else if (ret > 0)
-			session_check_process(session);
+			pmr_live_check_process(pmuring->live);
 		else if (!ret)
 			return 0;
 		if (ret < 0)
@@ -20,24 +23,18 @@ static int rows_print(struct session *session, struct output *output, struct pmr
 
 int cmd_stat(const struct options *options)
 {
-	unsigned int flags = SESSION_PROMPT;
+	struct pmuring_options run = { .flags = PMURING_NO_ROWS };
 	struct output *output = NULL;
-	struct session *session;
+	struct pmuring *pmuring;
 	int ret;
 
 	if (options->regions || !strcmp(options->format, "perfetto"))
-		flags |= SESSION_MARKERS;
-	if (output_owns_stdout(options))
-		flags |= SESSION_OWNS_STDOUT;
-
-	ret = session_open(&session, options, flags, &tool_error);
-	if (!ret)
-		ret = output_open(&output, options, session_source(session), &tool_error);
-	if (!ret)
-		ret = session_start(session, &tool_error);
-	if (!ret)
-		ret = rows_print(session, output, &tool_error);
+		run.flags |= PMURING_MARKERS;
+	ret = session_open(&pmuring, options, &run);
+	ret = ret ?: output_open(&output, options, pmuring->source, &tool_error);
+	ret = ret ?: session_start();
+	ret = ret ?: rows_print(pmuring, output);
 	ret = ret ? failure_print() : output_finish(output);
 	output_close(output);
-	return session_close(session, ret);
+	return session_close(ret);
 }

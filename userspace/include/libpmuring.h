@@ -11,7 +11,6 @@
 
 #include <stddef.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <sys/types.h>
 #include <sys/uio.h>
 
@@ -23,6 +22,9 @@ extern "C" {
 
 #include "libpmuring/run.h"
 
+#include "libpmuring/capture.h"
+#include "libpmuring/describe.h"
+#include "libpmuring/machine.h"
 #include "libpmuring/markers.h"
 #include "libpmuring/rows.h"
 #include "libpmuring/util.h"

@@ -1,56 +1,35 @@
 // SPDX-License-Identifier: MIT
-#include <stdarg.h>
+/* pmuring doctor describes this machine, and runs each check in turn. */
+#include <sched.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/utsname.h>
-#include <time.h>
 #include <unistd.h>
 
-#include "../options.h"
-#include "run/cpuset.h"
-#include "doctor.h"
+#include "api/handle.h"
 #include "events/names.h"
-#include "live/machine.h"
-#include "live/refusal.h"
-#include "live/live.h"
-#include "base/system.h"
-#include "base/units.h"
-#include "live/watchdog.h"
+#include "loop.h"
+#include "options.h"
+#include "proof.h"
+#include "setup.h"
+#include "timing.h"
+#include "watchdog.h"
 
-#define VERDICT_WIDTH 5
-#define TOPIC_WIDTH 11
-
-static unsigned int failures;
-
-void doctor_say(enum verdict verdict, const char *topic, const char *format, ...)
-{
-	static const char *const words[] = { "ok", "note", "FAIL" };
-	va_list args;
-
-	failures += verdict == VERDICT_FAIL;
-	printf("%-*s%-*s", VERDICT_WIDTH, words[verdict], TOPIC_WIDTH, topic);
-	va_start(args, format);
-	vprintf(format, args);
-	va_end(args);
-	putchar('\n');
-	/* If a proof takes the machine down, the report shows how far it got. */
-	fflush(stdout);
-}
+/* The kernel can be built for this many. */
+#define MAX_CPUS 8192
 
 static void notice_say(void *topic, const char *text)
 {
-	doctor_say(VERDICT_NOTE, topic, "%s", text);
+	doctor_say(RESULT_NOTE, topic, "%s", text);
 }
 
-static void title_print(const struct pmr_machine *machine)
+static void title_print(struct pmuring *machine)
 {
-	char id[PMR_MODEL_ID_SIZE];
 	struct utsname system;
 
 	uname(&system);
 	printf("pmuring %s on Linux %s, %s, CPUs online: %ld\n\n", PMURING_VERSION, system.release,
-	       pmr_model_id(&machine->model, id), sysconf(_SC_NPROCESSORS_ONLN));
+	       pmuring_describe(machine)->cpu_model, sysconf(_SC_NPROCESSORS_ONLN));
 }
 
 static void timers_check(void)
@@ -60,10 +39,10 @@ static void timers_check(void)
 
 	clock_getres(CLOCK_MONOTONIC, &step);
 	if (step.tv_nsec == 1)
-		doctor_say(VERDICT_OK, "timers", "high-resolution");
+		doctor_say(RESULT_OK, "timers", "high-resolution");
 	else
 		doctor_say(
-			VERDICT_FAIL, "timers",
+			RESULT_FAIL, "timers",
 			"they fire only every %s: boot without highres=off, on a kernel with CONFIG_HIGH_RES_TIMERS",
 			pmuring_time_text(step.tv_nsec, resolution));
 }
@@ -77,12 +56,12 @@ static void names_check(const struct pmr_machine *machine, const struct options 
 	if (!pmr_resolver_new(&resolver, machine, options->cpu_model, options->events_dir, &error))
 		list = pmr_resolver_list(resolver, &error);
 	if (!list) {
-		doctor_say(VERDICT_FAIL, "names", "%s", error.text);
+		doctor_say(RESULT_FAIL, "names", "%s", error.text);
 	} else if (list->folder) {
-		doctor_say(VERDICT_OK, "names", "from %s", list->folder);
+		doctor_say(RESULT_OK, "names", "from %s", list->folder);
 	} else {
-		doctor_say(VERDICT_NOTE, "names", "only those built in, and libpfm4's");
-		printf("%*s", VERDICT_WIDTH + TOPIC_WIDTH, "");
+		doctor_say(RESULT_NOTE, "names", "only those built in, and libpfm4's");
+		printf("%*s", RESULT_WIDTH + TOPIC_WIDTH, "");
 		pmr_list_advice_print(stdout, resolver);
 		putchar('\n');
 	}
@@ -90,23 +69,21 @@ static void names_check(const struct pmr_machine *machine, const struct options 
 		pmr_resolver_free(resolver);
 }
 
-static void sources_print(const struct pmr_machine *machine, const struct pmuring_unit *unit)
+static void sources_print(const struct pmuring *machine, const struct pmuring_unit *unit)
 {
-	const struct pmr_rules *rules = pmr_machine_offer(machine, unit->index).rules;
 	char names[1024] = "";
 	size_t length = 0;
+	const char *name;
 
-	for (unsigned int i = 0; rules && rules->sources && rules->sources[i]; i++)
-		if ((unit->counters & BIT_ULL(i)) && length < sizeof(names))
-			length += snprintf(names + length, sizeof(names) - length, " %s",
-					   rules->sources[i]);
-	doctor_say(VERDICT_OK, "unit", "%s:%s", unit->name, names);
+	for (unsigned int i = 0; (name = pmuring_counter_name(machine, unit->index, i)); i++)
+		if ((unit->counters >> i & 1) && length < sizeof(names))
+			length += snprintf(names + length, sizeof(names) - length, " %s", name);
+	doctor_say(RESULT_OK, "unit", "%s:%s", unit->name, names);
 }
 
-static void unit_print(const struct pmr_machine *machine, u32 index)
+static void unit_print(struct pmuring *machine, const struct pmuring_unit *unit)
 {
-	struct pmr_error error = { .notice = notice_say, .context = "unit" };
-	const struct pmuring_unit *unit = &machine->units[index];
+	const struct pmuring_box *box;
 	char kind[32];
 
 	if (unit->flags & PMURING_UNIT_CORE_PMU)
@@ -117,78 +94,74 @@ static void unit_print(const struct pmr_machine *machine, u32 index)
 	if (unit->flags & PMURING_UNIT_FREE_RUNNING)
 		sources_print(machine, unit);
 	else
-		doctor_say(VERDICT_OK, "unit",
-			   "%s: %s %u general and %u fixed counters, %u bits wide", unit->name,
-			   kind, hweight64(unit->counters & PMR_GENERAL_MASK),
-			   hweight64(unit->counters >> PMURING_FIXED),
+		doctor_say(RESULT_OK, "unit",
+			   "%s: %s %d general and %d fixed counters, %u bits wide", unit->name,
+			   kind, __builtin_popcount((u32)unit->counters),
+			   __builtin_popcount(unit->counters >> PMURING_FIXED),
 			   unit->width ?: unit->fixed_width);
 	if (unit->flags & PMURING_UNIT_TSX_COUNTER3)
-		pmr_notice(&error, "%s: counter 3 is left out, as TSX may corrupt it", unit->name);
-	if (unit->flags & PMURING_UNIT_UNRESERVED)
-		pmr_notice(&error, "%s: perf cannot be kept off; rows that it disturbs are flagged",
+		doctor_say(RESULT_NOTE, "unit", "%s: counter 3 is left out, as TSX may corrupt it",
 			   unit->name);
-	for (unsigned int i = 0; i < machine->nr_failed_boxes; i++) {
-		const struct pmuring_box *box = &machine->failed_boxes[i];
-		char name[PMR_BOX_NAME_SIZE];
-
-		if (box->unit == index)
-			pmr_notice(&error, "%s failed its probe, and is left out",
-				   pmr_box_name(machine, index, box->domain, box->box, name));
-	}
+	if (unit->flags & PMURING_UNIT_UNRESERVED)
+		doctor_say(RESULT_NOTE, "unit",
+			   "%s: perf cannot be kept off; rows that it disturbs are flagged",
+			   unit->name);
+	for (unsigned int i = 0; (box = pmuring_get_failed_box(machine, i)); i++)
+		if (box->unit == unit->index)
+			doctor_say(RESULT_NOTE, "unit", "%s failed its probe, and is left out",
+				   pmuring_box_name(machine, box));
 }
 
-static void machine_print(const struct pmr_machine *machine)
+static void machine_print(struct pmuring *machine)
 {
-	struct pmr_error error = {};
+	const struct pmuring_description *about = pmuring_describe(machine);
+	const struct pmuring_unit *unit;
 
-	for (u32 unit = 0; unit < machine->nr_units; unit++)
+	for (unsigned int i = 0; (unit = pmuring_get_unit(machine, i)); i++)
 		unit_print(machine, unit);
-	if (!pmr_machine_has_core_pmu(machine)) {
-		pmr_machine_no_pmu(machine, &error);
-		doctor_say(VERDICT_FAIL, "pmu", "%s", error.text);
-	} else if (machine->flags & PMURING_INFO_HYPERVISOR) {
-		doctor_say(VERDICT_NOTE, "pmu", "a virtual one: no uncore, and reads may be slow");
-	}
-	if (pmr_kvm_mediates())
+	if (pmuring_check_pmu(machine))
+		doctor_say(RESULT_FAIL, "pmu", "%s", pmuring_error(machine));
+	else if (about->machine_flags & PMURING_INFO_HYPERVISOR)
+		doctor_say(RESULT_NOTE, "pmu", "a virtual one: no uncore, and reads may be slow");
+	if (pmuring_neighbours() & PMURING_NEIGHBOUR_KVM)
 		doctor_say(
-			VERDICT_NOTE, "pmu",
+			RESULT_NOTE, "pmu",
 			"KVM's guests overwrite the counters: load KVM without enable_mediated_pmu");
-	if (machine->nominal_hz && machine->xclk_hz)
-		doctor_say(VERDICT_OK, "clocks",
-			   "nominal %.5g MHz, TSC %.5g MHz, REF_XCLK %.5g MHz",
-			   machine->nominal_hz / 1e6, machine->tsc_hz / 1e6,
-			   machine->xclk_hz / 1e6);
+	if (about->nominal_hz && about->xclk_hz)
+		doctor_say(RESULT_OK, "clocks", "nominal %.5g MHz, TSC %.5g MHz, REF_XCLK %.5g MHz",
+			   about->nominal_hz / 1e6, about->tsc_hz / 1e6, about->xclk_hz / 1e6);
 	else
-		doctor_say(VERDICT_OK, "clocks", "TSC %.5g MHz", machine->tsc_hz / 1e6);
+		doctor_say(RESULT_OK, "clocks", "TSC %.5g MHz", about->tsc_hz / 1e6);
 }
 
 /* The one sure way to learn whether a run would be refused is to start one. */
 static bool neighbours_check(void)
 {
-	const struct pmr_live_request request = { .pause_watchdog = true };
-	struct pmr_error error = {};
-	struct pmr_live sampler;
-	int ret = pmr_live_open(&sampler, &request, &error) ?: pmr_live_start(&sampler, &error);
+	const struct pmuring_options options = { .flags = TRIAL_FLAGS };
+	struct pmuring *run;
+	int ret = pmuring_open(&run, &options) ?: pmuring_start(run);
 
-	pmr_live_close(&sampler);
 	if (ret)
-		doctor_say(VERDICT_FAIL, "neighbours", "%s", error.text);
+		doctor_say(RESULT_FAIL, "neighbours", "%s", pmuring_error(run));
 	else
-		doctor_say(VERDICT_OK, "neighbours", "nobody keeps a run from starting");
+		doctor_say(RESULT_OK, "neighbours", "nobody keeps a run from starting");
+	pmuring_close(run);
 	return !ret;
 }
 
-static bool registers_digest(const struct pmr_machine *machine, int device, u64 *digest)
+static bool registers_digest(const struct pmuring *machine, u64 *digest)
 {
-	*digest = 0;
-	for (u32 cpu = 0; cpu < machine->nr_cpus; cpu++) {
-		struct pmuring_probe probe = { .cpu = cpu };
+	const struct pmuring_cpu *cpu;
 
-		if (!machine->cpus[cpu].online || machine->cpus[cpu].unit == PMURING_NONE)
+	*digest = 0;
+	for (unsigned int i = 0; (cpu = pmuring_get_cpu(machine, i)); i++) {
+		struct pmuring_probe probe = { .cpu = i };
+
+		if (!cpu->online || cpu->unit == PMURING_NONE)
 			continue;
-		if (ioctl(device, PMURING_IOC_PROBE, &probe)) {
-			doctor_say(VERDICT_FAIL, "registers", "those of CPU %u cannot be read: %m",
-				   cpu);
+		if (ioctl(pmuring_device_fd(machine), PMURING_IOC_PROBE, &probe)) {
+			doctor_say(RESULT_FAIL, "registers", "those of CPU %u cannot be read: %m",
+				   i);
 			return false;
 		}
 		*digest = *digest * 31 + probe.digest;
@@ -196,91 +169,82 @@ static bool registers_digest(const struct pmr_machine *machine, int device, u64 
 	return true;
 }
 
-/* Moves to the last CPU of @unit that we may use: the first gets most interrupts. */
-static int cpu_take(const struct pmr_machine *machine, u32 unit)
+/* Moves to the last CPU of @unit that we may use, since the first gets most interrupts. */
+static int cpu_take(const struct pmuring *machine, u32 unit)
 {
-	for (int cpu = (int)machine->nr_cpus - 1; cpu >= 0; cpu--) {
-		struct pmr_cpuset only = {};
+	for (int i = MAX_CPUS - 1; i >= 0; i--) {
+		const struct pmuring_cpu *cpu = pmuring_get_cpu(machine, i);
+		cpu_set_t only[MAX_CPUS / CPU_SETSIZE];
 
-		pmr_cpuset_add(&only, cpu);
-		if (machine->cpus[cpu].unit == unit &&
-		    !sched_setaffinity(0, sizeof(only), only.bits))
-			return cpu;
+		if (!cpu || cpu->unit != unit)
+			continue;
+		CPU_ZERO_S(sizeof(only), only);
+		CPU_SET_S(i, sizeof(only), only);
+		if (!sched_setaffinity(0, sizeof(only), only))
+			return i;
 	}
 	return -1;
 }
 
-static void hardware_prove(const struct pmr_machine *machine, int device)
+static void hardware_prove(const struct pmuring *machine)
 {
+	const struct pmuring_unit *unit;
 	bool tested = false;
 	u64 before, after;
 
-	if (!registers_digest(machine, device, &before) || !neighbours_check())
+	if (!registers_digest(machine, &before) || !neighbours_check())
 		return;
-	for (u32 unit = 0; unit < machine->nr_units; unit++) {
+	for (unsigned int i = 0; (unit = pmuring_get_unit(machine, i)); i++) {
 		int cpu;
 
-		if (!(machine->units[unit].flags & PMURING_UNIT_CORE_PMU))
+		if (!(unit->flags & PMURING_UNIT_CORE_PMU))
 			continue;
-		cpu = cpu_take(machine, unit);
+		cpu = cpu_take(machine, i);
 		tested |= cpu >= 0;
 		if (cpu < 0)
-			doctor_say(VERDICT_NOTE, "counters",
-				   "%s: untested, as we may run on none of its CPUs",
-				   machine->units[unit].name);
-		else if (doctor_prove(machine, unit, cpu))
+			doctor_say(RESULT_NOTE, "counters",
+				   "%s: untested, as we may run on none of its CPUs", unit->name);
+		else if (doctor_prove(unit, cpu))
 			doctor_time(cpu);
 	}
 	if (!tested)
-		doctor_say(VERDICT_FAIL, "counters",
+		doctor_say(RESULT_FAIL, "counters",
 			   "none could be tested: run this where it may use a CPU that has them");
-	if (!registers_digest(machine, device, &after))
+	if (!registers_digest(machine, &after))
 		return;
 	if (after == before)
-		doctor_say(VERDICT_OK, "registers", "as they were, on every CPU");
+		doctor_say(RESULT_OK, "registers", "as they were, on every CPU");
 	else
-		doctor_say(VERDICT_FAIL, "registers",
+		doctor_say(RESULT_FAIL, "registers",
 			   "not as they were: if no other tool ran meanwhile, please report this");
-}
-
-static void live_check(const struct pmr_machine *machine, int device)
-{
-	machine_print(machine);
-	if (pmr_machine_has_core_pmu(machine) && doctor_watchdog(machine, device))
-		hardware_prove(machine, device);
-	pmr_nmi_watchdog_resume(device);
 }
 
 int cmd_doctor(const struct options *options)
 {
-	struct pmr_error error = {}, ignored = {};
-	int device = pmr_module_open(true, &error);
-	struct pmr_machine machine = {};
-	int ret = device < 0 ? device : pmr_machine_read(&machine, device, &error);
+	struct pmuring *machine;
+	int ret = pmuring_open_machine(&machine, PMURING_LOAD_MODULE);
 
-	if (ret) {
-		pmr_machine_free(&machine);
-		pmr_machine_for_model(&machine, NULL, &ignored);
+	if (!pmuring_describe(machine)) {
+		checked(machine, ret);
+		pmuring_close(machine);
+		return failure_print();
 	}
-	title_print(&machine);
+	title_print(machine);
 	if (!ret)
-		doctor_say(VERDICT_OK, "module", "loaded, and open to this user");
+		doctor_say(RESULT_OK, "module", "loaded, and open to this user");
 	else
-		doctor_say(VERDICT_FAIL, ret == -EACCES ? "permission" : "module", "%s",
-			   error.text);
+		doctor_say(RESULT_FAIL, ret == -EACCES ? "permission" : "module", "%s",
+			   pmuring_error(machine));
 	if (access("/sys/module/pmuring", F_OK))
 		doctor_setup();
 	timers_check();
-	names_check(&machine, options);
-	if (!ret)
-		live_check(&machine, device);
-
-	if (failures)
-		printf("\n%u check%s failed.\n", failures, failures == 1 ? "" : "s");
-	else
-		printf("\nAll checks passed.\n");
-	pmr_machine_free(&machine);
-	if (device >= 0)
-		close(device);
-	return failures ? EXIT_REFUSED : 0;
+	names_check(&machine->run->machine, options);
+	if (!ret) {
+		machine_print(machine);
+		if (!pmuring_check_pmu(machine) && doctor_watchdog(machine))
+			hardware_prove(machine);
+	}
+	/* This also ends the watchdog's pause. */
+	pmuring_close(machine);
+	return doctor_conclude() ? 0 : EXIT_REFUSED;
 }

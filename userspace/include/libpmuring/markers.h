@@ -14,4 +14,12 @@ int pmuring_region_end(const char *name);
 /* Has "pmuring record --keep-last" write the window that ends now. */
 int pmuring_trigger(void);
 
+/*
+ * Directs the markers of this process, and of what it executes, to the run that gave @fd through
+ * pmuring_open_marker(). Call it before the first marker, usually between fork() and exec(); it
+ * changes the environment. A program that loses the descriptor gets it again from process @owner,
+ * which has it as @owner_fd.
+ */
+int pmuring_export_marker(int fd, pid_t owner, int owner_fd);
+
 #endif /* LIBPMURING_MARKERS_H */

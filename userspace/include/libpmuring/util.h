@@ -7,16 +7,12 @@
 #define LIBPMURING_UTIL_H
 
 #include <stdint.h>
-#include <stdio.h>
 #include <sys/uio.h>
 
 #define PMURING_TIME_SIZE 32
 
 /* Writes a time exactly and with a unit, such as "2.5us", and returns @text. */
 const char *pmuring_time_text(uint64_t ns, char text[PMURING_TIME_SIZE]);
-
-/* Writes @word so that a shell reads it back as that one word. */
-void pmuring_shell_quote(FILE *stream, const char *word);
 
 /*
  * Returns @words, up to their NULL, as a line that a shell reads back as those words. Free it

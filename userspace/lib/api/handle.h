@@ -3,30 +3,42 @@
 #ifndef PMURING_API_HANDLE_H
 #define PMURING_API_HANDLE_H
 
+#include "capture/reader.h"
+#include "capture/writer.h"
+#include "events/events.h"
 #include "libpmuring.h"
 #include "live/live.h"
 #include "rows/rows.h"
 
 struct pmuring {
-	struct pmr_live sampler;
-	bool has_sampler;
-	struct pmr_rows *rows; /* NULL if the open failed */
+	/* At most one of these two is set. It owns the description and the source. */
+	struct pmr_live *live;
+	struct pmr_reader *reader;
+	struct pmr_run *run; /* After a failed open it may be NULL or incomplete. */
+	struct pmr_source *source; /* It is NULL after a failed open, and for a machine alone. */
+
+	struct pmr_rows *rows; /* It is NULL with PMURING_NO_ROWS. */
 	const struct pmr_layout *layout;
 	struct pmuring_row row;
+
+	struct pmr_writer *writer;
+	struct pmuring_description description;
+	char cpu_model[PMR_MODEL_ID_SIZE];
+	char box_name[PMR_BOX_NAME_SIZE];
 	struct pmr_error error;
 };
 
-/* After a failed open the text stays, so that a caller may check only once. */
+/* After a failed open its text stays, so that a caller may check only once. */
 static inline bool is_open(const struct pmuring *pmuring)
 {
-	return pmuring && pmuring->rows;
+	return pmuring && pmuring->source;
 }
 
 static inline int started_check(struct pmuring *pmuring)
 {
 	if (!is_open(pmuring))
 		return -EBADF;
-	if (!pmuring->sampler.started)
+	if (pmuring->live && pmuring->live->state == PMR_LIVE_NEW)
 		return pmr_fail(&pmuring->error, EINVAL, "call pmuring_start() first");
 	return 0;
 }

@@ -4,6 +4,7 @@
 
 #include "base/units.h"
 #include "handle.h"
+#include "live/wait.h"
 
 // NOLINTBEGIN(misc-redundant-expression)
 #define SAME_BIT(word) (PMURING_ROW_##word == PMR_STATUS_##word)
@@ -17,14 +18,16 @@ static int row_await(struct pmuring *pmuring, const struct pmr_row **row, int ti
 	u64 deadline = pmr_now_ns() + timeout_ms * NSEC_PER_MSEC;
 
 	for (;;) {
-		int wake = pmr_live_wait(&pmuring->sampler, timeout_ms, &pmuring->error);
-		int ret = wake < 0 ? wake : pmr_rows_next(pmuring->rows, row, &pmuring->error);
+		int wake = pmr_live_wait(pmuring->live, timeout_ms, &pmuring->error);
+		int ret = wake < 0 && wake != -EINTR ?
+				  wake :
+				  pmr_rows_next(pmuring->rows, row, &pmuring->error);
 		u64 now;
 
 		if (ret != -EAGAIN)
 			return ret;
 		now = pmr_now_ns();
-		if (wake == PMR_WAKE_SIGNAL || (timeout_ms >= 0 && now >= deadline))
+		if (wake == -EINTR || (timeout_ms >= 0 && now >= deadline))
 			return pmr_fail(&pmuring->error, EAGAIN, "no row is ready yet");
 		if (timeout_ms > 0)
 			timeout_ms = (int)howmany(deadline - now, NSEC_PER_MSEC);
@@ -38,7 +41,10 @@ int pmuring_next(struct pmuring *pmuring, const struct pmuring_row **out, int ti
 
 	if (ret)
 		return ret;
-	pmr_live_check_process(&pmuring->sampler);
+	if (!pmuring->rows)
+		return pmr_fail(&pmuring->error, EINVAL, "this run was opened without rows");
+	if (pmuring->live)
+		pmr_live_check_process(pmuring->live);
 	ret = pmr_rows_next(pmuring->rows, &row, &pmuring->error);
 	if (ret == -EAGAIN)
 		ret = row_await(pmuring, &row, timeout_ms);
@@ -62,14 +68,14 @@ int pmuring_next(struct pmuring *pmuring, const struct pmuring_row **out, int ti
 
 const char *pmuring_count_name(const struct pmuring *pmuring, unsigned int index)
 {
-	if (!is_open(pmuring) || index >= pmuring->layout->nr_counts)
+	if (!is_open(pmuring) || !pmuring->rows || index >= pmuring->layout->nr_counts)
 		return NULL;
 	return pmuring->layout->counts[index].name;
 }
 
 const char *pmuring_metric_name(const struct pmuring *pmuring, unsigned int index)
 {
-	if (!is_open(pmuring) || index >= pmuring->layout->nr_metrics)
+	if (!is_open(pmuring) || !pmuring->rows || index >= pmuring->layout->nr_metrics)
 		return NULL;
 	return pmuring->layout->metrics[index];
 }

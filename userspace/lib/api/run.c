@@ -1,197 +1,121 @@
 // SPDX-License-Identifier: MIT
-#include <stdlib.h>
+/* These are the public calls that control a run and hand out its records. */
+#include <sys/ioctl.h>
 #include <sys/param.h>
 
 #include "handle.h"
-#include "live/refusal.h"
-#include "base/units.h"
+#include "live/affinity.h"
+#include "live/start.h"
+#include "live/wait.h"
 
-#define KNOWN_FLAGS                                                                     \
-	(PMURING_PAUSE_WATCHDOG | PMURING_LOAD_MODULE | PMURING_ALIGN | PMURING_RATES | \
-	 PMURING_TOTAL)
-
-static int options_copy(struct pmuring_options *copy, const void *options, size_t size,
-			struct pmr_error *error)
+static bool is_live(const struct pmuring *pmuring)
 {
-	bool unknown = false;
-
-	*copy = (struct pmuring_options){};
-	if (!options)
-		return 0;
-	memcpy(copy, options, MIN(size, sizeof(*copy)));
-	for (size_t i = sizeof(*copy); i < size; i++)
-		unknown |= ((const char *)options)[i];
-	if (unknown || (copy->flags & ~KNOWN_FLAGS))
-		return pmr_fail(error, EINVAL,
-				"an option is unknown to libpmuring " PMURING_VERSION);
-	if (copy->pid && copy->cpus)
-		return pmr_fail(
-			error, EINVAL,
-			"a process is counted wherever it runs: give pid or cpus, not both");
-	return 0;
+	return is_open(pmuring) && pmuring->live;
 }
 
-static int sampler_open(struct pmuring *pmuring, const struct pmuring_options *options)
+static int live_check(struct pmuring *pmuring)
 {
-	const struct pmr_live_request request = {
-		.events = (const char *[]){ options->events, NULL },
-		.metrics = (const char *[]){ options->metrics, NULL },
-		.cpu_model = options->cpu_model,
-		.events_dir = options->events_dir,
-		.cpus = options->cpus,
-		.uncore_cpus = options->uncore_cpus,
-		.pid = options->pid,
-		.flags = (options->pid ? PMURING_CONFIG_TASK : 0) |
-			 (options->flags & PMURING_ALIGN ? PMURING_CONFIG_ALIGN : 0),
-		.interval_ns = options->interval_ns,
-		.duration_ns = options->duration_ns,
-		.latency_ns = options->latency_ns ?: PMURING_MAX_CHECK_NS,
-		.load_module = options->flags & PMURING_LOAD_MODULE,
-		.pause_watchdog = options->flags & PMURING_PAUSE_WATCHDOG,
-	};
-	struct pmr_error *error = &pmuring->error;
-	int ret = pmr_live_open(&pmuring->sampler, &request, error);
-	char **passes = pmuring->sampler.passes;
-
-	pmuring->has_sampler = true;
-	for (unsigned int i = 0; passes && passes[i]; i++)
-		pmr_fail(error, -ret, "%s; pass %u: %s", error->text, i + 1, passes[i]);
-	return ret;
-}
-
-int pmuring_open_sized(struct pmuring **out, const struct pmuring_options *given, size_t size)
-{
-	struct pmuring *pmuring = calloc(1, sizeof(*pmuring));
-	struct pmr_rows_config config = {};
-	struct pmuring_options options;
-	struct pmr_rows *rows;
-	int ret;
-
-	*out = pmuring;
-	if (!pmuring)
-		return -ENOMEM;
-	ret = options_copy(&options, given, size, &pmuring->error);
-	if (ret)
-		return ret;
-	pmuring->error.notice = options.notice;
-	pmuring->error.context = options.context;
-	config.per = options.per;
-	config.rates = options.flags & PMURING_RATES;
-	config.total = options.flags & PMURING_TOTAL;
-	ret = sampler_open(pmuring, &options) ?:
-		      pmr_rows_open(&rows, &pmuring->sampler.source, &config, &pmuring->error);
-	if (ret)
-		return ret;
-	pmuring->rows = rows;
-	pmuring->layout = pmr_rows_layout(rows);
-	pmuring->row.nr_counts = pmuring->layout->nr_counts;
-	pmuring->row.nr_metrics = pmuring->layout->nr_metrics;
-	return 0;
+	if (!is_open(pmuring))
+		return -EBADF;
+	return pmuring->live ? 0 : pmr_fail(&pmuring->error, EINVAL, "a capture is no live run");
 }
 
 int pmuring_start(struct pmuring *pmuring)
 {
-	int ret = is_open(pmuring) ? pmr_live_start(&pmuring->sampler, &pmuring->error) : -EBADF;
-
-	if (!ret)
-		pmr_run_notices(&pmuring->sampler.run, &pmuring->error);
-	return ret;
+	if (!is_open(pmuring))
+		return -EBADF;
+	return pmuring->live ? pmr_live_start(pmuring->live, &pmuring->error) : 0;
 }
 
-int pmuring_stop(struct pmuring *pmuring)
+int pmuring_wait(struct pmuring *pmuring, int timeout_ms)
 {
-	return started_check(pmuring) ?: pmr_live_stop(&pmuring->sampler, &pmuring->error);
-}
+	int ret = started_check(pmuring);
 
-void pmuring_close(struct pmuring *pmuring)
-{
-	if (is_open(pmuring))
-		pmr_rows_close(pmuring->rows);
-	if (pmuring && pmuring->has_sampler)
-		pmr_live_close(&pmuring->sampler);
-	free(pmuring);
-}
-
-const char *pmuring_error(const struct pmuring *pmuring)
-{
-	return pmuring ? pmuring->error.text : "out of memory";
-}
-
-const char *pmuring_version(void)
-{
-	return PMURING_VERSION;
-}
-
-uint64_t pmuring_t0_ns(const struct pmuring *pmuring)
-{
-	return is_open(pmuring) ? pmuring->sampler.run.t0_ns : 0;
+	if (ret || !pmuring->live)
+		return ret ?: PMURING_WAKE_END;
+	ret = pmr_live_wait(pmuring->live, timeout_ms, &pmuring->error);
+	return ret == -EINTR ? PMURING_WAKE_DATA : ret;
 }
 
 int pmuring_fd(const struct pmuring *pmuring)
 {
-	return is_open(pmuring) ? pmuring->sampler.epoll : -EBADF;
+	return is_live(pmuring) ? pmuring->live->epoll : -EBADF;
 }
 
-const struct pmuring_stream *pmuring_get_stream(const struct pmuring *pmuring, unsigned int stream)
-{
-	if (!is_open(pmuring) || stream >= pmuring->sampler.run.nr_streams)
-		return NULL;
-	return &pmuring->sampler.run.streams[stream].info;
-}
-
-const char *pmuring_slot_name(const struct pmuring *pmuring, unsigned int stream, unsigned int slot)
-{
-	const struct pmuring_stream *info = pmuring_get_stream(pmuring, stream);
-	const struct pmr_run *run;
-	u32 event;
-
-	if (!info || slot >= info->nr_slots)
-		return NULL;
-	run = &pmuring->sampler.run;
-	event = run->streams[stream].slots[slot].event;
-	return run->selection.columns[run->selection.event_column[event]].name;
-}
-
-static int stream_check(struct pmuring *pmuring, unsigned int stream)
+int pmuring_stop(struct pmuring *pmuring)
 {
 	int ret = started_check(pmuring);
 
-	if (!ret && stream >= pmuring->sampler.run.nr_streams)
-		return pmr_fail(&pmuring->error, EINVAL, "there is no stream %u", stream);
-	return ret;
+	return ret || !pmuring->live ? ret : pmr_live_stop(pmuring->live, &pmuring->error);
+}
+
+static void request_send(const struct pmuring *pmuring, unsigned long request)
+{
+	int saved = errno;
+
+	if (is_live(pmuring) && pmuring->live->state == PMR_LIVE_RUNNING)
+		ioctl(pmuring->live->device, request);
+	errno = saved;
+}
+
+void pmuring_request_stop(const struct pmuring *pmuring)
+{
+	request_send(pmuring, PMURING_IOC_STOP);
+}
+
+void pmuring_request_window(const struct pmuring *pmuring)
+{
+	if (is_live(pmuring) && pmuring->live->keep_last_ns)
+		request_send(pmuring, PMURING_IOC_FREEZE);
+}
+
+int pmuring_open_marker(struct pmuring *pmuring)
+{
+	int ret = live_check(pmuring);
+
+	if (ret)
+		return ret;
+	ret = ioctl(pmuring->live->device, PMURING_IOC_OPEN_MARKER);
+	return ret < 0 ? pmr_fail(&pmuring->error, errno, "cannot set up markers: %m") : ret;
+}
+
+int pmuring_pin(struct pmuring *pmuring, pid_t pid)
+{
+	return live_check(pmuring) ?: pmr_affinity_pin(&pmuring->live->cpus, pid, &pmuring->error);
+}
+
+void pmuring_avoid_sampled_cpus(const struct pmuring *pmuring)
+{
+	if (is_live(pmuring))
+		pmr_affinity_avoid(pmuring->run);
 }
 
 long pmuring_peek(struct pmuring *pmuring, unsigned int stream,
 		  const struct pmuring_record **records)
 {
 	const void *first = NULL;
-	long ret = stream_check(pmuring, stream);
+	long ret = started_check(pmuring);
 
+	if (!ret && stream >= pmuring->run->nr_streams)
+		ret = pmr_fail(&pmuring->error, EINVAL, "there is no stream %u", stream);
 	if (!ret)
-		ret = pmuring->sampler.source.peek(&pmuring->sampler.source, stream, &first,
-						   &pmuring->error);
+		ret = pmuring->source->peek(pmuring->source, stream, &first, &pmuring->error);
 	*records = first;
 	return ret;
 }
 
 int pmuring_consume(struct pmuring *pmuring, unsigned int stream, size_t count)
 {
-	int ret = stream_check(pmuring, stream);
+	const struct pmuring_record *records;
+	long unread = pmuring_peek(pmuring, stream, &records);
 
-	if (ret)
-		return ret;
-	if (count > pmr_mmap_span(&pmuring->sampler.rings[stream]))
+	if (unread < 0 && unread != -EAGAIN)
+		return (int)unread;
+	if (count > (size_t)MAX(unread, 0))
 		return pmr_fail(&pmuring->error, EINVAL,
 				"consume no more records than were peeked");
-	pmr_mmap_consume(&pmuring->sampler.rings[stream], count);
-	pmr_live_check_process(&pmuring->sampler);
+	pmuring->source->consume(pmuring->source, stream, count);
+	if (pmuring->live)
+		pmr_live_check_process(pmuring->live);
 	return 0;
-}
-
-int pmuring_wait(struct pmuring *pmuring, int timeout_ms)
-{
-	int ret = started_check(pmuring) ?:
-			  pmr_live_wait(&pmuring->sampler, timeout_ms, &pmuring->error);
-
-	return ret < 0 ? ret : ret != PMR_WAKE_END;
 }

@@ -1,57 +1,24 @@
 // SPDX-License-Identifier: MIT
 #include <ctype.h>
 #include <dirent.h>
-#include <fcntl.h>
 #include <fnmatch.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "system.h"
 
 #define MAX_HOLDERS 3
 
-static bool line_read(FILE *stream, char *line, size_t size)
-{
-	bool found = stream && fgets(line, (int)size, stream);
-
-	line[found ? strcspn(line, "\n") : 0] = '\0';
-	return found;
-}
-
 bool pmr_file_line(const char *path, char *line, size_t size)
 {
 	FILE *stream = fopen(path, "re");
-	bool found = line_read(stream, line, size);
+	bool found = stream && fgets(line, (int)size, stream);
 
+	line[found ? strcspn(line, "\n") : 0] = '\0';
 	if (stream)
 		fclose(stream);
 	return found;
-}
-
-bool pmr_program_line(const char *const *argv, char *line, size_t size)
-{
-	static char *const environment[] = { "PATH=/usr/sbin:/usr/bin:/sbin:/bin", NULL };
-	posix_spawn_file_actions_t actions;
-	FILE *output = tmpfile();
-	int status = -1;
-	pid_t pid;
-
-	*line = '\0';
-	if (!output)
-		return false;
-	posix_spawn_file_actions_init(&actions);
-	posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
-	posix_spawn_file_actions_adddup2(&actions, fileno(output), STDERR_FILENO);
-	if (!posix_spawnp(&pid, argv[0], &actions, NULL, (char *const *)argv, environment))
-		TEMP_FAILURE_RETRY(waitpid(pid, &status, 0));
-	posix_spawn_file_actions_destroy(&actions);
-	rewind(output);
-	line_read(output, line, size);
-	fclose(output);
-	return !status;
 }
 
 const char *pmr_process_name(pid_t pid, char text[PMR_PROCESS_SIZE])

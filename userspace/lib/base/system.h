@@ -13,9 +13,6 @@
 /* Reads a file's first line, without its newline. Returns false and "" if there is none. */
 bool pmr_file_line(const char *path, char *line, size_t size);
 
-/* Runs a program to its end. Returns whether it succeeded, and the first line that it wrote. */
-bool pmr_program_line(const char *const *argv, char *line, size_t size);
-
 /* Writes such as "perf (pid 123)", and returns @text. */
 const char *pmr_process_name(pid_t pid, char text[PMR_PROCESS_SIZE]);
 

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* Times as people write them. */
+/* These are the units of time, and the clock that the library reads. */
 #ifndef PMURING_UNITS_H
 #define PMURING_UNITS_H
+
+#include <time.h>
 
 #include "error.h"
 #include "libpmuring/util.h"
@@ -10,9 +12,13 @@
 #define NSEC_PER_MSEC 1000000ULL
 #define NSEC_PER_SEC 1000000000ULL
 
-/* Reads a time such as "1.5ms". A bare number counts @bare_ns each, or is refused if that is 0. */
-int pmr_time_parse(const char *text, u64 bare_ns, u64 *ns, struct pmr_error *error);
+/* Returns the time on CLOCK_MONOTONIC. */
+static inline u64 pmr_now_ns(void)
+{
+	struct timespec now;
 
-u64 pmr_now_ns(void);
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
+}
 
 #endif /* PMURING_UNITS_H */

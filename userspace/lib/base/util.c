@@ -29,7 +29,7 @@ const char *pmuring_time_text(uint64_t ns, char text[PMURING_TIME_SIZE])
 	return text;
 }
 
-void pmuring_shell_quote(FILE *stream, const char *word)
+static void shell_quote(FILE *stream, const char *word)
 {
 	if (*word && !word[strspn(word, PLAIN)]) {
 		fputs(word, stream);
@@ -53,7 +53,7 @@ char *pmuring_shell_join(char *const *words)
 	if (!stream)
 		return NULL;
 	for (; *words; words++) {
-		pmuring_shell_quote(stream, *words);
+		shell_quote(stream, *words);
 		if (words[1])
 			fputc(' ', stream);
 	}

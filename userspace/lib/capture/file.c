@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "capture.h"
 #include "file.h"
 #include "layout.h"
 
@@ -72,35 +71,30 @@ static int file_trim(struct pmr_file *file)
 	return 0;
 }
 
-int pmr_file_open(struct pmr_file *file, int fd)
+int pmr_file_measure(struct pmr_file *file)
 {
 	struct stat status;
 
-	if (fstat(fd, &status))
+	if (fstat(file->fd, &status))
 		return -errno;
 	if (!S_ISREG(status.st_mode))
 		return S_ISDIR(status.st_mode) ? -EISDIR : -ESPIPE;
-	file->fd = fd;
 	file->size = status.st_size;
-	memset(file->page_end, 0, sizeof(file->page_end));
 	return file_trim(file);
 }
 
-int pmr_capture_spare(const char *path, struct pmr_error *error)
+bool pmr_file_is_capture(const char *path)
 {
 	char magic[sizeof(PMR_CAPTURE_MAGIC) - 1];
 	struct stat status;
 	int fd, err;
 
-	if (!path || stat(path, &status) || !S_ISREG(status.st_mode))
-		return 0;
+	if (stat(path, &status) || !S_ISREG(status.st_mode))
+		return false;
 	fd = open(path, O_RDONLY | O_CLOEXEC);
 	if (fd < 0)
-		return 0;
+		return false;
 	err = file_pread(fd, magic, sizeof(magic), 0);
 	close(fd);
-	if (err || memcmp(magic, PMR_CAPTURE_MAGIC, sizeof(magic)) != 0)
-		return 0;
-	return pmr_fail(error, EEXIST, "%s is a capture, and would be lost; give -o another name",
-			path);
+	return !err && !memcmp(magic, PMR_CAPTURE_MAGIC, sizeof(magic));
 }

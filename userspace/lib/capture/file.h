@@ -15,8 +15,12 @@ struct pmr_file {
 	u8 page[PMR_FILE_PAGES][PMR_FILE_PAGE];
 };
 
-/* Both return 0 or a negative errno: -ENODATA for bytes that lie past the end. */
-int pmr_file_open(struct pmr_file *file, int fd);
+/* Finds the size of a file that is zeroed but for its descriptor. Returns 0 or a negative errno. */
+int pmr_file_measure(struct pmr_file *file);
+
+/* Returns 0 or a negative errno, which is -ENODATA for bytes that lie past the end. */
 int pmr_file_read(struct pmr_file *file, void *bytes, size_t size, u64 offset);
+
+bool pmr_file_is_capture(const char *path);
 
 #endif /* PMURING_CAPTURE_FILE_H */

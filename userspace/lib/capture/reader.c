@@ -4,15 +4,16 @@
  * it ends. Each stream then has a cursor of its own, which holds one chunk. So however far
  * apart the streams' records lie, memory is constant and each record is read once.
  */
-#include <stdlib.h>
+#include <fcntl.h>
+#include <unistd.h>
 
-#include "capture.h"
 #include "file.h"
 #include "layout.h"
+#include "reader.h"
 
 #define PROGRESS_BYTES (1U << 20)
 
-struct cursor {
+struct stream_reader {
 	u64 block; /* the offset of the next block to look in */
 	u64 last_block; /* the last that has a chunk for this stream; 0 for none */
 	u8 *chunk;
@@ -27,8 +28,7 @@ struct cursor {
 struct pmr_reader {
 	struct pmr_source source; /* first, so that it converts to the reader */
 	struct pmr_run run;
-	const char *name;
-	struct cursor *cursors;
+	struct stream_reader *cursors;
 	char *regions[PMURING_MAX_REGIONS];
 	u64 last_block; /* of any stream */
 	u64 end; /* blocks are good up to here */
@@ -40,6 +40,7 @@ struct pmr_reader {
 	void (*progress)(void *context, double share);
 	void *context;
 	struct pmr_file file;
+	char name[];
 };
 
 static void reader_stop(struct pmr_reader *reader, u64 offset, int failure)
@@ -49,8 +50,8 @@ static void reader_stop(struct pmr_reader *reader, u64 offset, int failure)
 	reader->run.cut_short = true;
 }
 
-static bool records_follow(struct cursor *cursor, const struct pmuring_stream *info, u32 count,
-			   u64 max_tick)
+static bool records_follow(struct stream_reader *cursor, const struct pmuring_stream *info,
+			   u32 count, u64 max_tick)
 {
 	for (u32 i = 0; i < count; i++) {
 		const struct pmuring_record *record = (const void *)cursor->chunk +
@@ -88,7 +89,7 @@ static int chunk_load(struct pmr_reader *reader, unsigned int stream, const stru
 		      u64 offset)
 {
 	const struct pmuring_stream *info = &reader->run.streams[stream].info;
-	struct cursor *cursor = &reader->cursors[stream];
+	struct stream_reader *cursor = &reader->cursors[stream];
 	u64 body = offset + sizeof(*block);
 	struct pmr_chunk pair[2];
 	u32 begin, size, count;
@@ -133,7 +134,7 @@ static long reader_peek(struct pmr_source *source, unsigned int stream, const vo
 			struct pmr_error *error)
 {
 	struct pmr_reader *reader = (struct pmr_reader *)source;
-	struct cursor *cursor = &reader->cursors[stream];
+	struct stream_reader *cursor = &reader->cursors[stream];
 
 	while (cursor->next == cursor->count) {
 		struct pmr_block block;
@@ -163,7 +164,7 @@ static void reader_consume(struct pmr_source *source, unsigned int stream, size_
 static bool reader_fell_silent(struct pmr_source *source, unsigned int stream)
 {
 	const struct pmr_reader *reader = (struct pmr_reader *)source;
-	const struct cursor *cursor = &reader->cursors[stream];
+	const struct stream_reader *cursor = &reader->cursors[stream];
 
 	return cursor->block > cursor->last_block &&
 	       (reader->whole || cursor->last_block < reader->last_block);
@@ -219,7 +220,7 @@ static int chunks_note(struct pmr_reader *reader, const struct pmr_block *block,
 	if (block->body_bytes != reader->run.nr_streams * sizeof(*chunks))
 		return -EBADMSG;
 	for (unsigned int i = 0; i < reader->run.nr_streams; i++) {
-		struct cursor *cursor = &reader->cursors[i];
+		struct stream_reader *cursor = &reader->cursors[i];
 
 		if (chunks[i].end == begin)
 			continue;
@@ -364,7 +365,7 @@ static int description_read(struct pmr_reader *reader, struct pmr_error *error)
 
 int pmr_reader_open(struct pmr_reader **result, int fd, const char *name, struct pmr_error *error)
 {
-	struct pmr_reader *reader = calloc(1, sizeof(*reader));
+	struct pmr_reader *reader = calloc(1, sizeof(*reader) + strlen(name) + 1);
 	int err;
 
 	if (!reader)
@@ -376,8 +377,9 @@ int pmr_reader_open(struct pmr_reader **result, int fd, const char *name, struct
 		.fell_silent = reader_fell_silent,
 		.region = reader_region,
 	};
-	reader->name = name;
-	err = pmr_file_open(&reader->file, fd);
+	strcpy(reader->name, name);
+	reader->file.fd = fd < 0 ? open(name, O_RDONLY | O_CLOEXEC) : fcntl(fd, F_DUPFD_CLOEXEC, 0);
+	err = reader->file.fd < 0 ? -errno : pmr_file_measure(&reader->file);
 	if (err)
 		err = reader_refuse(reader, err, error);
 	else
@@ -439,6 +441,8 @@ void pmr_reader_close(struct pmr_reader *reader)
 	for (unsigned int i = 0; i < PMURING_MAX_REGIONS; i++)
 		free(reader->regions[i]);
 	free(reader->cursors);
+	if (reader->file.fd >= 0)
+		close(reader->file.fd);
 	pmr_run_free(&reader->run);
 	free(reader);
 }

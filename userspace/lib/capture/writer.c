@@ -3,9 +3,8 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "capture.h"
 #include "layout.h"
-#include "libpmuring/util.h"
+#include "writer.h"
 
 /* A block's header and body come before its chunks, and its trailer after them. */
 #define IOV_CHUNKS 2
@@ -23,22 +22,24 @@ struct position {
 
 struct pmr_writer {
 	int fd;
-	const char *name;
 	struct pmr_source *source;
 	u32 crc; /* of the last block */
 	unsigned int nr_regions; /* whose names are written */
 	unsigned int nr_clock_steps; /* that are written */
-	struct pmr_tally tally;
+	struct pmuring_written written;
 	struct position *positions;
 	struct pmr_chunk *chunks;
 	struct iovec *iov;
+	bool ended;
+	char name[];
 };
 
 static int writer_write(struct pmr_writer *writer, struct iovec *iov, unsigned int count,
 			struct pmr_error *error)
 {
-	int err = pmuring_write_all(writer->fd, iov, count, &writer->tally.bytes);
+	int err = pmuring_write_all(writer->fd, iov, count, &writer->written.bytes);
 
+	writer->ended |= err;
 	return err ? pmr_fail(error, -err, "cannot write %s: %s", writer->name, strerror(-err)) : 0;
 }
 
@@ -109,7 +110,7 @@ static int clock_steps_write(struct pmr_writer *writer, struct pmr_error *error)
 	int err = 0;
 
 	if (source->read_clock)
-		source->read_clock(source, writer->tally.end_ns);
+		source->read_clock(source, writer->written.end_ns);
 	for (; !err && writer->nr_clock_steps < source->run->nr_clock_steps;
 	     writer->nr_clock_steps++)
 		err = body_write(writer, PMR_BLOCK_CLOCK_STEP,
@@ -127,9 +128,9 @@ static int markers_note(struct pmr_writer *writer, const void *records, size_t c
 		const struct pmuring_record *record = records + i * stride;
 
 		last = MAX(last, record->mark.region);
-		writer->tally.status |= record->status;
+		writer->written.status |= record->status;
 	}
-	writer->tally.markers += count;
+	writer->written.markers += count;
 	return regions_write(writer, last, error);
 }
 
@@ -137,7 +138,7 @@ static void grid_note(struct pmr_writer *writer, unsigned int stream, const void
 		      size_t count, size_t stride)
 {
 	struct position *at = &writer->positions[stream];
-	struct pmr_tally *tally = &writer->tally;
+	struct pmuring_written *written = &writer->written;
 	const struct pmuring_record *first = records, *last = records + (count - 1) * stride;
 	u64 samples = count, paused_ticks = 0;
 
@@ -148,7 +149,7 @@ static void grid_note(struct pmr_writer *writer, unsigned int stream, const void
 		if (__builtin_expect(record->type == PMURING_RECORD_SAMPLE && !record->status, 1))
 			continue;
 		samples += pmr_record_samples(record) - 1ULL;
-		tally->status |= record->status;
+		written->status |= record->status;
 		/* No timer was late for the ticks that passed while the CPU was offline. */
 		if (at->paused && !pmr_record_samples(record) && record->seq == at->pause_seq)
 			paused_ticks += record->tick - at->pause_tick;
@@ -163,10 +164,10 @@ static void grid_note(struct pmr_writer *writer, unsigned int stream, const void
 		at->seq = first->seq;
 		at->begun = true;
 	}
-	tally->samples += samples;
-	tally->lost += last->seq - at->seq - samples;
-	tally->missed += (last->tick - at->tick) - (last->seq - at->seq) - paused_ticks;
-	tally->end_ns = MAX(tally->end_ns, last->time_ns - writer->source->run->t0_ns);
+	written->samples += samples;
+	written->lost += last->seq - at->seq - samples;
+	written->missed += (last->tick - at->tick) - (last->seq - at->seq) - paused_ticks;
+	written->end_ns = MAX(written->end_ns, last->time_ns - writer->source->run->t0_ns);
 	at->tick = last->tick;
 	at->seq = last->seq;
 }
@@ -246,6 +247,7 @@ int pmr_writer_finish(struct pmr_writer *writer, struct pmr_error *error)
 	while (count > 0);
 	if (count)
 		return (int)count;
+	writer->ended = true;
 	return json_write(writer, PMR_BLOCK_END, pmr_ending_encode(writer->source->run), error);
 }
 
@@ -274,12 +276,13 @@ static int writer_begin(struct pmr_writer *writer, struct pmr_error *error)
 int pmr_writer_open(struct pmr_writer **result, int fd, const char *name, struct pmr_source *source,
 		    struct pmr_error *error)
 {
-	struct pmr_writer *writer = malloc(sizeof(*writer));
+	struct pmr_writer *writer = malloc(sizeof(*writer) + strlen(name) + 1);
 	int err;
 
 	if (!writer)
 		return pmr_no_memory(error);
-	*writer = (struct pmr_writer){ fd, name, source };
+	*writer = (struct pmr_writer){ fd, source };
+	strcpy(writer->name, name);
 	err = writer_begin(writer, error);
 	if (err)
 		pmr_writer_close(writer);
@@ -288,9 +291,14 @@ int pmr_writer_open(struct pmr_writer **result, int fd, const char *name, struct
 	return err;
 }
 
-const struct pmr_tally *pmr_writer_tally(const struct pmr_writer *writer)
+bool pmr_writer_has_ended(const struct pmr_writer *writer)
 {
-	return &writer->tally;
+	return writer->ended;
+}
+
+const struct pmuring_written *pmr_writer_written(const struct pmr_writer *writer)
+{
+	return &writer->written;
 }
 
 void pmr_writer_close(struct pmr_writer *writer)

@@ -1,90 +1,61 @@
 /* SPDX-License-Identifier: MIT */
-/* One run of the module: events and CPUs in, a pmr_source out. */
+/*
+ * A live run is the library's side of one sampler in the module. Each step has a file:
+ *
+ *	live.c		opens the device and reads the machine; closes
+ *	open.c		turns the names of events and metrics into a selection
+ *	configure.c	gives the selection to the module, and maps the rings
+ *	start.c		gets past the NMI watchdog, and starts
+ *	wait.c		waits for records, for a window or for the end; stops
+ *	source.c	hands out the rings' records as a pmr_source
+ */
 #ifndef PMURING_LIVE_H
 #define PMURING_LIVE_H
 
-#include <sys/types.h>
-
+#include "run/cpuset.h"
 #include "window.h"
 
-#define PMR_DEFAULT_INTERVAL_NS 100000000ULL
-
-/* Zero is the default for every field. */
-struct pmr_live_request {
-	const char *const *events; /* lists as -e takes them, then NULL */
-	const char *const *metrics; /* the same for -M */
-	const char *cpu_model;
-	const char *events_dir;
-	const char *cpus; /* such as "0-3,8" */
-	const char *uncore_cpus;
-	pid_t pid; /* with PMURING_CONFIG_TASK */
-	u32 flags; /* PMURING_CONFIG_* */
-	u64 interval_ns;
-	u64 duration_ns;
-	u64 keep_last_ns; /* with PMURING_CONFIG_OVERWRITE: how far back the rings reach */
-	u64 latency_ns; /* how long a record may wait for the reader; 0 for long batches */
-	bool markers;
-	bool load_module;
-	bool pause_watchdog;
-};
-
-enum pmr_wake {
-	PMR_WAKE_DATA, /* there may be new records */
-	PMR_WAKE_SIGNAL, /* the same, but a signal cut the wait short */
-	PMR_WAKE_WINDOW, /* frozen: the source gives the window, until the next wait */
-	PMR_WAKE_END, /* stopped: the source gives the rest, or the last window */
+enum pmr_live_state {
+	PMR_LIVE_NEW,
+	PMR_LIVE_STARTING, /* A signal cut the wait for the baseline short, and the run goes on. */
+	PMR_LIVE_RUNNING,
+	PMR_LIVE_STOPPED,
 };
 
 struct pmr_live {
-	struct pmr_source source;
+	struct pmr_source source; /* It is first, so that it converts to the run. */
 	struct pmr_run run;
-	int device;
-	int epoll; /* readable when a wait would not sleep */
-	struct pmuring_config config; /* as the module answered it */
-	char **passes; /* after a refusal of too many events: flags that fit, then NULL */
-	/* The rest is private. */
-	struct pmr_mmap *rings;
-	struct pmuring_region region;
-	u64 keep_last_ns;
-	u64 process_checked_ns;
-	u64 clock_step_ns; /* the wall clock's steps up to this one are known, or of no concern */
-	u64 clock_read_ns; /* when the module was last asked for more */
-	struct pmr_thaws thaws;
-	int process;
-	bool pause_watchdog;
-	bool started;
-	bool interrupted;
-	bool hung_up;
+	_Atomic enum pmr_live_state state; /* Signal handlers read it. */
+	bool hung_up; /* The module or the followed process has ended the run. */
 	bool frozen;
-	bool stopped;
+
+	int device;
+	int process; /* This is the pidfd of a process whose end is the run's, or -1. */
+	int epoll; /* It is readable when a wait would not sleep. */
+	struct pmr_mmap *rings;
+
+	/* These come from the options. The set of CPUs is empty if they chose none. */
+	struct pmr_cpuset cpus;
+	u64 keep_last_ns;
+	bool pause_watchdog;
+	int wait_limit_ms; /* No wait is longer, unless this is -1. */
+	u64 tick_cost_ns;
+
+	/* After a refusal of too many events, these are the flags of runs that fit. */
+	char **passes;
+	unsigned int nr_passes;
+
+	u64 process_checked_ns;
+	u64 clock_step_ns; /* The wall clock's steps up to this one are known, or of no concern. */
+	u64 clock_read_ns; /* The module was last asked for more steps at this time. */
+	struct pmuring_region region;
+	struct pmr_thaws thaws;
 };
 
-/*
- * Opens the device and reads the machine. Close the sampler even when this fails.
- * Neither this nor the next two touch a register.
- */
-int pmr_live_init(struct pmr_live *sampler, bool load_module, struct pmr_error *error);
-/* Configures the selection that the caller has put into the run, and maps the rings. */
-int pmr_live_configure(struct pmr_live *sampler, const struct pmr_live_request *request,
-		       struct pmr_error *error);
-/* Both, with the request's events and metrics as the selection. */
-int pmr_live_open(struct pmr_live *sampler, const struct pmr_live_request *request,
-		  struct pmr_error *error);
+/* Opens the device and reads the machine. Close *@live even when this fails. */
+int pmr_live_new(struct pmr_live **live, bool load_module, struct pmr_error *error);
 
-/* Returns once the baseline is taken. After -EINTR the run goes on: call it again, or stop. */
-int pmr_live_start(struct pmr_live *sampler, struct pmr_error *error);
-
-/*
- * Sleeps until something changes, a signal comes, or @timeout_ms (-1 for ever) pass, and
- * returns an enum pmr_wake. A run that follows a running process ends with that process.
- */
-int pmr_live_wait(struct pmr_live *sampler, int timeout_ms, struct pmr_error *error);
-
-/* Sees to that end for a reader that is behind, and so never waits. Cheap enough for each row. */
-void pmr_live_check_process(struct pmr_live *sampler);
-
-/* Restores the registers and then the watchdog. The rings stay readable. */
-int pmr_live_stop(struct pmr_live *sampler, struct pmr_error *error);
-void pmr_live_close(struct pmr_live *sampler);
+/* Takes NULL. Closing the device stops the run. */
+void pmr_live_close(struct pmr_live *live);
 
 #endif /* PMURING_LIVE_H */

@@ -11,8 +11,6 @@
 #define MIN_RECORDS 256
 /* Enough for a burst of some 65,000 calls with no help from the reader. */
 #define MARKER_RECORDS (1 << 17)
-/* A window also holds the record that its first row starts from, STOP, and maybe some pauses. */
-#define WINDOW_SLACK 16
 
 int pmr_mmap_map(struct pmr_mmap *ring, const struct pmuring_stream *info, int device,
 		 struct pmr_error *error)
@@ -77,7 +75,7 @@ void pmr_mmaps_size(struct pmuring_config *config, const struct pmr_run *run, un
 	if (config->marker_records)
 		config->marker_records = capacity(MARKER_RECORDS, affordable);
 	if (config->flags & PMURING_CONFIG_OVERWRITE) {
-		config->ring_records = capacity(keep_last_ns / interval + WINDOW_SLACK, ~0ULL);
+		config->ring_records = capacity(keep_last_ns / interval + PMR_WINDOW_SLACK, ~0ULL);
 		config->watermark = config->ring_records;
 		return;
 	}

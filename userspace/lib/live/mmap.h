@@ -5,6 +5,9 @@
 
 #include "run/run.h"
 
+/* A window also holds the record that its first row starts from, STOP, and maybe some pauses. */
+#define PMR_WINDOW_SLACK 16
+
 struct pmr_mmap {
 	const struct pmuring_stream *info;
 	const struct pmuring_ring *kernel;

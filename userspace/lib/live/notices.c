@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: MIT
-#include "run/coverage.h"
-#include "run/cpuset.h"
-#include "events/events.h"
-#include "machine.h"
-#include "refusal.h"
+/* This file gives the notices about a run as a whole. */
 #include "base/system.h"
 #include "base/units.h"
+#include "events/events.h"
+#include "notices.h"
+#include "run/coverage.h"
+#include "run/cpuset.h"
 
 /* A core enters its deep states only for a sleep of about a millisecond or more. */
 #define DEEP_SLEEP_NS (2 * NSEC_PER_MSEC)
@@ -58,18 +58,15 @@ static void sleep_notice(const struct pmr_run *run, struct pmr_error *error)
 void pmr_run_notices(const struct pmr_run *run, struct pmr_error *error)
 {
 	const struct pmr_machine *machine = &run->machine;
-	bool core = false;
 
 	if (!error->notice)
 		return;
-	for (unsigned int i = 0; i < run->selection.nr_events; i++)
-		core |= machine->units[run->selection.events[i].unit].flags & PMURING_UNIT_CORE_PMU;
 	coverage_notices(run, error);
 	if (machine->flags & PMURING_INFO_HYPERVISOR)
 		pmr_notice(
 			error,
 			"this is a virtual machine: counter reads may trap, which makes each sample slow");
-	if (core && pmr_kvm_mediates())
+	if ((pmr_run_unit_flags(run) & PMURING_UNIT_CORE_PMU) && pmr_kvm_mediates())
 		pmr_notice(
 			error,
 			"KVM's mediated PMU is on (enable_mediated_pmu): a guest that runs on a sampled CPU overwrites its counters, and those rows are flagged");

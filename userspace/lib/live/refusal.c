@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: MIT
+/* This file puts the module's refusals into words, and finds the process that is in the way. */
 #include <signal.h>
 #include <stdio.h>
 
-#include "events/events.h"
-#include "machine.h"
-#include "refusal.h"
 #include "base/system.h"
 #include "base/units.h"
+#include "events/events.h"
+#include "refusal.h"
 #include "watchdog.h"
 
 #define PLACE_SIZE (PMR_BOX_NAME_SIZE + 32)

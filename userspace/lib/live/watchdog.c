@@ -16,7 +16,7 @@ bool pmr_nmi_watchdog_on(void)
 	return pmr_file_line(SYSCTL, value, sizeof(value)) && *value != '0';
 }
 
-bool pmr_nmi_watchdog_ours_to_pause(void)
+bool pmr_nmi_watchdog_may_pause(void)
 {
 	return !faccessat(AT_FDCWD, SYSCTL, W_OK, AT_EACCESS);
 }
@@ -33,17 +33,4 @@ int pmr_nmi_watchdog_pause(int device, struct pmr_error *error)
 	if (pause.sysctl_fd >= 0)
 		close(pause.sysctl_fd);
 	return ret;
-}
-
-void pmr_nmi_watchdog_resume(int device)
-{
-	ioctl(device, PMURING_IOC_RESUME_WATCHDOG);
-}
-
-u32 pmr_nmi_watchdog_flags(int device)
-{
-	struct pmuring_watchdog watchdog = {};
-
-	ioctl(device, PMURING_IOC_GET_WATCHDOG, &watchdog);
-	return watchdog.flags;
 }

@@ -11,8 +11,16 @@
 #include <unistd.h>
 
 #include "libpmuring.h"
-#include "marker.h"
 #include "base/pidfd.h"
+
+/*
+ * This variable tells a program where its marker descriptor is. It holds "FD,PID,FD": the one that
+ * was inherited, and then the process and the descriptor from which to get it again.
+ */
+#define VARIABLE "PMURING_MARKER"
+
+/* This lies above the descriptors that programs and shell scripts take by number. */
+#define FD_FLOOR 40
 
 #define FD_OFF (-1)
 #define FD_UNKNOWN (-2)
@@ -38,7 +46,7 @@ static bool is_marker(const char *process, int fd)
 /* Launchers such as Python's subprocess and mpirun close what they inherit. */
 static int marker_find(void)
 {
-	const char *variable = secure_getenv(PMR_MARKER_VARIABLE);
+	const char *variable = secure_getenv(VARIABLE);
 	int inherited, original, tool, copy, fd;
 	char pid[12];
 
@@ -55,7 +63,7 @@ static int marker_find(void)
 	close(tool);
 	if (copy < 0)
 		return FD_OFF;
-	fd = fcntl(copy, F_DUPFD_CLOEXEC, PMR_MARKER_FD_FLOOR);
+	fd = fcntl(copy, F_DUPFD_CLOEXEC, FD_FLOOR);
 	close(copy);
 	return fd < 0 ? FD_OFF : fd;
 }
@@ -172,6 +180,18 @@ int pmuring_region_begin(const char *name)
 int pmuring_region_end(const char *name)
 {
 	return marker_set(PMURING_IOC_END, name);
+}
+
+int pmuring_export_marker(int fd, pid_t owner, int owner_fd)
+{
+	int inherited = fcntl(fd, F_DUPFD, FD_FLOOR);
+	char value[48];
+
+	/* If no number is free that high, the program can still get the descriptor from its owner. */
+	if (inherited < 0 && errno == EBADF)
+		return -EBADF;
+	snprintf(value, sizeof(value), "%d,%d,%d", inherited, owner, owner_fd);
+	return setenv(VARIABLE, value, 1) ? -errno : 0;
 }
 
 int pmuring_trigger(void)

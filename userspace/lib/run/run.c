@@ -17,6 +17,15 @@ void pmr_run_free(struct pmr_run *run)
 	*run = (struct pmr_run){};
 }
 
+u32 pmr_run_unit_flags(const struct pmr_run *run)
+{
+	u32 flags = 0;
+
+	for (unsigned int i = 0; i < run->selection.nr_events; i++)
+		flags |= run->machine.units[run->selection.events[i].unit].flags;
+	return flags;
+}
+
 int pmr_run_add_clock_step(struct pmr_run *run, const struct pmuring_clock_step *step)
 {
 	struct pmuring_clock_step *steps = reallocarray(run->clock_steps, run->nr_clock_steps + 1,

@@ -44,6 +44,9 @@ struct pmr_run {
 
 void pmr_run_free(struct pmr_run *run);
 
+/* Returns every PMURING_UNIT_* flag that the unit of some event has. */
+u32 pmr_run_unit_flags(const struct pmr_run *run);
+
 /* Returns 0 or -ENOMEM. */
 int pmr_run_add_clock_step(struct pmr_run *run, const struct pmuring_clock_step *step);
 

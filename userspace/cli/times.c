@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: MIT
+/* This file reads times as people write them. */
 #include <ctype.h>
-#include <stdio.h>
 #include <strings.h>
-#include <time.h>
 
-#include "units.h"
+#include "times.h"
 
 static const struct {
 	const char *name;
@@ -30,8 +29,8 @@ static u64 unit_ns(const char *name, u64 bare_ns)
 	return *name ? 0 : bare_ns;
 }
 
-/* In integers: 0.1ms has no exact double, and a grid that is 1 ns off drifts. */
-int pmr_time_parse(const char *text, u64 bare_ns, u64 *ns, struct pmr_error *error)
+/* It works in integers, since 0.1ms has no exact double, and a grid that is 1 ns off drifts. */
+int time_read(const char *text, u64 bare_ns, u64 *ns)
 {
 	unsigned __int128 value = 0, scale = 1;
 	unsigned int digits = 0;
@@ -52,22 +51,13 @@ int pmr_time_parse(const char *text, u64 bare_ns, u64 *ns, struct pmr_error *err
 	}
 	unit = unit_ns(next, value ? bare_ns : 1);
 	if (!digits || !unit)
-		return pmr_fail(error, EINVAL,
-				"'%s' is not a time: give a number and one of ns us ms s m h",
-				text);
+		return fail(EINVAL, "'%s' is not a time: give a number and one of ns us ms s m h",
+			    text);
 	value *= unit;
 	if (value % scale)
-		return pmr_fail(error, EINVAL, "'%s' is not a whole number of nanoseconds", text);
+		return fail(EINVAL, "'%s' is not a whole number of nanoseconds", text);
 	if (value / scale > PMURING_MAX_DURATION_NS)
-		return pmr_fail(error, ERANGE, "'%s' is too long: the limit is ten years", text);
+		return fail(ERANGE, "'%s' is too long: the limit is ten years", text);
 	*ns = value / scale;
 	return 0;
-}
-
-u64 pmr_now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
 }

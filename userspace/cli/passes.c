@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: MIT
+/* This file repeats the user's command line once for each pass. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "destination.h"
+#include "passes.h"
+
+/* "out.csv" becomes "out.2.csv", so that no pass overwrites another's. */
+static void output_print(char *path, unsigned int pass)
+{
+	char *name = NULL, *flag;
+
+	if (!destination_is_stream(path)) {
+		const char *dot = strrchr(basename(path), '.') ?: strchr(path, '\0');
+
+		if (asprintf(&name, "%.*s.%u%s", (int)(dot - path), path, pass, dot) < 0)
+			return;
+	}
+	flag = pmuring_shell_join((char *[]){ "-o", name ?: path ?: "-", NULL });
+	fprintf(stderr, " %s", flag ?: "");
+	free(flag);
+	free(name);
+}
+
+void passes_print(struct pmuring *pmuring, const struct options *options)
+{
+	const char *pass;
+
+	if (!pmuring_get_pass(pmuring, 0))
+		return;
+	fputs("These passes fit:\n", stderr);
+	for (unsigned int i = 0; (pass = pmuring_get_pass(pmuring, i)); i++) {
+		fprintf(stderr, "  %s %s", options->rerun, pass);
+		if (options->output_given)
+			output_print(options->output, i + 1);
+		if (options->nr_args)
+			fprintf(stderr, " -- %s", pmuring_describe(pmuring)->command);
+		fputc('\n', stderr);
+	}
+	if (options->uncore_cpus)
+		fputs("Add --uncore-cpus to those that have an uncore or energy event.\n", stderr);
+}
