@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "capture/reader.h"
+#include "api/handle.h"
 #include "output.h"
 
 /* What @fd holds, from malloc() and with a zero added. */
@@ -29,22 +30,24 @@ static inline char *text_of_source(struct pmr_source *source, struct options opt
 {
 	int fd = memfd_create("text", 0), summary = memfd_create("summary", 0);
 	int saved = dup(STDERR_FILENO), ret;
-	struct pmr_error error = {};
-	struct output *output = NULL;
+	struct pmuring pmuring = { .run = source->run };
 	char path[32], *text = NULL;
+	struct pmuring_options rows;
+	struct output output;
 
 	snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
 	options.output = path;
-	ret = output_open(&output, &options, source, &error) ?: 1;
-	while (ret > 0)
-		ret = output_pump(output, &error);
+	output_choose(&output, &options, &rows);
+	ret = pmr_handle_attach(&pmuring, source, &rows);
+	ret = ret ?: output_open(&output, &pmuring) ?: output_write(&output);
 	if (!ret) {
 		dup2(summary, STDERR_FILENO);
-		output_finish(output);
+		output_finish(&output);
 		dup2(saved, STDERR_FILENO);
 		text = text_load(fd, NULL);
 	}
-	output_close(output);
+	output_close(&output);
+	pmr_rows_close(pmuring.rows);
 	close(saved);
 	close(summary);
 	close(fd);

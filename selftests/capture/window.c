@@ -24,7 +24,7 @@ FIXTURE_SETUP(window)
 	for (unsigned int cpu = 0; cpu < CPUS; cpu++)
 		synth_put(self->synth, synth_stream(self->synth, UNIT_CPU, cpu, 1),
 			  PMURING_RECORD_BASELINE, 0, 0, 0);
-	synth_lane(self->synth, UNIT_CPU, 0);
+	synth_marker_stream(self->synth, UNIT_CPU, 0);
 }
 
 FIXTURE_TEARDOWN(window)
@@ -41,11 +41,11 @@ static void samples(struct synth *synth, unsigned int cpu, u64 first, u64 last)
 }
 
 /* Puts the records through rings, and leaves the source at the window of the last @ticks. */
-static const struct pmr_row *first_row(FIXTURE_DATA(window) * self, u64 ticks)
+static const struct pmuring_row *first_row(FIXTURE_DATA(window) * self, u64 ticks)
 {
 	const struct pmr_rows_config config = { .regions = true };
 	struct synth *synth = self->synth;
-	const struct pmr_row *row;
+	const struct pmuring_row *row;
 
 	for (unsigned int i = 0; i <= LANE; i++) {
 		const struct pmuring_stream *info = &synth->run.streams[i].info;
@@ -61,14 +61,14 @@ static const struct pmr_row *first_row(FIXTURE_DATA(window) * self, u64 ticks)
 	pmr_window_seek(self->rings, &synth->run, ticks * SYNTH_INTERVAL, false);
 	for (unsigned int i = 0; i <= LANE; i++)
 		synth->streams[i].consumed = self->rings[i].position;
-	if (synth_open(synth, config) || pmr_rows_next(synth->rows, &row, &synth->error) != 1)
+	if (synth_open(synth, config) || pmr_rows_next(synth->rows, &row) != 1)
 		abort();
 	return row;
 }
 
 TEST_F(window, shows_one_cpus_stall_across_its_first_tick)
 {
-	const struct pmr_row *row;
+	const struct pmuring_row *row;
 
 	samples(self->synth, 0, 1, 200);
 	samples(self->synth, 1, 1, 160);
@@ -76,12 +76,12 @@ TEST_F(window, shows_one_cpus_stall_across_its_first_tick)
 	row = first_row(self, 30);
 	EXPECT_EQ(190, row->tick);
 	EXPECT_EQ(29, row->missed);
-	EXPECT_EQ(210, row->values.counts[0]);
+	EXPECT_EQ(210, row->counts[0]);
 }
 
 TEST_F(window, and_one_that_began_before_the_other_rings_do)
 {
-	const struct pmr_row *row;
+	const struct pmuring_row *row;
 
 	samples(self->synth, 0, 1, 200);
 	samples(self->synth, 1, 1, 20);
@@ -89,7 +89,7 @@ TEST_F(window, and_one_that_began_before_the_other_rings_do)
 	row = first_row(self, 30);
 	EXPECT_EQ(190, row->tick);
 	EXPECT_EQ(169, row->missed);
-	EXPECT_EQ(210, row->values.counts[0]);
+	EXPECT_EQ(210, row->counts[0]);
 }
 
 TEST_F(window, reaches_no_further_back_for_a_cpu_that_was_idle)
@@ -114,7 +114,7 @@ TEST_F(window, nor_for_one_that_was_offline)
 static u32 marked(FIXTURE_DATA(window) * self, u64 step_ns)
 {
 	struct synth *synth = self->synth;
-	const struct pmr_row *row;
+	const struct pmuring_row *row;
 
 	for (unsigned int cpu = 0; cpu < CPUS; cpu++)
 		samples(synth, cpu, 1, 200);
@@ -122,14 +122,14 @@ static u32 marked(FIXTURE_DATA(window) * self, u64 step_ns)
 		synth_mark(synth, LANE, PMURING_RECORD_BEGIN + i % 2, i * step_ns, 1,
 			   (struct pmuring_record_mark){ .tid = 7 });
 	first_row(self, 30);
-	while (pmr_rows_next(synth->rows, &row, &synth->error) == 1)
+	while (pmr_rows_next(synth->rows, &row) == 1)
 		;
 	return pmr_rows_region(synth->rows, 0)->status;
 }
 
 TEST_F(window, says_from_when_it_has_all_markers)
 {
-	EXPECT_EQ(PMR_STATUS_LOST, marked(self, SYNTH_INTERVAL / 4));
+	EXPECT_EQ(PMURING_ROW_LOST, marked(self, SYNTH_INTERVAL / 4));
 	EXPECT_EQ((200 - SYNTH_RING / 4) * SYNTH_INTERVAL, self->synth->run.markers_from_ns);
 }
 

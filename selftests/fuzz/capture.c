@@ -67,7 +67,7 @@ static void checksums_mend(u8 *bytes, size_t size)
 	}
 }
 
-static void call_hear(void *context, const struct pmr_call *call)
+static void call_hear(void *context, const struct pmuring_call *call)
 {
 	if (strlen(call->name) >= PMURING_REGION_NAME_SIZE)
 		abort();
@@ -85,17 +85,17 @@ static void rows_make(struct pmr_source *source, size_t choice)
 		.every_ns = choice & 32 ? 3 * interval : 0,
 		.from_ns = choice & 64 ? 2 * interval : 0,
 		.total = (choice & 0x1a0) == 0x180,
-		.call = call_hear,
 	};
 	struct pmr_error error = {};
-	const struct pmr_row *row;
+	const struct pmuring_row *row;
 	struct pmr_rows *rows;
 	int ret = 1;
 
 	if (pmr_rows_open(&rows, source, &config, &error))
 		return;
+	pmr_rows_on_call(rows, call_hear, NULL);
 	for (int i = 0; i < MAX_ROWS && ret > 0; i++)
-		ret = pmr_rows_next(rows, &row, &error);
+		ret = pmr_rows_next(rows, &row);
 	if (ret == -EAGAIN)
 		abort();
 	pmr_rows_summary(rows);

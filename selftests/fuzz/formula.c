@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-#include "run/formula.h"
+#include "../metrics/scalar.h"
 
 static struct pmr_column columns[] = { { "cycles" }, { "ref-cycles" }, { "dt" }, { "7up" } };
 static const double values[] = { 3e9, 0, -1.5, 1e300 }, members[] = { 4, 0, 1, 60 };
@@ -36,12 +36,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		free(text);
 		return 0;
 	}
-	first = pmr_formula_eval(formula, values, members, 1e-4);
+	first = formula_value(formula, values, members, 1e-4);
 	assert(!isinf(first));
 	metric.formula = pmr_formula_respell(formula, text, &run.selection);
 	if (strlen(metric.formula) <= PMR_FORMULA_MAX_BYTES) {
 		assert(!pmr_formula_of_metric(&run, 0, &again, &error));
-		second = pmr_formula_eval(again, values, members, 1e-4);
+		second = formula_value(again, values, members, 1e-4);
 		assert(first == second || (isnan(first) && isnan(second)));
 		pmr_formula_free(again);
 	}

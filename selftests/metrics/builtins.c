@@ -6,7 +6,7 @@
 #include "events/names.h"
 #include "fixture.h"
 #include "metrics/builtins.h"
-#include "run/formula.h"
+#include "scalar.h"
 
 /* A metric's value on one type of core, over half a second in which events count by @law. */
 static double value_by(double (*law)(u64 config), const char *name, u32 unit)
@@ -26,7 +26,7 @@ static double value_by(double (*law)(u64 config), const char *name, u32 unit)
 		    (metric->unit != unit && metric->unit != PMURING_NONE) ||
 		    pmr_formula_of_metric(&run, i, &formula, &error))
 			continue;
-		value = pmr_formula_eval(formula, values, members, 0.5);
+		value = formula_value(formula, values, members, 0.5);
 		pmr_formula_free(formula);
 	}
 	return value;

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "kselftest_harness.h"
-#include "run/formula.h"
+#include "scalar.h"
 
 static struct pmr_column columns[] = {
 	{ "a" }, { "b.c_1" }, { "cycles:k" }, { "zero" }, { "void" }, { "n" }, { "dt" },
@@ -27,7 +27,7 @@ static double value_of(const char *text)
 
 	if (pmr_formula_of_metric(&run, 0, &formula, &error))
 		return -1;
-	value = pmr_formula_eval(formula, values, members, DT);
+	value = formula_value(formula, values, members, DT);
 	pmr_formula_free(formula);
 	return value;
 }

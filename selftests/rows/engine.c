@@ -13,11 +13,18 @@
 #define OPEN(synth, ...) ASSERT_EQ(0, synth_open(synth, (struct pmr_rows_config){ __VA_ARGS__ }))
 #define NEAR(value, want) (fabs((value) / (want)-1) < 1e-9)
 
-static const struct pmr_row *next(struct synth *synth)
+static const struct pmuring_row *next(struct synth *synth)
 {
-	const struct pmr_row *row;
+	const struct pmuring_row *row;
 
-	return pmr_rows_next(synth->rows, &row, &synth->error) == 1 ? row : NULL;
+	return pmr_rows_next(synth->rows, &row) == 1 ? row : NULL;
+}
+
+static double metric_total(struct synth *synth, unsigned int metric)
+{
+	return pmr_rows_summary(synth->rows)
+		->totals[pmr_rows_layout(synth->rows)->nr_counts + metric]
+		->value;
 }
 
 /* The rows of the first tick, as "scope@socket=count,count ...". */
@@ -25,14 +32,14 @@ static const char *first_tick(struct synth *synth)
 {
 	static char text[4096];
 	FILE *stream = fmemopen(text, sizeof(text), "w");
-	const struct pmr_row *row;
+	const struct pmuring_row *row;
 
 	while ((row = next(synth)) && row->tick == 1) {
-		fprintf(stream, "%s@%d", row->scope->name, (int)row->scope->socket);
+		fprintf(stream, "%s@%d", row->scope, (int)row->socket);
 		for (unsigned int i = 0; i < pmr_rows_layout(synth->rows)->nr_counts; i++) {
 			fputc(i ? ',' : '=', stream);
-			if (row->values.counts[i] != PMR_EMPTY)
-				fprintf(stream, "%llu", row->values.counts[i]);
+			if (row->counts[i] != PMURING_EMPTY)
+				fprintf(stream, "%lu", row->counts[i]);
 		}
 		fputc(' ', stream);
 	}
@@ -79,16 +86,16 @@ TEST(each_scope_has_its_rows_and_wider_events_their_own)
 
 	for (unsigned int i = 0; i < ARRAY_SIZE(cases); i++) {
 		struct synth *synth = two_sockets();
-		const struct pmr_total *totals;
+		const struct pmuring_total *const *totals;
 
 		OPEN(synth, .per = cases[i][0]);
 		EXPECT_STREQ(cases[i][1], first_tick(synth));
 		while (next(synth))
 			;
 		totals = pmr_rows_summary(synth->rows)->totals;
-		EXPECT_EQ(100, totals[0].count);
-		EXPECT_EQ(150, totals[3].count);
-		EXPECT_EQ(4, totals[3].members);
+		EXPECT_EQ(100, totals[0]->count);
+		EXPECT_EQ(150, totals[3]->count);
+		EXPECT_EQ(4, totals[3]->members);
 		synth_free(synth);
 	}
 }
@@ -119,29 +126,29 @@ TEST(a_hybrid_has_a_row_for_each_type_with_empty_cells)
 
 	OPEN(synth);
 	EXPECT_STREQ("cpu@0=100,200 cpu_atom@0=30, ", first_tick(synth));
-	EXPECT_TRUE(isnan(next(synth)->values.metrics[0]));
+	EXPECT_TRUE(isnan(next(synth)->metrics[0]));
 	synth_free(synth);
 }
 
 TEST(a_formula_takes_the_cells_as_they_are_shown)
 {
 	struct synth *synth = hybrid();
-	const struct pmr_row *row;
+	const struct pmuring_row *row;
 
 	OPEN(synth, .per = "system");
 	row = next(synth);
-	EXPECT_EQ(130, row->values.counts[0]);
-	EXPECT_TRUE(NEAR(row->values.metrics[0], 200.0 / 130));
-	EXPECT_TRUE(NEAR(row->values.metrics[1], 230 / 100e-6));
-	EXPECT_TRUE(isnan(row->values.metrics[2]));
-	EXPECT_TRUE(NEAR(pmr_rows_summary(synth->rows)->metrics[0], 200.0 / 130));
+	EXPECT_EQ(130, row->counts[0]);
+	EXPECT_TRUE(NEAR(row->metrics[0], 200.0 / 130));
+	EXPECT_TRUE(NEAR(row->metrics[1], 230 / 100e-6));
+	EXPECT_TRUE(isnan(row->metrics[2]));
+	EXPECT_TRUE(NEAR(metric_total(synth, 0), 200.0 / 130));
 	synth_free(synth);
 }
 
 TEST(a_summed_rate_is_the_sum_of_the_members_own)
 {
 	struct synth *synth = synth_new(2);
-	const struct pmr_row *row;
+	const struct pmuring_row *row;
 
 	synth_event(synth, "a", UNIT_CPU);
 	synth->run.selection.columns[0].hidden = true;
@@ -156,17 +163,17 @@ TEST(a_summed_rate_is_the_sum_of_the_members_own)
 	row = next(synth);
 	EXPECT_EQ(1, pmr_rows_layout(synth->rows)->nr_counts);
 	EXPECT_EQ(130000, row->dt_ns);
-	EXPECT_EQ(920000, row->values.counts[0]);
-	EXPECT_TRUE(NEAR(row->values.rates[0], 8e9));
-	EXPECT_TRUE(NEAR(row->values.metrics[0], 2e9));
+	EXPECT_EQ(920000, row->counts[0]);
+	EXPECT_TRUE(NEAR(row->rates[0], 8e9));
+	EXPECT_TRUE(NEAR(row->metrics[0], 2e9));
 	synth_free(synth);
 }
 
 TEST(a_stall_is_one_long_row_with_an_ordinary_rate)
 {
 	struct synth *synth = synth_new(1);
-	const struct pmr_summary *summary;
-	const struct pmr_row *row;
+	const struct pmuring_summary *summary;
+	const struct pmuring_row *row;
 
 	synth_event(synth, "a", UNIT_CPU);
 	synth_stream(synth, UNIT_CPU, 0, 1);
@@ -176,9 +183,9 @@ TEST(a_stall_is_one_long_row_with_an_ordinary_rate)
 			synth_put(synth, 0, SAMPLE, tick, 700, tick == 130 ? 6000000 : 200000);
 	OPEN(synth, .rates = true);
 	while ((row = next(synth))) {
-		ASSERT_TRUE(NEAR(row->values.rates[0], 2e9));
+		ASSERT_TRUE(NEAR(row->rates[0], 2e9));
 		ASSERT_EQ(row->tick == 130 ? 29 : 0, row->missed);
-		ASSERT_EQ(row->tick == 130 ? PMR_STATUS_LATE : 0, row->status);
+		ASSERT_EQ(row->tick == 130 ? PMURING_ROW_LATE : 0, row->status);
 	}
 	summary = pmr_rows_summary(synth->rows);
 	EXPECT_EQ(271, summary->rows);
@@ -187,15 +194,15 @@ TEST(a_stall_is_one_long_row_with_an_ordinary_rate)
 	EXPECT_EQ(703, summary->late_p99_ns);
 	EXPECT_EQ(2900700, summary->late_worst_ns);
 	EXPECT_EQ(50, summary->read_mean_ns);
-	EXPECT_EQ(1, summary->nr_culprits);
-	EXPECT_EQ(29, summary->culprits[0].missed);
+	EXPECT_EQ(1, summary->nr_late_cpus);
+	EXPECT_EQ(29, summary->late_cpus[0].missed);
 	synth_free(synth);
 }
 
 TEST(a_void_record_empties_only_the_cells_that_it_feeds)
 {
 	struct synth *synth = two_sockets();
-	const struct pmr_summary *summary;
+	const struct pmuring_summary *summary;
 
 	synth_at(synth, 0, 1)->status = PMURING_STATUS_GAP;
 	OPEN(synth);
@@ -203,25 +210,25 @@ TEST(a_void_record_empties_only_the_cells_that_it_feeds)
 	next(synth);
 	summary = pmr_rows_summary(synth->rows);
 	EXPECT_TRUE(summary->status & PMURING_STATUS_GAP);
-	EXPECT_FALSE(summary->totals[0].emptied);
-	EXPECT_TRUE(summary->totals[3].emptied);
-	EXPECT_EQ(90, summary->totals[3].count);
+	EXPECT_FALSE(summary->totals[0]->emptied);
+	EXPECT_TRUE(summary->totals[3]->emptied);
+	EXPECT_EQ(90, summary->totals[3]->count);
 	synth_free(synth);
 }
 
 TEST(a_total_that_falls_is_a_fault_and_never_a_huge_count)
 {
 	struct synth *synth = synth_new(1);
-	const struct pmr_row *row;
+	const struct pmuring_row *row;
 
 	synth_event(synth, "a", UNIT_CPU);
 	synth_steady(synth, synth_stream(synth, UNIT_CPU, 0, 1), 8, 10);
 	synth_at(synth, 0, 5)->total[0] = 3;
 	OPEN(synth);
 	while ((row = next(synth)) && row->tick < 5)
-		ASSERT_EQ(10, row->values.counts[0]);
+		ASSERT_EQ(10, row->counts[0]);
 	EXPECT_EQ(PMURING_STATUS_FAULT, row->status);
-	EXPECT_EQ(PMR_EMPTY, row->values.counts[0]);
+	EXPECT_EQ(PMURING_EMPTY, row->counts[0]);
 	synth_free(synth);
 }
 
@@ -233,7 +240,7 @@ TEST(watts_are_steady_at_any_interval_and_joules_add_up)
 	for (unsigned int i = 0; i < ARRAY_SIZE(intervals); i++) {
 		u64 ticks = 200000000 / intervals[i], sum = 0, empty_ns = 0, jumps = 0;
 		struct synth *synth = synth_new(1);
-		const struct pmr_row *row;
+		const struct pmuring_row *row;
 
 		synth->run.interval_ns = intervals[i];
 		synth_event(synth, "e", UNIT_POWER);
@@ -245,15 +252,15 @@ TEST(watts_are_steady_at_any_interval_and_joules_add_up)
 		}
 		OPEN(synth);
 		while ((row = next(synth))) {
-			sum += row->values.counts[0];
-			if (isnan(row->values.metrics[0]))
+			sum += row->counts[0];
+			if (isnan(row->metrics[0]))
 				empty_ns = row->time_ns;
 			else
-				ASSERT_TRUE(fabs(row->values.metrics[0] - 100) < 5);
+				ASSERT_TRUE(fabs(row->metrics[0] - 100) < 5);
 		}
 		EXPECT_LT(empty_ns, 20000000);
 		EXPECT_EQ(jumps * 100000000 / 1024, sum);
-		EXPECT_EQ(sum, pmr_rows_summary(synth->rows)->totals[0].count);
+		EXPECT_EQ(sum, pmr_rows_summary(synth->rows)->totals[0]->count);
 		synth_free(synth);
 	}
 }
@@ -262,7 +269,7 @@ TEST(watts_are_steady_at_any_interval_and_joules_add_up)
 TEST(a_slow_read_gives_no_wrong_watts)
 {
 	struct synth *synth = synth_new(1);
-	const struct pmr_row *row;
+	const struct pmuring_row *row;
 	unsigned int good = 0;
 
 	synth->run.interval_ns = 20000000;
@@ -277,7 +284,7 @@ TEST(a_slow_read_gives_no_wrong_watts)
 	}
 	OPEN(synth);
 	while ((row = next(synth)))
-		good += fabs(row->values.metrics[0] - 100) < 5;
+		good += fabs(row->metrics[0] - 100) < 5;
 	EXPECT_EQ(20, good);
 	synth_free(synth);
 }
@@ -294,7 +301,7 @@ TEST(a_followed_task_that_moves_in_a_late_row_keeps_its_rate)
 	synth_idle(synth, 0, 1, 1, 100000);
 	synth_put(synth, 1, SAMPLE, 1, 90000, 280000);
 	OPEN(synth, .rates = true);
-	EXPECT_TRUE(NEAR(next(synth)->values.rates[0], 2e9));
+	EXPECT_TRUE(NEAR(next(synth)->rates[0], 2e9));
 	synth_free(synth);
 }
 
@@ -321,8 +328,8 @@ TEST(a_run_too_short_for_the_energy_counter_has_no_watts)
 	synth_metric(synth, "watts", "e/dt", PMURING_NONE);
 	synth_steady(synth, synth_stream(synth, UNIT_POWER, 0, 1), 5, 0);
 	OPEN(synth, .total = true);
-	EXPECT_TRUE(isnan(next(synth)->values.metrics[0]));
-	EXPECT_TRUE(isnan(pmr_rows_summary(synth->rows)->metrics[0]));
+	EXPECT_TRUE(isnan(next(synth)->metrics[0]));
+	EXPECT_TRUE(isnan(metric_total(synth, 0)));
 	synth_free(synth);
 }
 
@@ -336,7 +343,7 @@ TEST(aligned_ticks_count_from_the_epoch_and_every_follows_them)
 	synth_steady(synth, synth_stream(synth, UNIT_CPU, 0, 1), 20, 10);
 	OPEN(synth, .every_ns = 10 * SYNTH_INTERVAL);
 	EXPECT_EQ(1000010, next(synth)->tick);
-	EXPECT_EQ(100, next(synth)->values.counts[0]);
+	EXPECT_EQ(100, next(synth)->counts[0]);
 	synth_free(synth);
 }
 
@@ -365,11 +372,11 @@ TEST(a_void_idle_record_is_void_on_each_of_its_ticks_and_no_other)
 		synth_idle(synth, 0, 12, 4, 0);
 		OPEN(synth, .every_ns = every * SYNTH_INTERVAL);
 		for (u64 tick = every; tick <= 12; tick += every) {
-			const struct pmr_row *row = next(synth);
-			bool blind = tick > 2 && tick <= 8;
+			const struct pmuring_row *row = next(synth);
+			bool is_void = tick > 2 && tick <= 8;
 
-			EXPECT_EQ(blind ? PMURING_STATUS_GAP : 0, row->status);
-			EXPECT_EQ(blind ? PMR_EMPTY : 0, row->values.counts[0]);
+			EXPECT_EQ(is_void ? PMURING_STATUS_GAP : 0, row->status);
+			EXPECT_EQ(is_void ? PMURING_EMPTY : 0, row->counts[0]);
 		}
 		synth_free(synth);
 	}
@@ -396,7 +403,7 @@ TEST(idle_runs_cost_nothing_where_they_show_no_rows)
 		synth_put(synth, cpu, STOP, 4000000000, 10, 0);
 	}
 	OPEN(synth, .total = true);
-	EXPECT_EQ(63 * 32, next(synth)->values.counts[0]);
+	EXPECT_EQ(63 * 32, next(synth)->counts[0]);
 	EXPECT_EQ(4000000000, pmr_rows_summary(synth->rows)->rows);
 	synth_free(synth);
 }

@@ -53,7 +53,7 @@ static int flush(struct synth *synth, struct pmr_writer *writer)
 
 static void region_put(struct synth *synth, const char *name)
 {
-	unsigned int lane = synth_lane(synth, UNIT_CPU, 0);
+	unsigned int lane = synth_marker_stream(synth, UNIT_CPU, 0);
 	struct pmuring_record_mark mark = { .tid = 7 };
 
 	synth->regions[0] = name;

@@ -32,7 +32,7 @@ struct want {
 	u32 status; /* of the bits in CHECKED */
 };
 
-#define CHECKED (PMR_STATUS_PARTIAL | PMURING_STATUS_DISTURBED)
+#define CHECKED (PMURING_ROW_PARTIAL | PMURING_STATUS_DISTURBED)
 
 struct sheet {
 	struct want rows[MAX_TICKS + 2];
@@ -178,7 +178,7 @@ static struct want span_row(const struct span *span, u64 from, u64 to, u32 statu
 	for (u64 tick = from + 1; tick < to; tick++)
 		row.skipped += !span_closes(span, tick);
 	if (!measured || (status & PMURING_STATUS_DISTURBED))
-		row.count = PMR_EMPTY;
+		row.count = PMURING_EMPTY;
 	row.status = status;
 	return row;
 }
@@ -189,7 +189,7 @@ static u64 span_rows(const struct span *span, struct sheet *sheet)
 	u64 every = config->every_ns / SYNTH_INTERVAL ?: 1, stop = span->world->ticks + 1;
 	u64 to = config->to_ns ? config->to_ns / SYNTH_INTERVAL : stop, open = 0, last = 0,
 	    full = 0;
-	u32 partial = config->total ? 0 : PMR_STATUS_PARTIAL;
+	u32 partial = config->total ? 0 : PMURING_ROW_PARTIAL;
 
 	for (u64 tick = 1; tick <= stop && tick <= to; tick++) {
 		if (!span_closes(span, tick))
@@ -252,12 +252,12 @@ static int world_run(struct world *world)
 {
 	struct synth *synth = world->synth;
 	int ret = synth_open(synth, world->config);
-	const struct pmr_row *row;
+	const struct pmuring_row *row;
 	u64 now_ns = SYNTH_T0;
 
-	while (!ret && (ret = pmr_rows_next(synth->rows, &row, &synth->error))) {
+	while (!ret && (ret = pmr_rows_next(synth->rows, &row))) {
 		if (ret == 1) {
-			struct sheet *sheet = &world->got[row->scope->index];
+			struct sheet *sheet = &world->got[row->scope_index];
 
 			if (sheet->nr == ARRAY_SIZE(sheet->rows))
 				return -E2BIG;
@@ -266,7 +266,7 @@ static int world_run(struct world *world)
 								  row->dt_ns,
 								  row->missed + row->lost,
 								  row->lost,
-								  row->values.counts[0],
+								  row->counts[0],
 								  row->status & CHECKED };
 		} else if (ret == -EAGAIN && synth->live) {
 			now_ns += pick(world, 3 * SYNTH_INTERVAL);
@@ -302,8 +302,8 @@ static bool sheet_matches(const struct world *world, unsigned int scope, unsigne
 
 static void world_check(struct __test_metadata *_metadata, struct world *world, u64 seed)
 {
-	const struct pmr_summary *summary;
-	u64 sum = PMR_EMPTY, skipped = 0;
+	const struct pmuring_summary *summary;
+	u64 sum = PMURING_EMPTY, skipped = 0;
 
 	world_expect(world);
 	ASSERT_EQ(0, world_run(world)) TH_LOG("seed %llu: %s", seed, world->synth->error.text);
@@ -314,12 +314,12 @@ static void world_check(struct __test_metadata *_metadata, struct world *world, 
 		ASSERT_TRUE(sheet_matches(world, scope, 0)) TH_LOG("seed %llu", seed);
 		for (unsigned int i = 0; i < want->nr; i++) {
 			skipped += want->rows[i].skipped;
-			if (want->rows[i].count != PMR_EMPTY)
-				sum = (sum == PMR_EMPTY ? 0 : sum) + want->rows[i].count;
+			if (want->rows[i].count != PMURING_EMPTY)
+				sum = (sum == PMURING_EMPTY ? 0 : sum) + want->rows[i].count;
 		}
 	}
 	summary = pmr_rows_summary(world->synth->rows);
-	ASSERT_EQ(sum, summary->totals[0].count) TH_LOG("seed %llu", seed);
+	ASSERT_EQ(sum, summary->totals[0]->count) TH_LOG("seed %llu", seed);
 	ASSERT_EQ(world->full_rows, summary->rows) TH_LOG("seed %llu", seed);
 	ASSERT_EQ(skipped, summary->missed + summary->lost) TH_LOG("seed %llu", seed);
 	if (!world->config.from_ns && !world->config.to_ns)
@@ -379,7 +379,7 @@ TEST(streams_cut_anywhere_give_the_first_rows_and_no_other)
 		ASSERT_EQ(0, world_run(&world));
 		for (unsigned int scope = 0; scope < world_scopes(&world); scope++)
 			ASSERT_TRUE(sheet_matches(&world, scope, 0)) TH_LOG("seed %llu", seed);
-		ASSERT_TRUE(pmr_rows_summary(world.synth->rows)->cut);
+		ASSERT_TRUE(pmr_rows_summary(world.synth->rows)->cut_short);
 		synth_free(world.synth);
 	}
 }

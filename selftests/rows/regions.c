@@ -5,6 +5,7 @@
  * run: host
  */
 #include "kselftest_harness.h"
+#include "rows/regions.h"
 #include "synth.h"
 #include "base/units.h"
 
@@ -20,12 +21,12 @@ FIXTURE(regions)
 	unsigned int calls;
 };
 
-static void note_call(void *context, const struct pmr_call *call)
+static void note_call(void *context, const struct pmuring_call *call)
 {
 	++*(unsigned int *)context;
 }
 
-/* Streams 0 and 1 are the lanes of CPUs 0 and 1. */
+/* Streams 0 and 1 are the marker streams of CPUs 0 and 1. */
 FIXTURE_SETUP(regions)
 {
 	struct synth *synth = synth_new(2);
@@ -35,12 +36,11 @@ FIXTURE_SETUP(regions)
 	synth->regions[INNER] = "inner";
 	synth_event(synth, "a", UNIT_CPU);
 	synth_metric(synth, "per_ns", "a/dt/1e9", PMURING_NONE);
-	synth_lane(synth, UNIT_CPU, 0);
-	synth_lane(synth, UNIT_CPU, 1);
+	synth_marker_stream(synth, UNIT_CPU, 0);
+	synth_marker_stream(synth, UNIT_CPU, 1);
 	synth_steady(synth, synth_stream(synth, UNIT_CPU, 0, 1), 3, 10);
-	ASSERT_EQ(0, synth_open(synth, (struct pmr_rows_config){ .regions = true,
-								 .call = note_call,
-								 .context = &self->calls }));
+	ASSERT_EQ(0, synth_open(synth, (struct pmr_rows_config){ .regions = true }));
+	pmr_rows_on_call(synth->rows, note_call, &self->calls);
 }
 
 FIXTURE_TEARDOWN(regions)
@@ -62,11 +62,11 @@ static void mark(FIXTURE_DATA(regions) * self, u16 type, unsigned int cpu, u64 t
 
 static int drain(struct synth *synth)
 {
-	const struct pmr_row *row;
+	const struct pmuring_row *row;
 	int ret;
 
 	do
-		ret = pmr_rows_next(synth->rows, &row, &synth->error);
+		ret = pmr_rows_next(synth->rows, &row);
 	while (ret == 1);
 	return ret;
 }
@@ -74,22 +74,22 @@ static int drain(struct synth *synth)
 /* "name calls time counted count status" */
 static const char *region(struct synth *synth, unsigned int index)
 {
-	char status[PMR_STATUS_TEXT_SIZE];
-	const struct pmr_region *found;
+	char status[PMURING_STATUS_TEXT_SIZE];
+	const struct pmuring_region_total *found;
 	static char text[256];
 
 	found = drain(synth) ? NULL : pmr_rows_region(synth->rows, index);
 	if (!found)
 		return "none";
-	pmr_status_text(status, found->status);
-	snprintf(text, sizeof(text), "%s %llu %llu %llu %lld %s", found->name, found->calls,
-		 found->time_ns, found->counted, found->values.counts[0], status);
+	pmuring_status_text(status, found->status);
+	snprintf(text, sizeof(text), "%s %lu %lu %lu %ld %s", found->name, found->calls,
+		 found->time_ns, found->counted, found->values->counts[0], status);
 	return text;
 }
 
 TEST_F(regions, nested_ones_each_get_their_own)
 {
-	const struct pmr_summary *summary;
+	const struct pmuring_summary *summary;
 
 	BEGIN(0, 100, 7, OUTER);
 	BEGIN(0, 200, 7, INNER);
@@ -100,12 +100,12 @@ TEST_F(regions, nested_ones_each_get_their_own)
 	EXPECT_STREQ("outer 1 1000 1 10000 ok", region(self->synth, 0));
 	EXPECT_STREQ("inner 2 80 2 800 ok", region(self->synth, 1));
 	EXPECT_STREQ("none", region(self->synth, 2));
-	EXPECT_TRUE(fabs(pmr_rows_region(self->synth->rows, 1)->values.metrics[0] - 10) < 1e-9);
+	EXPECT_TRUE(fabs(pmr_rows_region(self->synth->rows, 1)->values->metrics[0] - 10) < 1e-9);
 	EXPECT_EQ(3, self->calls);
 	summary = pmr_rows_summary(self->synth->rows);
 	EXPECT_EQ(6, summary->markers);
 	EXPECT_EQ(50, summary->marker_read_ns);
-	EXPECT_EQ(35, summary->totals[0].count);
+	EXPECT_EQ(35, summary->totals[0]->count);
 }
 
 TEST_F(regions, a_recursive_one_counts_its_time_once)
@@ -160,7 +160,7 @@ TEST_F(regions, a_rate_is_over_the_time_that_any_thread_was_inside)
 	EXPECT_GT(self->calls, 1900);
 	synth->live = false;
 	EXPECT_STREQ("outer 4000 1600000 4000 16000000 ok", region(synth, 0));
-	EXPECT_TRUE(fabs(pmr_rows_region(synth->rows, 0)->values.metrics[0] - 16) < 1e-9);
+	EXPECT_TRUE(fabs(pmr_rows_region(synth->rows, 0)->values->metrics[0] - 16) < 1e-9);
 }
 
 TEST_F(regions, one_that_was_held_up_in_its_reads_has_no_rate)
@@ -169,7 +169,7 @@ TEST_F(regions, one_that_was_held_up_in_its_reads_has_no_rate)
 	END(0, 1100, 7, OUTER);
 	synth_at(self->synth, 0, 1)->read_ns = 500;
 	EXPECT_STREQ("outer 1 1000 1 10000 skewed", region(self->synth, 0));
-	EXPECT_TRUE(isnan(pmr_rows_region(self->synth->rows, 0)->values.metrics[0]));
+	EXPECT_TRUE(isnan(pmr_rows_region(self->synth->rows, 0)->values->metrics[0]));
 }
 
 TEST_F(regions, a_call_that_moved_keeps_its_time_and_loses_its_counts)

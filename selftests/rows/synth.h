@@ -179,7 +179,8 @@ static inline unsigned int synth_stream(struct synth *synth, u32 unit, u32 domai
 		for (u32 i = 0; i < run->selection.nr_events; i++)
 			if (run->selection.events[i].unit == unit)
 				stream->slots[nr++] = (struct pmuring_slot){
-					i, box, 0, 48, 1, unit == UNIT_POWER ? 65536 : 1
+					i, box, .width = 48, .scale_num = 1,
+					.scale_den = unit == UNIT_POWER ? 65536 : 1
 				};
 	stream->info = (struct pmuring_stream){
 		.index = run->nr_streams,
@@ -194,7 +195,7 @@ static inline unsigned int synth_stream(struct synth *synth, u32 unit, u32 domai
 	return run->nr_streams++;
 }
 
-static inline unsigned int synth_lane(struct synth *synth, u32 unit, u32 cpu)
+static inline unsigned int synth_marker_stream(struct synth *synth, u32 unit, u32 cpu)
 {
 	unsigned int stream = synth_stream(synth, unit, cpu, 1);
 

@@ -222,7 +222,7 @@ static u64 part_truth(const struct part *part, const char *scope, u32 column, u6
 
 static u64 truth(const char *name, u32 column, u64 from, u64 to)
 {
-	char scope[sizeof(((struct pmr_scope *)0)->name) + 2];
+	char scope[128];
 	u64 sum = 0;
 
 	snprintf(scope, sizeof(scope), " %s ", name);
@@ -246,21 +246,21 @@ static struct {
 } seen;
 
 /* Whether the row's cells must be the truth. At the edges of a range, a late row may be ragged. */
-static bool row_vouches(const struct pmr_row *row, const struct pmr_rows_config *config)
+static bool row_vouches(const struct pmuring_row *row, const struct pmr_rows_config *config)
 {
 	if (row->status & PMURING_STATUS_INCOMPLETE)
 		return false;
 	return !(config->from_ns || config->to_ns) ||
-	       !(row->status & (PMR_STATUS_LATE | PMR_STATUS_LOST));
+	       !(row->status & (PMURING_ROW_LATE | PMURING_ROW_LOST));
 }
 
 static struct sums rows_check(struct __test_metadata *_metadata, struct pmr_source *source,
 			      const struct pmr_rows_config *config, u64 seed)
 {
 	u64 ticks[4 * MAX_CPUS], end = config->to_ns / SYNTH_INTERVAL ?: ~0ULL;
-	const struct pmr_summary *summary;
+	const struct pmuring_summary *summary;
 	struct pmr_error error = {};
-	const struct pmr_row *row;
+	const struct pmuring_row *row;
 	struct sums sums = {};
 	struct pmr_rows *rows;
 	int ret;
@@ -268,36 +268,37 @@ static struct sums rows_check(struct __test_metadata *_metadata, struct pmr_sour
 	for (unsigned int i = 0; i < ARRAY_SIZE(ticks); i++)
 		ticks[i] = config->from_ns / SYNTH_INTERVAL;
 	ASSERT_EQ(0, pmr_rows_open(&rows, source, config, &error)) TH_LOG("%s", error.text);
-	while ((ret = pmr_rows_next(rows, &row, &error)) == 1) {
-		u64 from = ticks[row->scope->index];
+	while ((ret = pmr_rows_next(rows, &row)) == 1) {
+		u64 from = ticks[row->scope_index];
 		u64 to = config->total ? MIN(end, world.ticks + 1) : row->tick;
 
 		for (u32 i = 0; i < NR_COLUMNS; i++) {
-			u64 count = row->values.counts[i];
+			u64 count = row->counts[i];
 
-			if (count == PMR_EMPTY)
+			if (count == PMURING_EMPTY)
 				continue;
 			sums.counts[i] += count;
 			if (!row_vouches(row, config))
 				continue;
 			seen.good_cells += !row->status;
-			ASSERT_EQ(truth(row->scope->name, i, from, to), count)
+			ASSERT_EQ(truth(row->scope, i, from, to), count)
 			TH_LOG("seed %llu, --per %s: %s, tick %llu, column %u, status %#x", seed,
-			       config->per, row->scope->name, row->tick, i, row->status);
+			       config->per, row->scope, row->tick, i, row->status);
 		}
 		sums.incomplete_rows += !!(row->status & PMURING_STATUS_INCOMPLETE);
-		ticks[row->scope->index] = to;
+		ticks[row->scope_index] = to;
 	}
 	ASSERT_EQ(0, ret) TH_LOG("seed %llu: %s", seed, error.text);
 	summary = pmr_rows_summary(rows);
 	for (u32 i = 0; i < NR_COLUMNS; i++) {
-		u64 total = summary->totals[i].count == PMR_EMPTY ? 0 : summary->totals[i].count;
+		u64 total = summary->totals[i]->count == PMURING_EMPTY ? 0 :
+									 summary->totals[i]->count;
 
 		ASSERT_EQ(sums.counts[i], total) TH_LOG("seed %llu", seed);
 		if (config->from_ns || config->to_ns)
 			continue;
 		ASSERT_EQ(world.counted[i], total) TH_LOG("seed %llu", seed);
-		if (!summary->totals[i].incomplete)
+		if (!summary->totals[i]->incomplete)
 			ASSERT_EQ(truth("system", i, 0, world.ticks + 1), total)
 		TH_LOG("seed %llu", seed);
 	}
@@ -470,24 +471,24 @@ TEST(a_rate_is_within_five_percent_or_its_row_is_skewed)
 	u64 skewed = 0, good = 0;
 
 	for (u64 seed = 0; seed < 10 * ROUNDS; seed++) {
-		const struct pmr_row *row;
+		const struct pmuring_row *row;
 		struct synth *synth;
 		u64 rate;
 
 		world.seed = seed * 0x9e3779b97f4a7c15ULL;
 		synth = uneven_reads(1 + pick(2) * pick(8), &rate);
 		ASSERT_EQ(0, synth_open(synth, (struct pmr_rows_config){ .rates = true }));
-		while (pmr_rows_next(synth->rows, &row, &synth->error) == 1) {
-			ASSERT_NE(PMR_EMPTY, row->values.counts[0]);
-			if (row->status & PMR_STATUS_SKEWED) {
-				ASSERT_TRUE(isnan(row->values.rates[0]));
-				ASSERT_TRUE(isnan(row->values.metrics[0]));
+		while (pmr_rows_next(synth->rows, &row) == 1) {
+			ASSERT_NE(PMURING_EMPTY, row->counts[0]);
+			if (row->status & PMURING_ROW_SKEWED) {
+				ASSERT_TRUE(isnan(row->rates[0]));
+				ASSERT_TRUE(isnan(row->metrics[0]));
 				skewed++;
 				continue;
 			}
-			ASSERT_TRUE(fabs(row->values.metrics[0] / (double)rate - 1) <= 0.0501)
+			ASSERT_TRUE(fabs(row->metrics[0] / (double)rate - 1) <= 0.0501)
 			TH_LOG("seed %llu, tick %llu: %g for %llu", seed, row->tick,
-			       row->values.metrics[0], rate);
+			       row->metrics[0], rate);
 			good++;
 		}
 		synth_free(synth);

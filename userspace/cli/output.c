@@ -1,25 +1,13 @@
 // SPDX-License-Identifier: MIT
+/* These functions name the columns, open the file, and pass the batches to a format. */
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "destination.h"
-#include "format/format.h"
 #include "output.h"
 #include "summary.h"
 
-#define PUMP_ROWS 4096
-
-struct output {
-	struct sink sink;
-	const struct format *format;
-	struct pmr_source *source;
-	struct pmr_rows *rows;
-	bool only_regions;
-	bool realtime;
-	enum destination_kind kind;
-	bool begun;
-};
+#define MAX_COLUMNS 2048
 
 static const struct format *const formats[] = {
 	&format_table,
@@ -28,253 +16,226 @@ static const struct format *const formats[] = {
 	&format_perfetto,
 };
 
-static const char *const fixed_names[] = {
-	"tick",	  "time_ns", "socket", "scope",	  "dt_ns", "read_ns", "missed",	  "lost",
-	"status", "region",  "calls",  "counted", "moved", "shared",  "unpaired",
-};
-
-static bool name_is_taken(const struct sink *sink, const char *name)
+void output_choose(struct output *output, const struct options *options,
+		   struct pmuring_options *rows)
 {
-	for (unsigned int i = 0; i < ARRAY_SIZE(fixed_names); i++)
-		if (!strcmp(name, fixed_names[i]))
+	const struct format *format = formats[0];
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(formats); i++)
+		if (!strcmp(options->format, formats[i]->name))
+			format = formats[i];
+	*output = (struct output){ .doc = { .sink.fd = -1, .options = options },
+				   .format = format,
+				   .only_regions = options->regions && format->region };
+	output->doc.with_regions = options->regions || format->call;
+	*rows = (struct pmuring_options){ .per = options->per,
+					  .every_ns = options->every_ns,
+					  .from_ns = options->from_ns,
+					  .to_ns = options->to_ns };
+	if (options->total || output->only_regions)
+		rows->flags |= PMURING_TOTAL;
+	if (options->rate || format->rates)
+		rows->flags |= PMURING_RATES;
+	if (output->doc.with_regions)
+		rows->flags |= PMURING_REGIONS | PMURING_MARKERS;
+}
+
+static bool name_is_taken(const struct document *doc, const char *name)
+{
+	for (unsigned int i = 0; i < NR_FIXED_FIELDS; i++)
+		if (!strcmp(name, row_fields[i]) || !strcmp(name, region_fields[i]))
 			return true;
-	for (unsigned int i = 0; i < sink->nr_names; i++)
-		if (!strcmp(name, sink->names[i]))
+	for (unsigned int i = 0; i < doc->nr_names; i++)
+		if (!strcmp(name, doc->names[i]))
 			return true;
 	return false;
 }
 
 /* Readers of CSV and JSON keep only one of two equal names, so a second gets a number. */
-static int name_add(struct sink *sink, const char *stem, const char *suffix)
+static int name_add(struct document *doc, const char *stem, const char *suffix)
 {
 	char *name;
 
 	if (asprintf(&name, "%s%s", stem, suffix) < 0)
 		return -ENOMEM;
-	for (unsigned int i = sink->nr_names + 1; name_is_taken(sink, name); i++) {
+	for (unsigned int i = doc->nr_names + 1; name_is_taken(doc, name); i++) {
 		free(name);
 		if (asprintf(&name, "%s%s.%u", stem, suffix, i) < 0)
 			return -ENOMEM;
 	}
-	sink->names[sink->nr_names++] = name;
+	doc->names[doc->nr_names++] = name;
 	return 0;
 }
 
-static int names_init(struct sink *sink, struct pmr_error *error)
+static int names_init(struct document *doc)
 {
-	const struct pmr_layout *layout = sink->layout;
+	const struct pmuring_layout *layout = doc->layout;
 	size_t nr = (size_t)layout->nr_counts + layout->nr_metrics;
-	int ret = 0;
 
-	if (nr > SINK_MAX_NAMES)
-		return pmr_fail(error, E2BIG, "%zu columns are too many: the limit is %d", nr,
-				SINK_MAX_NAMES);
-	sink->names = calloc(nr + 1, sizeof(*sink->names));
-	if (!sink->names)
-		return pmr_no_memory(error);
-	for (unsigned int i = 0; !ret && i < layout->nr_counts; i++)
-		ret = name_add(sink, layout->counts[i].name, sink->options->rate ? "/s" : "");
-	for (unsigned int i = 0; !ret && i < layout->nr_metrics; i++)
-		ret = name_add(sink, layout->metrics[i], "");
-	return ret ? pmr_no_memory(error) : 0;
+	if (nr > MAX_COLUMNS)
+		return fail(E2BIG, "%zu columns are too many: the limit is %d", nr, MAX_COLUMNS);
+	doc->names = calloc(nr + 1, sizeof(*doc->names));
+	if (!doc->names)
+		return fail_no_memory();
+	for (unsigned int i = 0; i < nr; i++)
+		if (name_add(doc, layout->columns[i]->name,
+			     doc->options->rate && i < layout->nr_counts ? "/s" : ""))
+			return fail_no_memory();
+	return 0;
 }
 
-/* The wall clock may have jumped since the start. */
-static void output_set_clock(struct output *output, u64 time_ns)
+/* Returns what --clock adds to a time from t0. The wall clock may have jumped since the start. */
+static u64 clock_base(const struct output *output, u64 time_ns)
 {
-	struct pmr_source *source = output->source;
-
-	if (source->read_clock)
-		source->read_clock(source, time_ns);
-	output->sink.clock_ns = pmr_run_realtime_base(source->run, time_ns);
-}
-
-static void output_realtime_row(void *context, const struct pmr_row *row)
-{
-	struct output *output = context;
-
-	output_set_clock(output, row->time_ns);
-	output->format->row(&output->sink, row);
-}
-
-static void output_call(void *context, const struct pmr_call *call)
-{
-	struct output *output = context;
-
 	if (output->realtime)
-		output_set_clock(output, call->begin_ns);
-	output->format->call(&output->sink, call);
+		return pmuring_realtime_base(output->pmuring, time_ns);
+	return output->doc.options->clock ? output->doc.run->t0_ns : 0;
 }
 
-static int output_open_rows(struct output *output, struct pmr_source *source,
-			    struct pmr_error *error)
+static void call_write(void *context, const struct pmuring_call *call)
 {
-	const struct options *options = output->sink.options;
-	const struct format *format = output->format;
-	struct pmr_rows_config config = {
-		.per = options->per,
-		.every_ns = options->every_ns,
-		.from_ns = options->from_ns,
-		.to_ns = options->to_ns,
-		.total = options->total || output->only_regions,
-		.rates = options->rate || format->rates,
-		.regions = options->regions || format->call,
-		.call = format->call ? output_call : NULL,
-		.context = output,
-	};
+	struct output *output = context;
 
-	return pmr_rows_open(&output->rows, source, &config, error);
+	output->doc.clock_ns = clock_base(output, call->begin_ns);
+	output->format->call(&output->doc, call);
 }
 
-static int output_open_file(struct output *output, struct pmr_error *error)
+/* The format gets the batch in stretches, within each of which the clock does not jump. */
+static void batch_write(struct output *output, const struct pmuring_batch *batch)
 {
-	const char *path = output->sink.options->output;
-	int fd = output->sink.options->on_stderr ? STDERR_FILENO : STDOUT_FILENO;
+	struct document *doc = &output->doc;
 
-	if (path) {
-		int ret = destination_spare(path);
-
-		if (ret)
-			return ret;
-		fd = destination_open(path, &output->kind);
-		if (fd < 0)
-			return pmr_fail(error, errno, "cannot write %s: %m; choose another -o",
-					path);
+	for (size_t first = 0, end; first < batch->nr_rows; first = end) {
+		doc->clock_ns = clock_base(output, batch->time_ns[first]);
+		end = output->realtime ? first + 1 : batch->nr_rows;
+		while (end < batch->nr_rows &&
+		       clock_base(output, batch->time_ns[end]) == doc->clock_ns)
+			end++;
+		output->format->rows(doc, batch, first, end);
 	}
-	return sink_open(&output->sink, fd) ? pmr_no_memory(error) : 0;
 }
 
-int output_open(struct output **result, const struct options *options, struct pmr_source *source,
-		struct pmr_error *error)
+int output_open(struct output *output, struct pmuring *pmuring)
 {
-	struct output *output = calloc(1, sizeof(*output));
-	int ret;
+	struct document *doc = &output->doc;
+	const char *path = doc->options->output;
+	int ret, fd = doc->options->on_stderr ? STDERR_FILENO : STDOUT_FILENO;
 
-	*result = output;
-	if (!output)
-		return pmr_no_memory(error);
-	output->sink.fd = -1;
-	output->sink.options = options;
-	output->source = source;
-	output->realtime = options->clock && !strcmp(options->clock, "realtime");
-	for (unsigned int i = 0; i < ARRAY_SIZE(formats); i++)
-		if (!strcmp(options->format, formats[i]->name))
-			output->format = formats[i];
-	if (!output->format)
-		return pmr_fail(error, EINVAL, "there is no format '%s'", options->format);
-	output->only_regions = options->regions && output->format->region;
-
-	ret = output_open_rows(output, source, error);
+	output->pmuring = pmuring;
+	output->realtime = doc->options->clock && !strcmp(doc->options->clock, "realtime");
+	doc->layout = pmuring_get_layout(pmuring);
+	if (output->format->call)
+		pmuring_on_call(pmuring, call_write, output);
+	ret = names_init(doc) ?: destination_spare(path);
 	if (ret)
 		return ret;
-	output->sink.layout = pmr_rows_layout(output->rows);
-	return names_init(&output->sink, error) ?: output_open_file(output, error);
+	if (path)
+		fd = destination_open(path, &output->kind);
+	if (fd < 0)
+		return fail(errno, "cannot write %s: %m; choose another -o", path);
+	return sink_open(&doc->sink, fd) ? fail_no_memory() : 0;
 }
 
-static int output_check(const struct sink *sink, struct pmr_error *error)
+static int output_check(const struct document *doc)
 {
-	const char *standard = sink->options->on_stderr ? "standard error" : "standard output";
-	const char *name = sink->options->output ?: standard;
+	const char *standard = doc->options->on_stderr ? "standard error" : "standard output";
+	const char *name = doc->options->output ?: standard;
+	int errnum = doc->sink.errnum;
 
-	if (!sink->errnum)
+	if (!errnum)
 		return 0;
-	if (sink->errnum == EPIPE)
-		return pmr_fail(error, EPIPE, "the reader of %s has gone, so the rows end here",
-				name);
-	return pmr_fail(error, sink->errnum, "cannot write %s: %s; the rows so far are whole", name,
-			strerror(sink->errnum));
+	if (errnum == EPIPE)
+		return fail(EPIPE, "the reader of %s has gone, so the rows end here", name);
+	return fail(errnum, "cannot write %s: %s; the rows so far are whole", name,
+		    strerror(errnum));
 }
 
 /* The run has started, so the file's old contents can go. */
-static int output_begin(struct output *output, struct pmr_error *error)
+static int output_begin(struct output *output)
 {
-	struct sink *sink = &output->sink;
-	const struct pmr_run *run = sink->layout->run;
+	struct document *doc = &output->doc;
 
 	output->begun = true;
 	signal(SIGPIPE, SIG_IGN);
-	if (sink->options->clock)
-		sink->clock_ns = output->realtime ? run->t0_realtime_ns : run->t0_ns;
-	if (destination_empty(sink->fd, output->kind))
-		sink->errnum = errno;
-	if (output->format->begin && output->format->begin(sink))
-		return pmr_no_memory(error);
-	return 0;
+	doc->run = pmuring_describe(output->pmuring);
+	doc->clock_ns = clock_base(output, 0);
+	if (destination_empty(doc->sink.fd, output->kind))
+		doc->sink.errnum = errno;
+	return output->format->begin(doc) ? fail_no_memory() : 0;
 }
 
-int output_pump(struct output *output, struct pmr_error *error)
+static int regions_write(struct output *output)
 {
-	struct sink *sink = &output->sink;
-	const struct pmr_row *row;
+	const struct pmuring_region_total *region;
+	struct document *doc = &output->doc;
 	int ret;
 
-	if (output->only_regions)
-		return pmr_rows_next(output->rows, &row, error);
-	ret = output->begun ? 0 : output_begin(output, error);
-	if (ret)
-		return ret;
-	if (output->realtime)
-		ret = pmr_rows_each(output->rows, PUMP_ROWS, output_realtime_row, output, error);
-	else
-		ret = pmr_rows_each(output->rows, PUMP_ROWS, output->format->row, sink, error);
-	if (ret <= 0)
-		sink_flush(sink);
-	return output_check(sink, error) ?: ret;
-}
-
-static int output_regions(struct output *output, struct pmr_error *error)
-{
-	struct sink *sink = &output->sink;
-	const struct pmr_region *region;
-	int ret;
-
-	for (unsigned int i = 0; (region = pmr_rows_region(output->rows, i)); i++)
-		if (strlen(region->name) > sink->region_width)
-			sink->region_width = strlen(region->name);
-	ret = output_begin(output, error);
-	for (unsigned int i = 0; !ret && (region = pmr_rows_region(output->rows, i)); i++)
-		output->format->region(sink, region);
+	for (unsigned int i = 0; (region = pmuring_get_region(output->pmuring, i)); i++)
+		if (strlen(region->name) > doc->region_width)
+			doc->region_width = strlen(region->name);
+	ret = output_begin(output);
+	for (unsigned int i = 0; !ret && (region = pmuring_get_region(output->pmuring, i)); i++)
+		output->format->region(doc, region);
 	return ret;
+}
+
+int output_write(struct output *output)
+{
+	int err = output->only_regions ? 0 : output_begin(output), ret = 1;
+
+	while (!err && ret) {
+		const struct pmuring_batch *batch;
+
+		ret = pmuring_next_batch(output->pmuring, &batch, 0);
+		if (ret > 0 && !output->only_regions)
+			batch_write(output, batch);
+		/* Whatever is ready reaches the file before a wait, and before a failure is told. */
+		if (ret <= 0)
+			sink_flush(&output->doc.sink);
+		err = output_check(&output->doc);
+		if (!err && ret < 0) {
+			int woken = ret == -EAGAIN ? pmuring_wait(output->pmuring, -1) : ret;
+
+			err = woken < 0 ? checked(output->pmuring, woken) : 0;
+		}
+	}
+	return err;
 }
 
 int output_finish(struct output *output)
 {
-	struct sink *sink = &output->sink;
-	const struct pmr_summary *summary;
+	struct document *doc = &output->doc;
+	struct sink *sink = &doc->sink;
 
-	if (output->only_regions && output_regions(output, &tool_error))
+	if (output->only_regions && regions_write(output))
 		return failure_print();
 	if (output->format->end)
-		output->format->end(sink);
+		output->format->end(doc);
 	sink_flush(sink);
 	/* A network file system reports a full disk only now. */
-	if (sink->options->output) {
+	if (doc->options->output) {
 		if (close(sink->fd) && !sink->errnum)
 			sink->errnum = errno;
 		sink->fd = -1;
 	}
-	summary = pmr_rows_summary(output->rows);
-	summary_print(stderr, sink->options, sink->layout, summary);
-	if (output_check(sink, &tool_error))
+	summary_print(stderr, doc, output->pmuring);
+	if (output_check(doc))
 		return failure_print();
-	return summary->status & PMURING_STATUS_VOID ? EXIT_REFUSED : 0;
+	return pmuring_get_summary(output->pmuring)->status & PMURING_STATUS_VOID ? EXIT_REFUSED :
+										    0;
 }
 
 void output_close(struct output *output)
 {
-	struct sink *sink;
+	struct document *doc = &output->doc;
 
-	if (!output)
-		return;
-	sink = &output->sink;
 	if (output->kind == DESTINATION_NEW && !output->begun)
-		unlink(sink->options->output);
-	if (sink->options->output && sink->fd >= 0)
-		close(sink->fd);
-	for (unsigned int i = 0; i < sink->nr_names; i++)
-		free(sink->names[i]);
-	free(sink->names);
-	sink_close(sink);
-	pmr_rows_close(output->rows);
-	free(output);
+		unlink(doc->options->output);
+	if (doc->options->output && doc->sink.fd >= 0)
+		close(doc->sink.fd);
+	for (unsigned int i = 0; i < doc->nr_names; i++)
+		free(doc->names[i]);
+	free(doc->names);
+	free(doc->state);
+	sink_close(&doc->sink);
 }

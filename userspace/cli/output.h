@@ -1,29 +1,37 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Rows as text, as stat and report share it:
+ * The output is the text that stat and report make of rows. They call these in turn:
  *
- *	output_open()	before the run starts: checks the flags and the file, and truncates nothing
- *	output_pump()	after the start, whenever the source may have more
- *	output_finish()	once a pump has returned 0
- *	output_close()	always
+ * 	output_choose()	before they open the run or the capture
+ * 	output_open()	before the run starts; it checks the file, and truncates nothing
+ * 	output_write()	after the start
+ * 	output_finish()	if that succeeded
+ * 	output_close()	always
  */
-#ifndef PMURING_OUTPUT_H
-#define PMURING_OUTPUT_H
+#ifndef PMURING_CLI_OUTPUT_H
+#define PMURING_CLI_OUTPUT_H
 
-#include "options.h"
-#include "rows/rows.h"
+#include "destination.h"
+#include "format/format.h"
 
-struct output;
+struct output {
+	struct document doc;
+	const struct format *format;
+	struct pmuring *pmuring;
+	enum destination_kind kind;
+	bool only_regions;
+	bool realtime;
+	bool begun;
+};
 
-int output_open(struct output **output, const struct options *options, struct pmr_source *source,
-		struct pmr_error *error);
+/* Prepares @output, and sets @rows to what its flags and its format need. */
+void output_choose(struct output *output, const struct options *options,
+		   struct pmuring_options *rows);
 
-/*
- * Writes the rows that are ready. Returns 1 after some thousands, so that the caller can
- * look up; -EAGAIN once all that is ready has reached the file; 0 at the end; or another
- * negative errno, such as -EPIPE or -ENOSPC, after which only output_close() is left.
- */
-int output_pump(struct output *output, struct pmr_error *error);
+int output_open(struct output *output, struct pmuring *pmuring);
+
+/* Writes all rows, as they come. It may fail with such as -EPIPE or -ENOSPC. */
+int output_write(struct output *output);
 
 /*
  * Ends the data, prints the summary on standard error and returns the exit status, which is
@@ -31,7 +39,7 @@ int output_pump(struct output *output, struct pmr_error *error);
  */
 int output_finish(struct output *output);
 
-/* Takes NULL. Removes a file that output_open() created and nothing was written to. */
+/* This also removes a file that output_open() created and that nothing was written to. */
 void output_close(struct output *output);
 
-#endif /* PMURING_OUTPUT_H */
+#endif /* PMURING_CLI_OUTPUT_H */

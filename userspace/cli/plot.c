@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* pmuring plot: a capture in, a picture out, drawn by gnuplot. */
+/* pmuring plot has gnuplot draw the rows of a capture. */
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -9,11 +9,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "api/handle.h"
 #include "destination.h"
 #include "input.h"
-#include "plot/figure.h"
-#include "base/units.h"
+#include "plot/script.h"
 
 #define PICTURE_WIDTH 1200
 #define TEXT_WIDTH 100
@@ -25,7 +23,7 @@ static const struct canvas canvases[] = {
 	{ ".txt", "dumb nofeed", TEXT_WIDTH, .text = true },
 };
 
-static int canvas_choose(struct canvas *canvas, const char *path, struct pmr_error *error)
+static int canvas_choose(struct canvas *canvas, const char *path)
 {
 	const char *extension = path ? strrchr(path, '.') : ".txt";
 	struct winsize size;
@@ -38,26 +36,26 @@ static int canvas_choose(struct canvas *canvas, const char *path, struct pmr_err
 			canvas->width = MAX(size.ws_col - 1, MIN_TEXT_WIDTH);
 		return 0;
 	}
-	return pmr_fail(error, EINVAL, "%s names no kind of picture", path);
+	return fail(EINVAL, "%s names no kind of picture", path);
 }
 
-static int column_refuse(const struct pmr_layout *layout, const char *text, struct pmr_error *error)
+static int column_refuse(const struct pmuring_layout *layout, const char *text)
 {
-	pmr_fail(error, ENOENT, "the capture has no column '%.*s'; choose from",
-		 (int)strcspn(text, ","), text);
-	for (unsigned int i = 0; i < column_count(layout); i++)
-		pmr_fail(error, ENOENT, "%s%s %s", error->text, i ? "," : "",
-			 column_name(layout, i));
+	fail(ENOENT, "the capture has no column '%.*s'; choose from", (int)strcspn(text, ","),
+	     text);
+	for (unsigned int i = 0; i < layout->nr_counts + layout->nr_metrics; i++)
+		fail(ENOENT, "%s%s %s", failure_text(), i ? "," : "", layout->columns[i]->name);
 	return -ENOENT;
 }
 
 /* A name may hold commas, so the longest that @text begins with wins. Returns its length. */
-static size_t column_match(const struct pmr_layout *layout, const char *text, unsigned int *column)
+static size_t column_match(const struct pmuring_layout *layout, const char *text,
+			   unsigned int *column)
 {
 	size_t longest = 0;
 
-	for (unsigned int i = 0; i < column_count(layout); i++) {
-		const char *name = column_name(layout, i);
+	for (unsigned int i = 0; i < layout->nr_counts + layout->nr_metrics; i++) {
+		const char *name = layout->columns[i]->name;
 		size_t length = strlen(name);
 
 		if (strncasecmp(text, name, length) != 0 ||
@@ -71,7 +69,7 @@ static size_t column_match(const struct pmr_layout *layout, const char *text, un
 	return longest;
 }
 
-static int panels_name(struct figure *figure, const char *text, struct pmr_error *error)
+static int panels_name(struct figure *figure, const char *text)
 {
 	int err = 0;
 
@@ -79,39 +77,37 @@ static int panels_name(struct figure *figure, const char *text, struct pmr_error
 		unsigned int column = 0;
 		size_t length = column_match(figure->layout, text, &column);
 
-		err = length ? figure_choose(figure, column, error) :
-			       column_refuse(figure->layout, text, error);
+		err = length ? figure_choose(figure, column) : column_refuse(figure->layout, text);
 		text += length;
 	}
 	return err;
 }
 
-/* Those that -e names and -M adds; or without -e, all. */
+/* The panels are the columns that -e names and -M adds, or all of them without -e. */
 static int panels_choose(struct figure *figure, const struct input *input,
-			 const struct options *options, struct pmr_error *error)
+			 const struct options *options)
 {
-	const struct pmr_layout *layout = figure->layout;
+	const struct pmuring_layout *layout = figure->layout;
 	int err = 0;
 
 	for (unsigned int i = 0; !err && i < options->nr_events; i++)
-		err = panels_name(figure, options->events[i], error);
+		err = panels_name(figure, options->events[i]);
 	if (!figure->nr_panels) {
-		for (unsigned int i = 0; !err && i < column_count(layout); i++)
-			err = figure_choose(figure, i, error);
+		for (unsigned int i = 0; !err && i < layout->nr_counts + layout->nr_metrics; i++)
+			err = figure_choose(figure, i);
 	}
 	for (unsigned int i = pmuring_describe(input->pmuring)->nr_recorded_metrics;
 	     !err && i < layout->nr_metrics; i++)
-		err = panels_name(figure, layout->metrics[i], error);
+		err = panels_name(figure, layout->columns[layout->nr_counts + i]->name);
 	if (!err && !figure->nr_panels)
-		return pmr_fail(error, ENOENT, "%s has no column to draw; add one with -M",
-				input->name);
+		return fail(ENOENT, "%s has no column to draw; add one with -M", input->name);
 	return err;
 }
 
 /* Both ends are descriptors, so no file's name ever passes through gnuplot's hands. */
-static int gnuplot_run(int script, int picture, struct pmr_error *error)
+static int gnuplot_run(int script, int picture)
 {
-	/* As a file: left to itself, gnuplot reads its standard input a byte at a time. */
+	/* The script is named as a file since, left to itself, gnuplot reads its standard input a byte at a time. */
 	static char *const argv[] = { "gnuplot", "--default-settings", "/dev/stdin", NULL };
 	posix_spawn_file_actions_t actions;
 	int err, status;
@@ -123,18 +119,17 @@ static int gnuplot_run(int script, int picture, struct pmr_error *error)
 	err = err ?: posix_spawnp(&pid, argv[0], &actions, NULL, argv, environ);
 	posix_spawn_file_actions_destroy(&actions);
 	if (err)
-		return pmr_fail(error, err,
-				"cannot run gnuplot: %s; install it (on Debian, gnuplot-nox)",
-				strerror(err));
+		return fail(err, "cannot run gnuplot: %s; install it (on Debian, gnuplot-nox)",
+			    strerror(err));
 	if (waitpid(pid, &status, 0) < 0 || status)
-		return pmr_fail(
-			error, EIO,
+		return fail(
+			EIO,
 			"gnuplot could not draw the picture; it must be version 5.2 or later, with cairo for PNG");
 	return 0;
 }
 
-/* Only now, so that a failure leaves an older picture as it was. */
-static int picture_save(int picture, const char *path, struct pmr_error *error)
+/* The file is written only now, so that a failure leaves an older picture as it was. */
+static int picture_save(int picture, const char *path)
 {
 	enum destination_kind kind = DESTINATION_INHERITED;
 	int fd = path ? destination_open(path, &kind) : STDOUT_FILENO;
@@ -147,13 +142,13 @@ static int picture_save(int picture, const char *path, struct pmr_error *error)
 	if (path && fd >= 0 && close(fd) && !err)
 		err = -errno;
 	if (err)
-		return pmr_fail(error, -err, "cannot write %s: %s", path ?: "to standard output",
-				strerror(-err));
+		return fail(-err, "cannot write %s: %s", path ?: "to standard output",
+			    strerror(-err));
 	return 0;
 }
 
 static int figure_draw(const struct figure *figure, const struct canvas *canvas,
-		       const struct options *options, struct pmr_error *error)
+		       const struct options *options)
 {
 	int picture = memfd_create("picture", MFD_CLOEXEC);
 	FILE *script = fdopen(memfd_create("script", MFD_CLOEXEC), "w");
@@ -162,10 +157,10 @@ static int figure_draw(const struct figure *figure, const struct canvas *canvas,
 	if (script)
 		script_write(script, figure, canvas, options->clock);
 	if (picture < 0 || !script || fseek(script, 0, SEEK_SET) || ferror(script))
-		err = pmr_fail(error, errno, "cannot prepare gnuplot's input: %m");
+		err = fail(errno, "cannot prepare gnuplot's input: %m");
 	else
-		err = gnuplot_run(fileno(script), picture, error);
-	err = err ?: picture_save(picture, options->output, error);
+		err = gnuplot_run(fileno(script), picture);
+	err = err ?: picture_save(picture, options->output);
 	if (script)
 		fclose(script);
 	if (picture >= 0)
@@ -174,75 +169,67 @@ static int figure_draw(const struct figure *figure, const struct canvas *canvas,
 }
 
 /* An axis has one scale, so it cannot be the wall clock's on both sides of a jump. */
-static int clock_check(const struct figure *figure, const char *clock, struct pmr_error *error)
+static int clock_check(const struct figure *figure, const char *clock)
 {
-	const struct pmr_run *run = figure->layout->run;
+	const struct pmuring_clock_step *step;
 	char time[PMURING_TIME_SIZE];
 
 	if (!clock || strcmp(clock, "realtime") != 0)
 		return 0;
-	for (unsigned int i = 0; i < run->nr_clock_steps; i++) {
-		u64 step_ns = run->clock_steps[i].time_ns - run->t0_ns;
+	for (unsigned int i = 0; (step = pmuring_get_clock_step(figure->pmuring, i)); i++) {
+		u64 step_ns = step->time_ns - figure->run->t0_ns;
 
 		if (step_ns > figure->begin_ns && step_ns < figure->end_ns)
-			return pmr_fail(
-				error, EINVAL,
+			return fail(
+				EINVAL,
 				"the wall clock jumped %s into the run; draw one side with --from or --to, or leave out --clock",
 				pmuring_time_text(step_ns, time));
 	}
 	return 0;
 }
 
-static int plot_rows(struct input *input, struct pmr_rows *rows, const struct options *options,
-		     struct pmr_error *error)
+static int plot_rows(struct input *input, const struct options *options)
 {
-	struct figure figure = { pmr_rows_layout(rows) };
+	struct figure figure = { input->pmuring, pmuring_describe(input->pmuring),
+				 pmuring_get_layout(input->pmuring) };
 	struct canvas canvas = {};
-	int err = canvas_choose(&canvas, options->output, error);
+	int err = canvas_choose(&canvas, options->output);
 
-	err = err ?: panels_choose(&figure, input, options, error);
+	err = err ?: panels_choose(&figure, input, options);
 	input_progress_begin(input);
-	err = err ?: figure_fill(&figure, rows, canvas.width, error);
+	err = err ?: figure_fill(&figure, canvas.width);
 	input_progress_end(input);
-	err = err ?: clock_check(&figure, options->clock, error);
+	err = err ?: clock_check(&figure, options->clock);
 	if (!err && figure.end_ns)
-		err = figure_draw(&figure, &canvas, options, error);
+		err = figure_draw(&figure, &canvas, options);
 	if (!err)
-		pmr_coverage_notices(pmr_rows_summary(rows)->coverage, error);
+		pmuring_list_shortfalls(input->pmuring, note_from_library, NULL);
 	err = err ?: input_check(input);
 	if (!err && !figure.end_ns)
-		err = pmr_fail(error, ENODATA, "%s has no rows to draw%s", input->name,
-			       options->from_ns || options->to_ns ? " between --from and --to" :
-								    "");
+		err = fail(ENODATA, "%s has no rows to draw%s", input->name,
+			   options->from_ns || options->to_ns ? " between --from and --to" : "");
 	else if (!err && figure.marks[MARK_VOID].count)
-		err = pmr_fail(error, EIO,
-			       "some samples are void, and are left out of the picture");
+		err = fail(EIO, "some samples are void, and are left out of the picture");
 	figure_free(&figure);
 	return err;
 }
 
 int cmd_plot(const struct options *options)
 {
-	const struct pmr_rows_config config = {
+	struct pmuring_options rows = {
 		.per = options->per,
 		.every_ns = options->every_ns,
 		.from_ns = options->from_ns,
 		.to_ns = options->to_ns,
-		.rates = true,
+		.flags = PMURING_RATES,
 	};
-	struct pmr_rows *rows = NULL;
 	struct input input;
-	int err = input_open(&input, options,
-			     &(struct pmuring_options){ .flags = PMURING_NO_ROWS });
+	int err = input_open(&input, options, &rows);
 
 	/* If its parent ignored SIGCHLD, gnuplot's status would be lost. */
 	signal(SIGCHLD, SIG_DFL);
 	signal(SIGXFSZ, SIG_IGN);
-	err = err ?: pmr_rows_open(&rows, input.pmuring->source, &config, &tool_error);
-	if (!err) {
-		err = plot_rows(&input, rows, options, &tool_error);
-		pmr_rows_close(rows);
-	}
+	err = err ?: plot_rows(&input, options);
 	input_close(&input);
 	return err ? failure_print() : 0;
 }

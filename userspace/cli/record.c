@@ -4,7 +4,6 @@
 #include <stdio.h>
 
 #include "record_file.h"
-#include "rows/rows.h"
 #include "session.h"
 
 /* On a disk that is slower than the rings, draining would never end, and signals go unheard. */
@@ -27,7 +26,7 @@ static void summary_print(struct recorder *recorder)
 	const struct pmuring_written *written = pmuring_get_written(recorder->pmuring);
 	double seconds = (double)written->end_ns / NSEC_PER_SEC;
 	bool window = recorder->options->keep_last_ns;
-	char words[PMR_STATUS_TEXT_SIZE];
+	char words[PMURING_STATUS_TEXT_SIZE];
 
 	fprintf(stderr, "pmuring: wrote %s: ", recorder->file.path);
 	if (window)
@@ -56,7 +55,7 @@ static void summary_print(struct recorder *recorder)
 	if (!(written->status & PMURING_STATUS_VOID))
 		return;
 	recorder->void_samples = true;
-	pmr_status_text(words, written->status & PMURING_STATUS_VOID);
+	pmuring_status_text(words, written->status & PMURING_STATUS_VOID);
 	fprintf(stderr,
 		"pmuring: some samples are void (%s), and report leaves their cells empty; see 'pmuring doctor'\n",
 		words);

@@ -1,23 +1,19 @@
 // SPDX-License-Identifier: MIT
-/* pmuring report: a capture in, text out, by the same path as stat. */
+/* pmuring report prints the rows of a capture, by the same path as stat. */
 #include <signal.h>
 #include <unistd.h>
 
-#include "api/handle.h"
 #include "input.h"
 #include "output.h"
 
-static int report_write(struct input *input, struct output *output, const struct options *options,
-			struct pmr_error *error)
+static int report_write(struct input *input, struct output *output, const struct options *options)
 {
 	int ret;
 
 	/* Rows that scroll past are progress enough. */
 	if (options->output || !isatty(STDOUT_FILENO) || options->total || options->regions)
 		input_progress_begin(input);
-	do
-		ret = output_pump(output, error);
-	while (ret > 0);
+	ret = output_write(output);
 	input_progress_end(input);
 	if (ret)
 		return failure_print();
@@ -27,18 +23,18 @@ static int report_write(struct input *input, struct output *output, const struct
 
 int cmd_report(const struct options *options)
 {
-	struct pmuring_options rows = { .flags = PMURING_NO_ROWS };
-	struct output *output = NULL;
+	struct pmuring_options rows;
+	struct output output;
 	struct input input;
 	int status;
 
 	signal(SIGXFSZ, SIG_IGN);
-	if (input_open(&input, options, &rows) ||
-	    output_open(&output, options, input.pmuring->source, &tool_error))
+	output_choose(&output, options, &rows);
+	if (input_open(&input, options, &rows) || output_open(&output, input.pmuring))
 		status = failure_print();
 	else
-		status = report_write(&input, output, options, &tool_error);
-	output_close(output);
+		status = report_write(&input, &output, options);
+	output_close(&output);
 	input_close(&input);
 	return status;
 }

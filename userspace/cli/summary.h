@@ -1,14 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-#ifndef PMURING_SUMMARY_H
-#define PMURING_SUMMARY_H
+/* The summary closes a run. It says what was counted, and how far that can be trusted. */
+#ifndef PMURING_CLI_SUMMARY_H
+#define PMURING_CLI_SUMMARY_H
 
 #include <stdio.h>
 
-#include "options.h"
-#include "rows/rows.h"
+#include "format/format.h"
 
-/* What closes a run. */
-void summary_print(FILE *stream, const struct options *options, const struct pmr_layout *layout,
-		   const struct pmr_summary *summary);
+void summary_print(FILE *stream, const struct document *doc, struct pmuring *pmuring);
 
-#endif /* PMURING_SUMMARY_H */
+#endif /* PMURING_CLI_SUMMARY_H */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* The values of a row as CSV and JSON both write them. */
-#ifndef PMURING_CELL_H
-#define PMURING_CELL_H
+/* CSV and JSON write the values of a row in the same way. */
+#ifndef PMURING_CLI_FORMAT_CELL_H
+#define PMURING_CLI_FORMAT_CELL_H
 
 #include <math.h>
 
@@ -10,24 +10,33 @@
 
 #define CELL_DIGITS 9
 
-/* Writes value @index, counting events and then metrics; nothing if it was not measured. */
-static inline char *put_cell(char *pos, const struct sink *sink, const struct pmr_values *values,
-			     unsigned int index)
-{
-	const struct pmr_layout *layout = sink->layout;
-	double real;
+#define NR_REGION_NUMBERS 6
 
-	if (index >= layout->nr_counts)
-		real = values->metrics[index - layout->nr_counts];
-	else if (sink->options->rate)
-		real = values->rates[index];
-	else if (values->counts[index] == PMR_EMPTY)
-		return pos;
-	else if (layout->counts[index].energy)
-		return put_joules(pos, values->counts[index]);
-	else
-		return put_u64(pos, values->counts[index]);
-	return isfinite(real) ? put_double(pos, real, CELL_DIGITS) : pos;
+/* Returns one of the numbers that lie between a region's scope and its status. */
+static inline u64 region_number(const struct pmuring_region_total *region, unsigned int index)
+{
+	const u64 numbers[NR_REGION_NUMBERS] = { region->calls, region->time_ns, region->counted,
+						 region->moved, region->shared,	 region->unpaired };
+
+	return numbers[index];
 }
 
-#endif /* PMURING_CELL_H */
+/* Writes the value in one column of the layout, or nothing if it was not measured. */
+static inline char *put_cell(char *pos, const struct document *doc,
+			     const struct pmuring_values *values, unsigned int column, size_t row)
+{
+	const struct pmuring_layout *layout = doc->layout;
+	u64 count;
+
+	if (column >= layout->nr_counts || doc->options->rate) {
+		double real = real_value(layout, values, column, row);
+
+		return isfinite(real) ? put_double(pos, real, CELL_DIGITS) : pos;
+	}
+	count = values->counts[column * values->stride + row];
+	if (count == PMURING_EMPTY)
+		return pos;
+	return layout->columns[column]->energy ? put_joules(pos, count) : put_u64(pos, count);
+}
+
+#endif /* PMURING_CLI_FORMAT_CELL_H */

@@ -1,23 +1,22 @@
 // SPDX-License-Identifier: MIT
-#include <stdio.h>
+/* CSV has one header, and then a line for each row or region. */
 #include <stdlib.h>
 
 #include "cell.h"
+#include "label.h"
 
-#define ROW_HEADER "tick,time_ns,socket,scope,dt_ns,read_ns,missed,lost,status"
-#define REGION_HEADER "region,scope,calls,time_ns,counted,moved,shared,unpaired,status"
-/* Most scopes fit, and are copied in one move. */
+/* Most scopes fit into this, and are copied in one move. */
 #define SHORT_SCOPE 16
 
-/* Its socket and name, with their commas. */
+/* This is a scope's socket and name, with their commas. */
 struct csv_scope {
-	char text[112];
+	char text[120];
 	size_t length;
 } __attribute__((aligned(16)));
 
 struct csv {
-	size_t line_bytes;
-	size_t nr_plain; /* the leading values that are whole counts */
+	size_t line_bytes; /* no line is longer, but for a region's name */
+	size_t nr_plain; /* how many of the first values are whole counts */
 	struct csv_scope scopes[];
 };
 
@@ -28,129 +27,106 @@ static void csv_text(struct sink *sink, const char *text)
 	sink->pos = put_csv_field(sink_reserve(sink, LABEL_BYTES(length)), text);
 }
 
-static int csv_begin(struct sink *sink)
+static int csv_begin(struct document *doc)
 {
-	const struct pmr_layout *layout = sink->layout;
+	const struct pmuring_layout *layout = doc->layout;
 	struct csv *csv = calloc(1, sizeof(*csv) + layout->nr_scopes * sizeof(*csv->scopes));
 
 	if (!csv)
 		return -ENOMEM;
-	sink->state = csv;
-	csv->line_bytes = (size_t)(sink->nr_names + 16) * NUMBER_BYTES;
-	while (!sink->options->rate && csv->nr_plain < layout->nr_counts &&
-	       !layout->counts[csv->nr_plain].energy)
+	doc->state = csv;
+	csv->line_bytes = (size_t)doc->nr_names * NUMBER_BYTES + 5UL * SINK_FIELD_BYTES;
+	while (!doc->options->rate && csv->nr_plain < layout->nr_counts &&
+	       !layout->columns[csv->nr_plain]->energy)
 		csv->nr_plain++;
 	for (unsigned int i = 0; i < layout->nr_scopes; i++) {
-		const struct pmr_scope *scope = &layout->scopes[i];
 		char *pos = csv->scopes[i].text;
 
-		if (scope->socket != PMURING_NONE)
-			pos = put_u64(pos, scope->socket);
-		pos = stpcpy(stpcpy(stpcpy(pos, ","), scope->name), ",");
+		if (layout->scopes[i]->socket != PMURING_NONE)
+			pos = put_u64(pos, layout->scopes[i]->socket);
+		pos = stpcpy(stpcpy(stpcpy(pos, ","), layout->scopes[i]->name), ",");
 		csv->scopes[i].length = pos - csv->scopes[i].text;
 	}
-
-	sink_puts(sink, sink->options->regions ? REGION_HEADER : ROW_HEADER);
-	for (unsigned int i = 0; i < sink->nr_names; i++) {
-		sink_puts(sink, ",");
-		csv_text(sink, sink->names[i]);
+	for (unsigned int i = 0; i < NR_FIXED_FIELDS + doc->nr_names; i++) {
+		sink_puts(&doc->sink, i ? "," : "");
+		csv_text(&doc->sink, field_name(doc, i));
 	}
-	sink_puts(sink, "\n");
+	sink_puts(&doc->sink, "\n");
 	return 0;
 }
 
 /* Each field is written with a comma after it, and the last comma becomes the line's end. */
-static void csv_end_line(struct sink *sink, char *pos)
+static __always_inline char *csv_values(const struct document *doc, char *pos,
+					const struct pmuring_values *values, size_t row)
 {
-	pos[-1] = '\n';
-	sink->pos = pos;
-}
+	const struct csv *csv = doc->state;
+	const uint64_t *count = values->counts + row;
+	size_t stride = values->stride;
 
-static __attribute__((noinline)) void csv_values(struct sink *sink, char *pos,
-						 const struct pmr_values *values,
-						 unsigned int first)
-{
-	for (unsigned int i = first; i < sink->nr_names; i++) {
-		pos = put_cell(pos, sink, values, i);
-		*pos++ = ',';
-	}
-	csv_end_line(sink, pos);
-}
-
-static __always_inline char *csv_head(const struct sink *sink, const struct pmr_row *row)
-{
-	const struct csv *csv = sink->state;
-	const struct csv_scope *scope = &csv->scopes[row->scope->index];
-	char *pos = put_field(sink->pos, row->tick);
-
-	pos = put_long_field(pos, row->time_ns + sink->clock_ns);
-	memcpy(pos, scope->text, SHORT_SCOPE);
-	if (__builtin_expect(scope->length > SHORT_SCOPE, 0))
-		memcpy(pos, scope->text, sizeof(scope->text));
-	pos = put_field(pos + scope->length, row->dt_ns);
-	return put_field(pos, row->read_ns);
-}
-
-static __attribute__((noinline)) void csv_any_row(struct sink *sink, const struct pmr_row *row)
-{
-	const struct csv *csv = sink->state;
-	char *pos;
-
-	sink_reserve(sink, csv->line_bytes);
-	pos = put_u64(csv_head(sink, row), row->missed) + 1;
-	pos = pmr_status_text(put_u64(pos, row->lost) + 1, row->status);
-	*pos = ',';
-	csv_values(sink, pos + 1, &row->values, 0);
-}
-
-/* A clean row, which nearly all are. It calls nothing but to hand over, and so saves no registers. */
-static void csv_row(void *context, const struct pmr_row *row)
-{
-	struct sink *sink = context;
-	const struct csv *csv = sink->state;
-	const u64 *counts;
-	char *pos;
-
-	if (row->status || (size_t)(sink->end - sink->pos) < csv->line_bytes) {
-		csv_any_row(sink, row);
-		return;
-	}
-	pos = (char *)memcpy(csv_head(sink, row), "0,0,ok,", 8) + 7;
-	counts = row->values.counts + csv->nr_plain;
-	for (long i = -(long)csv->nr_plain; i; i++) {
-		u64 count = counts[i];
-
+	for (size_t left = csv->nr_plain; left; left--, count += stride) {
 		/* In this order, the test for an empty cell costs small counts nothing. */
-		if (__builtin_expect(count < 1000000, 1))
-			pos = put_field(pos, count);
-		else if (count == PMR_EMPTY)
+		if (__builtin_expect(*count < 1000000, 1))
+			pos = put_field(pos, *count);
+		else if (*count == PMURING_EMPTY)
 			*pos++ = ',';
 		else
-			pos = put_field(pos, count);
+			pos = put_field(pos, *count);
 	}
-	if (csv->nr_plain < sink->nr_names)
-		csv_values(sink, pos, &row->values, csv->nr_plain);
-	else
-		csv_end_line(sink, pos);
+	for (unsigned int i = csv->nr_plain; __builtin_expect(i < doc->nr_names, 0); i++) {
+		pos = put_cell(pos, doc, values, i, row);
+		*pos++ = ',';
+	}
+	pos[-1] = '\n';
+	return pos;
 }
 
-static void csv_region(struct sink *sink, const struct pmr_region *region)
+static __attribute__((noinline)) char *csv_status(char *pos, const struct pmuring_batch *batch,
+						  size_t row)
 {
-	const struct csv *csv = sink->state;
-	char status[PMR_STATUS_TEXT_SIZE];
+	pos = put_u64(put_u64(pos, batch->missed[row]) + 1, batch->lost[row]);
+	return stpcpy(pmuring_status_text(pos + 1, batch->status[row]), ",");
+}
 
-	pmr_status_text(status, region->status);
-	csv_text(sink, region->name);
-	sink_reserve(sink, csv->line_bytes + SINK_FIELD_BYTES * 4UL);
-	sink_printf(sink, ",%s,%llu,%llu,%llu,%llu,%llu,%llu,%s,", region->scope, region->calls,
-		    region->time_ns, region->counted, region->moved, region->shared,
-		    region->unpaired, status);
-	csv_values(sink, sink->pos, &region->values, 0);
+static void csv_rows(struct document *doc, const struct pmuring_batch *batch, size_t row,
+		     size_t end)
+{
+	const struct csv *csv = doc->state;
+
+	for (; row < end; row++) {
+		const struct csv_scope *scope = &csv->scopes[batch->scope[row]];
+		char *pos = put_field(sink_reserve(&doc->sink, csv->line_bytes), batch->tick[row]);
+
+		pos = put_long_field(pos, batch->time_ns[row] + doc->clock_ns);
+		memcpy(pos, scope->text, SHORT_SCOPE);
+		if (__builtin_expect(scope->length > SHORT_SCOPE, 0))
+			memcpy(pos, scope->text, sizeof(scope->text));
+		pos = put_field(pos + scope->length, batch->dt_ns[row]);
+		pos = put_field(pos, batch->read_ns[row]);
+		if (__builtin_expect(!batch->status[row], 1))
+			pos = (char *)memcpy(pos, "0,0,ok,", 8) + 7;
+		else
+			pos = csv_status(pos, batch, row);
+		doc->sink.pos = csv_values(doc, pos, batch->values, row);
+	}
+}
+
+static void csv_region(struct document *doc, const struct pmuring_region_total *region)
+{
+	const struct csv *csv = doc->state;
+	char *pos;
+
+	csv_text(&doc->sink, region->name);
+	pos = stpcpy(stpcpy(sink_reserve(&doc->sink, csv->line_bytes), ","), region->scope);
+	*pos++ = ',';
+	for (unsigned int i = 0; i < NR_REGION_NUMBERS; i++)
+		pos = put_u64(pos, region_number(region, i)) + 1;
+	pos = stpcpy(pmuring_status_text(pos, region->status), ",");
+	doc->sink.pos = csv_values(doc, pos, region->values, 0);
 }
 
 const struct format format_csv = {
 	.name = "csv",
 	.begin = csv_begin,
-	.row = csv_row,
+	.rows = csv_rows,
 	.region = csv_region,
 };

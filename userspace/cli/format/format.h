@@ -1,44 +1,48 @@
 /* SPDX-License-Identifier: MIT */
-/* What a format is, and the buffer that it writes to. */
-#ifndef PMURING_FORMAT_H
-#define PMURING_FORMAT_H
+/* A format turns batches of rows, regions or calls into text. */
+#ifndef PMURING_CLI_FORMAT_FORMAT_H
+#define PMURING_CLI_FORMAT_FORMAT_H
 
-#include "label.h"
 #include "options.h"
-#include "rows/rows.h"
+#include "sink.h"
 
-/* Room for any one number or status, and the few bytes that writing it may touch beyond. */
-#define SINK_FIELD_BYTES 96
-#define SINK_MAX_NAMES 2048
+/* These are the fields that come before the values, in a row and in a region. */
+#define NR_FIXED_FIELDS 9
 
-/* A failed write is remembered and reported by the caller, so a format checks for none. */
-struct sink {
-	char *pos; /* write here, and move it on */
-	char *end;
+static const char *const row_fields[NR_FIXED_FIELDS] = {
+	"tick", "time_ns", "socket", "scope", "dt_ns", "read_ns", "missed", "lost", "status",
+};
+
+static const char *const region_fields[NR_FIXED_FIELDS] = {
+	"region", "scope", "calls", "time_ns", "counted", "moved", "shared", "unpaired", "status",
+};
+
+/* A document is the text that a format is writing, with all that the format needs to know. */
+struct document {
+	struct sink sink;
 	const struct options *options;
-	const struct pmr_layout *layout;
-	char **names; /* of the counts and then the metrics, as headers; no two are equal */
+	const struct pmuring_description *run;
+	const struct pmuring_layout *layout;
+	char **names; /* of the layout's columns, as headers; no two are equal */
 	unsigned int nr_names;
-	unsigned int region_width; /* the longest name, when regions are written */
+	unsigned int region_width; /* of the longest name, when regions are written */
+	bool with_regions; /* the markers are paired, for regions or for calls */
 	u64 clock_ns; /* what --clock adds to a time from t0 */
-	void *state; /* the format's own, in one block from malloc(); freed for it */
-	/* The rest is private. */
-	char *buffer;
-	u64 fragment; /* the bytes written since the last line ended */
-	int fd;
-	int errnum;
+	void *state; /* the format's own, in one block from malloc(), which is freed for it */
 };
 
 struct format {
 	const char *name;
 	bool rates; /* it needs them, whatever --rate says */
-	/* Only row is required. begin returns 0 or -ENOMEM. */
-	int (*begin)(struct sink *sink);
-	pmr_row_taker *row; /* its context is the sink */
-	void (*call)(struct sink *sink, const struct pmr_call *call);
-	/* With --regions, a format that has this gets no rows. */
-	void (*region)(struct sink *sink, const struct pmr_region *region);
-	void (*end)(struct sink *sink);
+	/* This returns 0 or -ENOMEM. */
+	int (*begin)(struct document *doc);
+	/* This writes the rows of @batch from @first up to, but not including, @end. */
+	void (*rows)(struct document *doc, const struct pmuring_batch *batch, size_t first,
+		     size_t end);
+	/* The rest are optional. With --regions, a format that has region() gets no rows. */
+	void (*call)(struct document *doc, const struct pmuring_call *call);
+	void (*region)(struct document *doc, const struct pmuring_region_total *region);
+	void (*end)(struct document *doc);
 };
 
 extern const struct format format_table;
@@ -46,25 +50,22 @@ extern const struct format format_csv;
 extern const struct format format_jsonl;
 extern const struct format format_perfetto;
 
-int sink_open(struct sink *sink, int fd);
-void sink_close(struct sink *sink);
-void sink_flush(struct sink *sink);
-
-/* Returns sink->pos, with room for @bytes, which is at most SINK_MAX_RESERVE. */
-#define SINK_MAX_RESERVE (128 * 1024)
-
-static inline char *sink_reserve(struct sink *sink, size_t bytes)
+/* Returns the name of a field of what is being written, counting the values after the others. */
+static inline const char *field_name(const struct document *doc, unsigned int field)
 {
-	if ((size_t)(sink->end - sink->pos) < bytes)
-		sink_flush(sink);
-	return sink->pos;
+	if (field >= NR_FIXED_FIELDS)
+		return doc->names[field - NR_FIXED_FIELDS];
+	return (doc->options->regions ? region_fields : row_fields)[field];
 }
 
-void sink_write(struct sink *sink, const char *text, size_t length);
-void sink_puts(struct sink *sink, const char *text);
-/* For numbers and short words: the result is at most SINK_FIELD_BYTES * 4 long. */
-void sink_printf(struct sink *sink, const char *format, ...) __attribute__((format(printf, 2, 3)));
-/* In quotes, and valid UTF-8 whatever @text holds. */
-void sink_json_string(struct sink *sink, const char *text);
+/* Returns the rate in a column of counts, or the value in a column of metrics. */
+static inline double real_value(const struct pmuring_layout *layout,
+				const struct pmuring_values *values, unsigned int column,
+				size_t row)
+{
+	if (column < layout->nr_counts)
+		return values->rates[column * values->stride + row];
+	return values->metrics[(column - layout->nr_counts) * values->stride + row];
+}
 
-#endif /* PMURING_FORMAT_H */
+#endif /* PMURING_CLI_FORMAT_FORMAT_H */

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: MIT
+/* These functions escape text for JSON, CSV and the terminal. */
 #include <stdio.h>
 
 #include "label.h"
 
-/* The length of the UTF-8 character at @text, or 0 if it is ill-formed (Unicode, table 3-7). */
+/* Returns the length of the UTF-8 character at @text, or 0 if it is ill-formed (Unicode, table 3-7). */
 static unsigned int character_length(const char *text)
 {
 	const u8 *byte = (const u8 *)text;

@@ -1,17 +1,18 @@
 // SPDX-License-Identifier: MIT
+/* These functions write the numbers that are too rare to be worth inlining. */
 #include <emmintrin.h>
 #include <math.h>
 #include <stdio.h>
 
 #include "number.h"
 
-/* Below and from these, a number is written with an exponent. */
+/* Below the first of these powers of ten, and from the second on, a number is written with an exponent. */
 #define LEAST_PLAIN_EXPONENT (-4)
 #define HUGE_EXPONENT 15
 
 struct number_tables number_tables;
 
-/* All that a double holds exactly. */
+/* These are all the powers of ten that a double holds exactly. */
 static const double powers[] = {
 	1e0,  1e1,  1e2,  1e3,	1e4,  1e5,  1e6,  1e7,	1e8,  1e9,  1e10, 1e11,
 	1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
@@ -64,7 +65,7 @@ static u64 nearest(double value)
 	return _mm_cvtsd_si64(_mm_set_sd(value));
 }
 
-/* Of a positive @value: its first @digits digits, and the power of ten of the first. */
+/* Returns the first @digits digits of a positive @value, and sets the first one's power of ten. */
 static u64 leading_digits(double value, int digits, int *exponent)
 {
 	u64 bits, rounded;
@@ -136,7 +137,7 @@ char *put_significant(char *pos, double value, unsigned int digits)
 
 char *put_double(char *pos, double value, unsigned int digits)
 {
-	/* Most rates, without the set-up that the rest needs. */
+	/* Most rates are whole at this precision, and skip the set-up that the rest needs. */
 	if (value >= powers[digits - 1] && value < powers[HUGE_EXPONENT])
 		return put_u64(pos, nearest(value));
 	return put_real(pos, value, (int)digits, true);

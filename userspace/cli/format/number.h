@@ -1,19 +1,19 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Numbers as text, without printf and without a locale. Each call returns the new end, and
- * may scribble on a few bytes beyond it. number_init() must have run; sink_open() sees to it.
+ * These calls write numbers without printf and without a locale. Each returns the new end, and may
+ * scribble on a few bytes beyond it. number_init() must have run; sink_open() sees to it.
  */
 #ifndef PMURING_NUMBER_H
 #define PMURING_NUMBER_H
 
 #include <sys/cdefs.h>
 
-#include "port.h"
+#include "base.h"
 
 /* No call here touches more than this. */
 #define NUMBER_BYTES 32
 
-/* For 0 to 999, as they lie in memory. */
+/* These hold the text of the numbers from 0 to 999, as it lies in memory. */
 extern struct number_tables {
 	u32 padded[1000]; /* three digits and a comma */
 	u32 bare[1000]; /* without leading zeros, and then commas */
@@ -36,7 +36,7 @@ static __always_inline char *put_bare(char *pos, u64 triple)
 	return pos + number_tables.length[triple];
 }
 
-/* One multiplication and a shift, exact below 2^32. */
+/* Divides by 1000 with a multiplication and a shift, which is exact below 2^32. */
 static __always_inline u64 thousands(u64 value)
 {
 	return value * 274877907 >> 38;
@@ -97,9 +97,9 @@ static __always_inline char *put_field(char *pos, u64 value)
 /* Leaves a comma at the end that it returns. */
 char *put_u64(char *pos, u64 value);
 
-/* 1,234,567 */
+/* Writes such as 1,234,567. */
 char *put_grouped(char *pos, u64 value);
-/* @value / 10^@decimals, exactly; @decimals is 3, 6 or 9. */
+/* Writes @value / 10^@decimals, exactly; @decimals is 3, 6 or 9. */
 char *put_fixed(char *pos, u64 value, unsigned int decimals);
 
 static inline char *put_joules(char *pos, u64 microjoules)
@@ -108,13 +108,13 @@ static inline char *put_joules(char *pos, u64 microjoules)
 }
 
 /*
- * A finite number with @digits significant digits, 1 to 15, or all those before its point.
+ * These write a finite number with @digits significant digits, 1 to 15, or all those before its point.
  * Tiny and huge ones get an exponent. put_double() drops zeros at the end of the fraction.
  */
 char *put_significant(char *pos, double value, unsigned int digits);
 char *put_double(char *pos, double value, unsigned int digits);
 
-/* A length of time in the unit that suits it, such as "950 ns" or "30.12 ms". */
+/* Writes a length of time in the unit that suits it, such as "950 ns" or "30.12 ms". */
 char *put_duration(char *pos, u64 ns);
 
 #endif /* PMURING_NUMBER_H */

@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: MIT
-/* The buffer between the formats and the file. */
-#include <poll.h>
+/* These functions fill the buffer and write it out. */
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "format.h"
+#include "label.h"
 #include "number.h"
+#include "sink.h"
 
 #define BUFFER_BYTES (2UL * SINK_MAX_RESERVE)
 
@@ -27,7 +27,6 @@ int sink_open(struct sink *sink, int fd)
 void sink_close(struct sink *sink)
 {
 	free(sink->buffer);
-	free(sink->state);
 }
 
 /* A line that a full disk cut short would read as a row with a smaller count. */
@@ -43,25 +42,18 @@ static void sink_drop_fragment(const struct sink *sink)
 
 void sink_flush(struct sink *sink)
 {
-	const char *next = sink->buffer;
+	struct iovec piece = { sink->buffer, sink->pos - sink->buffer };
+	const char *line_end;
+	uint64_t done = 0;
 
-	while (next < sink->pos && !sink->errnum) {
-		ssize_t done = write(sink->fd, next, sink->pos - next);
-
-		if (done >= 0) {
-			const char *line_end = memrchr(next, '\n', done);
-
-			next += done;
-			sink->fragment = line_end ? (u64)(next - line_end - 1) :
-						    sink->fragment + done;
-		} else if (errno == EAGAIN) {
-			poll(&(struct pollfd){ .fd = sink->fd, .events = POLLOUT }, 1, -1);
-		} else if (errno != EINTR) {
-			sink->errnum = errno;
-			sink_drop_fragment(sink);
-		}
-	}
 	sink->pos = sink->buffer;
+	if (sink->errnum || !piece.iov_len)
+		return;
+	sink->errnum = -pmuring_write_all(sink->fd, &piece, 1, &done);
+	line_end = memrchr(sink->buffer, '\n', done);
+	sink->fragment = line_end ? done - (line_end + 1 - sink->buffer) : sink->fragment + done;
+	if (sink->errnum)
+		sink_drop_fragment(sink);
 }
 
 void sink_write(struct sink *sink, const char *text, size_t length)

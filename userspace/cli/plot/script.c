@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: MIT
-/* A figure as a gnuplot script: panels stacked over one time axis. */
+/* The script stacks a panel for each column over one time axis. */
 #include <math.h>
 #include <stdarg.h>
 #include <sys/param.h>
 #include <time.h>
 
-#include "figure.h"
+#include "script.h"
 #include "format/label.h"
-#include "base/units.h"
 
 /* In pixels. */
 #define HEADER_HEIGHT 62
@@ -42,7 +41,7 @@ static const struct {
 struct script {
 	FILE *out;
 	const struct figure *figure;
-	const struct pmr_layout *layout;
+	const struct pmuring_layout *layout;
 	const struct canvas *canvas;
 	bool text;
 	unsigned int height;
@@ -115,13 +114,13 @@ static void time_label(struct script *script, const char *unit, u64 origin, cons
 /* A short stretch far into a run counts from a round time, or its labels would be all digits. */
 static void time_axis_choose(struct script *script, const char *clock)
 {
-	const struct pmr_run *run = script->layout->run;
+	const struct pmuring_description *run = script->figure->run;
 	u64 base = clock ? run->t0_ns : 0;
 	u64 span, round = NSEC_PER_USEC, origin = 0;
 	const char *unit;
 
 	if (clock && !strcmp(clock, "realtime"))
-		base = pmr_run_realtime_base(run, script->figure->begin_ns);
+		base = pmuring_realtime_base(script->figure->pmuring, script->figure->begin_ns);
 	script->begin_ns = script->figure->begin_ns;
 	script->end_ns = script->figure->end_ns;
 	/* The baseline is read a little after t0, and the axis should still show its 0. */
@@ -309,7 +308,7 @@ static void view_write(const struct script *script, const struct view *view, uns
 	for (unsigned int i = 0; i < script->layout->nr_scopes; i++) {
 		if (!view->traces[i].count)
 			continue;
-		last = script->layout->scopes[i].name;
+		last = script->layout->scopes[i]->name;
 		first = nr_lines++ ? first : last;
 	}
 	frame_write(script, view, index, nr_lines, first, last);
@@ -324,7 +323,7 @@ static void view_write(const struct script *script, const struct view *view, uns
 		else
 			fprintf(out, ", '-' with lines lw 1.3 lc '#%06x' title ",
 				line_colour(line++, nr_lines));
-		quote(script, "%s", script->layout->scopes[i].name);
+		quote(script, "%s", script->layout->scopes[i]->name);
 	}
 	fputc('\n', out);
 	for (unsigned int i = 0; i < script->layout->nr_scopes; i++) {
@@ -371,7 +370,7 @@ static void legend_write(const struct script *script)
 
 static void header_write(const struct script *script)
 {
-	const struct pmr_run *run = script->layout->run;
+	const struct pmuring_description *run = script->figure->run;
 	time_t seconds = (time_t)(run->t0_realtime_ns / NSEC_PER_SEC);
 	char interval[PMURING_TIME_SIZE], start[PMURING_TIME_SIZE];
 	FILE *out = script->out;
@@ -417,17 +416,17 @@ static void style_write(const struct script *script)
 
 static struct view view_of(const struct figure *figure, unsigned int index)
 {
-	const struct pmr_layout *layout = figure->layout;
+	const struct pmuring_layout *layout = figure->layout;
 	const struct panel *panel = &figure->panels[index];
 	const char *name;
 
 	if (index == figure->nr_panels)
 		return (struct view){ "row length", "", "s", figure->lengths };
-	name = column_name(layout, panel->column);
+	name = layout->columns[panel->column]->name;
 	if (panel->column >= layout->nr_counts)
 		return (struct view){ name, "", NULL, panel->traces };
-	return (struct view){ name, " per second", layout->counts[panel->column].energy ? "W" : "",
-			      panel->traces };
+	return (struct view){ name, " per second",
+			      layout->columns[panel->column]->energy ? "W" : "", panel->traces };
 }
 
 void script_write(FILE *out, const struct figure *figure, const struct canvas *canvas,

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* These functions add rows to a trace, and merge its buckets when it is full. */
 #include <math.h>
 #include <stdlib.h>
 #include <sys/param.h>
@@ -35,7 +36,7 @@ static void trace_thin(struct trace *trace)
 	trace->shift++;
 }
 
-int trace_add(struct trace *trace, unsigned int room, const struct pmr_row *row, double value)
+int trace_add(struct trace *trace, unsigned int room, const struct pmuring_row *row, double value)
 {
 	struct step step = { row->time_ns - MIN(row->dt_ns, row->time_ns), row->time_ns, value };
 	struct bucket bucket = { row->tick >> trace->shift, step, step, step, step, trace->gap };

@@ -28,6 +28,8 @@ struct pmuring;
 #define PMURING_NO_ROWS (1U << 7)
 /* Leave the passes out of a refusal's text, for a caller that uses pmuring_get_pass(). */
 #define PMURING_OMIT_PASSES (1U << 8)
+/* Pair the markers into calls and regions. A live run needs PMURING_MARKERS too. */
+#define PMURING_REGIONS (1U << 9)
 
 /* As latency_ns, this lets samples wait for as long as their rings allow, which costs least. */
 #define PMURING_ANY_LATENCY UINT64_MAX
@@ -67,6 +69,9 @@ struct pmuring_options {
 	const char *command;
 	/* This is called after each mebibyte of a capture's records, with a share from 0 to 1. */
 	void (*progress)(void *context, double share);
+	uint64_t every_ns; /* --every */
+	uint64_t from_ns; /* --from */
+	uint64_t to_ns; /* --to */
 };
 
 /* Use pmuring_open(), which passes the size, so that the options can grow at their end. */

@@ -18,8 +18,6 @@ struct pmuring {
 	struct pmr_source *source; /* It is NULL after a failed open, and for a machine alone. */
 
 	struct pmr_rows *rows; /* It is NULL with PMURING_NO_ROWS. */
-	const struct pmr_layout *layout;
-	struct pmuring_row row;
 
 	struct pmr_writer *writer;
 	struct pmuring_description description;
@@ -40,6 +38,30 @@ static inline int started_check(struct pmuring *pmuring)
 		return -EBADF;
 	if (pmuring->live && pmuring->live->state == PMR_LIVE_NEW)
 		return pmr_fail(&pmuring->error, EINVAL, "call pmuring_start() first");
+	return 0;
+}
+
+/* This is the last step of an open, which is the same for both kinds of source. */
+static inline int pmr_handle_attach(struct pmuring *pmuring, struct pmr_source *source,
+				    const struct pmuring_options *options)
+{
+	const struct pmr_rows_config config = {
+		.per = options->per,
+		.every_ns = options->every_ns,
+		.from_ns = options->from_ns,
+		.to_ns = options->to_ns,
+		.regions = options->flags & PMURING_REGIONS,
+		.rates = options->flags & PMURING_RATES,
+		.total = options->flags & PMURING_TOTAL,
+	};
+
+	if (!(options->flags & PMURING_NO_ROWS) && !options->keep_last_ns) {
+		int ret = pmr_rows_open(&pmuring->rows, source, &config, &pmuring->error);
+
+		if (ret)
+			return ret;
+	}
+	pmuring->source = source;
 	return 0;
 }
 

@@ -14,29 +14,6 @@ static int handle_new(struct pmuring **out, struct pmuring_options *options, con
 	return *out ? pmr_options_copy(options, given, size, &(*out)->error) : -ENOMEM;
 }
 
-/* This is the last step of an open, which is the same for both kinds of source. */
-static int source_attach(struct pmuring *pmuring, struct pmr_source *source,
-			 const struct pmuring_options *options)
-{
-	const struct pmr_rows_config config = {
-		.per = options->per,
-		.rates = options->flags & PMURING_RATES,
-		.total = options->flags & PMURING_TOTAL,
-	};
-
-	if (!(options->flags & PMURING_NO_ROWS) && !options->keep_last_ns) {
-		int ret = pmr_rows_open(&pmuring->rows, source, &config, &pmuring->error);
-
-		if (ret)
-			return ret;
-		pmuring->layout = pmr_rows_layout(pmuring->rows);
-		pmuring->row.nr_counts = pmuring->layout->nr_counts;
-		pmuring->row.nr_metrics = pmuring->layout->nr_metrics;
-	}
-	pmuring->source = source;
-	return 0;
-}
-
 static int live_new(struct pmuring *pmuring, const struct pmuring_options *options)
 {
 	int ret = pmr_live_new(&pmuring->live, options->flags & PMURING_LOAD_MODULE,
@@ -59,7 +36,7 @@ int pmuring_open_sized(struct pmuring **out, const struct pmuring_options *given
 		return ret;
 	ret = pmr_live_open(pmuring->live, &options, &pmuring->error);
 	if (!ret)
-		return source_attach(pmuring, &pmuring->live->source, &options);
+		return pmr_handle_attach(pmuring, &pmuring->live->source, &options);
 	if (options.flags & PMURING_OMIT_PASSES)
 		return ret;
 	for (unsigned int i = 0; (pass = pmuring_get_pass(pmuring, i)); i++)
@@ -129,7 +106,7 @@ int pmuring_open_capture_sized(struct pmuring **out, int fd, const char *name,
 	for (unsigned int i = 0; !ret && i < options.nr_metric_lists; i++)
 		ret = pmr_metrics_add_recorded(pmuring->run, options.metric_lists[i],
 					       &pmuring->error);
-	return ret ?: source_attach(pmuring, pmr_reader_source(pmuring->reader), &options);
+	return ret ?: pmr_handle_attach(pmuring, pmr_reader_source(pmuring->reader), &options);
 }
 
 void pmuring_close(struct pmuring *pmuring)

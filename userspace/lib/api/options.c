@@ -7,7 +7,7 @@
 #define KNOWN_FLAGS                                                                     \
 	(PMURING_PAUSE_WATCHDOG | PMURING_LOAD_MODULE | PMURING_ALIGN | PMURING_RATES | \
 	 PMURING_TOTAL | PMURING_ON_EXEC | PMURING_MARKERS | PMURING_NO_ROWS |          \
-	 PMURING_OMIT_PASSES)
+	 PMURING_OMIT_PASSES | PMURING_REGIONS)
 
 static const char *options_conflict(const struct pmuring_options *options)
 {

@@ -6,38 +6,16 @@
 #include "handle.h"
 #include "live/wait.h"
 
-// NOLINTBEGIN(misc-redundant-expression)
-#define SAME_BIT(word) (PMURING_ROW_##word == PMR_STATUS_##word)
-_Static_assert(SAME_BIT(LATE) && SAME_BIT(LOST) && SAME_BIT(PARTIAL) && SAME_BIT(SKEWED),
-	       "a row's status is passed on as it is");
-// NOLINTEND(misc-redundant-expression)
-
-/* Waits and looks again, until there is a row, the end or the timeout. */
-static int row_await(struct pmuring *pmuring, const struct pmr_row **row, int timeout_ms)
+static struct pmr_rows *rows_of(const struct pmuring *pmuring)
 {
-	u64 deadline = pmr_now_ns() + timeout_ms * NSEC_PER_MSEC;
-
-	for (;;) {
-		int wake = pmr_live_wait(pmuring->live, timeout_ms, &pmuring->error);
-		int ret = wake < 0 && wake != -EINTR ?
-				  wake :
-				  pmr_rows_next(pmuring->rows, row, &pmuring->error);
-		u64 now;
-
-		if (ret != -EAGAIN)
-			return ret;
-		now = pmr_now_ns();
-		if (wake == -EINTR || (timeout_ms >= 0 && now >= deadline))
-			return pmr_fail(&pmuring->error, EAGAIN, "no row is ready yet");
-		if (timeout_ms > 0)
-			timeout_ms = (int)howmany(deadline - now, NSEC_PER_MSEC);
-	}
+	return pmuring ? pmuring->rows : NULL;
 }
 
-int pmuring_next(struct pmuring *pmuring, const struct pmuring_row **out, int timeout_ms)
+/* Returns 1 once some row is ready, and otherwise what pmuring_next() does. */
+static int rows_await(struct pmuring *pmuring, int timeout_ms)
 {
-	const struct pmr_row *row;
 	int ret = started_check(pmuring);
+	u64 deadline;
 
 	if (ret)
 		return ret;
@@ -45,37 +23,78 @@ int pmuring_next(struct pmuring *pmuring, const struct pmuring_row **out, int ti
 		return pmr_fail(&pmuring->error, EINVAL, "this run was opened without rows");
 	if (pmuring->live)
 		pmr_live_check_process(pmuring->live);
-	ret = pmr_rows_next(pmuring->rows, &row, &pmuring->error);
-	if (ret == -EAGAIN)
-		ret = row_await(pmuring, &row, timeout_ms);
-	if (ret <= 0)
-		return ret;
-	pmuring->row.tick = row->tick;
-	pmuring->row.time_ns = row->time_ns;
-	pmuring->row.dt_ns = row->dt_ns;
-	pmuring->row.read_ns = row->read_ns;
-	pmuring->row.missed = row->missed;
-	pmuring->row.lost = row->lost;
-	pmuring->row.scope = row->scope->name;
-	pmuring->row.socket = row->scope->socket;
-	pmuring->row.status = row->status;
-	pmuring->row.counts = (const uint64_t *)row->values.counts;
-	pmuring->row.rates = row->values.rates;
-	pmuring->row.metrics = row->values.metrics;
-	*out = &pmuring->row;
-	return 1;
+	ret = pmr_rows_fill(pmuring->rows);
+	deadline = timeout_ms > 0 && ret == -EAGAIN ? pmr_now_ns() + timeout_ms * NSEC_PER_MSEC : 0;
+	while (ret == -EAGAIN) {
+		int wake = pmr_live_wait(pmuring->live, timeout_ms, &pmuring->error);
+
+		ret = wake < 0 && wake != -EINTR ? wake : pmr_rows_fill(pmuring->rows);
+		if (timeout_ms > 0)
+			timeout_ms = (int)howmany(deadline - MIN(deadline, pmr_now_ns()),
+						  NSEC_PER_MSEC);
+		if (ret == -EAGAIN && (wake == -EINTR || !timeout_ms))
+			return pmr_fail(&pmuring->error, EAGAIN, "no row is ready yet");
+	}
+	return ret;
+}
+
+int pmuring_next_batch(struct pmuring *pmuring, const struct pmuring_batch **batch, int timeout_ms)
+{
+	int ret = rows_await(pmuring, timeout_ms);
+
+	return ret > 0 ? pmr_rows_next_batch(pmuring->rows, batch) : ret;
+}
+
+int pmuring_next(struct pmuring *pmuring, const struct pmuring_row **row, int timeout_ms)
+{
+	int ret = rows_of(pmuring) && pmr_rows_ready(pmuring->rows) ?
+			  1 :
+			  rows_await(pmuring, timeout_ms);
+
+	return ret > 0 ? pmr_rows_next(pmuring->rows, row) : ret;
+}
+
+const struct pmuring_layout *pmuring_get_layout(const struct pmuring *pmuring)
+{
+	return rows_of(pmuring) ? pmr_rows_layout(pmuring->rows) : NULL;
 }
 
 const char *pmuring_count_name(const struct pmuring *pmuring, unsigned int index)
 {
-	if (!is_open(pmuring) || !pmuring->rows || index >= pmuring->layout->nr_counts)
-		return NULL;
-	return pmuring->layout->counts[index].name;
+	const struct pmuring_layout *layout = pmuring_get_layout(pmuring);
+
+	return layout && index < layout->nr_counts ? layout->columns[index]->name : NULL;
 }
 
 const char *pmuring_metric_name(const struct pmuring *pmuring, unsigned int index)
 {
-	if (!is_open(pmuring) || !pmuring->rows || index >= pmuring->layout->nr_metrics)
-		return NULL;
-	return pmuring->layout->metrics[index];
+	const struct pmuring_layout *layout = pmuring_get_layout(pmuring);
+
+	return layout && index < layout->nr_metrics ?
+		       layout->columns[layout->nr_counts + index]->name :
+		       NULL;
+}
+
+const struct pmuring_summary *pmuring_get_summary(struct pmuring *pmuring)
+{
+	return rows_of(pmuring) ? pmr_rows_summary(pmuring->rows) : NULL;
+}
+
+void pmuring_list_shortfalls(struct pmuring *pmuring, void (*show)(void *context, const char *text),
+			     void *context)
+{
+	if (rows_of(pmuring))
+		pmr_rows_shortfalls(pmuring->rows, show, context);
+}
+
+void pmuring_on_call(struct pmuring *pmuring,
+		     void (*take)(void *context, const struct pmuring_call *call), void *context)
+{
+	if (rows_of(pmuring))
+		pmr_rows_on_call(pmuring->rows, take, context);
+}
+
+const struct pmuring_region_total *pmuring_get_region(struct pmuring *pmuring, unsigned int index)
+{
+	return rows_of(pmuring) ? pmr_rows_region(pmuring->rows, index) : NULL;
 }

@@ -1,32 +1,31 @@
 // SPDX-License-Identifier: MIT
-/* Finding the ticks that all members of a group sampled, and closing rows on them. */
-#include <limits.h>
-#include <math.h>
+/* These functions find the ticks that a group's members agree on, and close rows on them. */
+#include "group.h"
 
-#include "engine.h"
-
-static void group_wake(struct pmr_rows *rows, struct group *group)
+int pmr_group_init(struct engine *engine, struct group *group)
 {
-	group->wake_tick = NEVER;
-	for (unsigned int i = 0; i < group->nr_members; i++) {
-		struct member *member = &group->members[i];
+	group->idle_until = NEVER;
+	return pmr_sum_init(engine, &group->sum);
+}
 
-		if (!member->asleep)
+/* Idle members are not asked about each tick. This wakes those whose records end before @tick. */
+static void group_wake(struct engine *engine, struct group *group, u64 tick)
+{
+	group->idle_until = NEVER;
+	for_each_part(part, &group->sum) {
+		if (!part->idle)
 			continue;
-		if (member->latest->tick >= group->target) {
-			group->wake_tick = min_u64(group->wake_tick, member->latest->tick);
+		if (part->member.latest->tick >= tick) {
+			group->idle_until = min_u64(group->idle_until, part->member.latest->tick);
 			continue;
 		}
-		member->asleep = false;
-		member->seen = true;
-		member->stepped_ns = pmr_due_ns(rows, group->tick);
-		member->stepped_read_ns = 0;
-		group->awake[group->nr_awake++] = member;
-		if (!member->touched) {
-			member->touched = true;
-			member->closed_ns = pmr_due_ns(rows, group->closed_tick);
-			group->touched[group->nr_touched++] = member;
-		}
+		part->stepped->time_ns = pmr_due_ns(engine, group->open.tick);
+		part->idle = false;
+		if (part->active)
+			continue;
+		part->closed->time_ns = pmr_due_ns(engine, group->closed_tick);
+		part->active = true;
+		*group->sum.active_end++ = part;
 	}
 }
 
@@ -34,17 +33,18 @@ static void group_wake(struct pmr_rows *rows, struct group *group)
  * Asks each member about the target, which any of them may move on. Returns SEEK_SAMPLED
  * if all agree on it, SEEK_OFFLINE if they must be asked again, or why neither can be.
  */
-static int group_poll(struct pmr_rows *rows, struct group *group)
+static int group_poll(struct engine *engine, struct group *group)
 {
 	u64 asked = group->target, resume_tick = NEVER;
 	bool sampled, waits = false, stopped = true;
 
-	if (asked > group->wake_tick)
-		group_wake(rows, group);
-	sampled = group->nr_awake < group->nr_members;
-	for (unsigned int i = 0; i < group->nr_awake; i++) {
-		struct member *member = group->awake[i];
-		int ret = pmr_member_seek(rows, member, &group->target);
+	if (asked > group->idle_until)
+		group_wake(engine, group, asked);
+	sampled = group->idle_until != NEVER;
+	for_each_active(part, &group->sum) {
+		struct member *member = &part->member;
+		int ret = part->idle ? SEEK_SAMPLED :
+				       pmr_member_seek(engine, member, &group->target);
 
 		if (ret == SEEK_SAMPLED) {
 			sampled = true;
@@ -73,218 +73,93 @@ static int group_poll(struct pmr_rows *rows, struct group *group)
 	return SEEK_OFFLINE;
 }
 
-static bool member_online(const struct member *member)
+/* Makes a member's latest record its reading at @tick, and returns how many ticks it has lost. */
+static u64 part_step(const struct engine *engine, struct contribution *part, u64 tick)
 {
-	return member->state == MEMBER_ONLINE ||
-	       (member->state == MEMBER_STOPPED && !member->stopped_offline);
-}
+	struct pmuring_record *stepped = part->stepped;
+	struct member *member = &part->member;
+	u64 lost = member->lost;
 
-/*
- * The mean time and read time of the members that read their counters. A CPU that a followed task
- * is not on reads nothing, and gives the time only if no other does.
- */
-static void group_time(struct pmr_rows *rows, struct group *group, u64 tick)
-{
-	u64 due_ns = pmr_due_ns(rows, tick), read_ns = 0, time_ns = due_ns;
-	/* Of those that did not read and of those that did. */
-	unsigned int nr[2] = {};
-	u64 offsets[2] = {};
-
-	for (unsigned int i = 0; i < group->nr_awake; i++) {
-		struct member *member = group->awake[i];
-		const struct pmuring_record *record = member->latest;
-
-		member->stepped_ns = record->time_ns;
-		member->stepped_read_ns = 0;
-		if (record->type == PMURING_RECORD_IDLE) {
-			member->stepped_ns = min_u64(due_ns, record->time_ns);
-		} else if (member_online(member)) {
-			member->stepped_read_ns = record->read_ns;
-			read_ns += record->read_ns;
-			offsets[!!record->read_ns] += record->time_ns - due_ns;
-			nr[!!record->read_ns]++;
-		} else if (group->stopping) {
-			time_ns = max_u64(time_ns, record->time_ns);
-		}
+	memcpy(stepped, member->latest, member->cursor.record_bytes);
+	part->status |= member->status;
+	member->status = 0;
+	member->lost = 0;
+	if (!pmr_member_online(member)) {
+		part->status = member->awaited ? 0 : part->status | PMURING_STATUS_PAUSED;
+		stepped->type = PMURING_RECORD_PAUSE;
+		stepped->read_ns = 0;
+	} else if (stepped->type == PMURING_RECORD_IDLE) {
+		stepped->time_ns = min_u64(stepped->time_ns, pmr_due_ns(engine, tick));
+		stepped->read_ns = 0;
 	}
-	if (nr[0] || nr[1])
-		time_ns = due_ns + (s64)offsets[!!nr[1]] / (nr[1] ?: nr[0]);
-	group->time_ns = max_u64(group->time_ns, time_ns);
-	group->read_ns = nr[1] ? read_ns / nr[1] : 0;
+	part->idle = member->state == MEMBER_ONLINE && member->latest->tick > tick;
+	return lost;
 }
 
-static u64 tap_total(const struct tap *tap, u64 raw)
+/* Moves to @tick, having passed @skipped ticks that some member did not sample. */
+static void group_step(struct engine *engine, struct group *group, u64 tick, u64 skipped)
 {
-	return tap->meter ? pmr_meter_microjoules(tap->meter, raw) : raw;
-}
-
-static void member_note_totals(struct member *member)
-{
-	struct tap *tap = member->taps, *end = tap + member->nr_taps;
-	const u64 *total = member->latest->total;
-
-	if (!member->metered) {
-		for (; tap < end; tap++)
-			tap->stepped = *total++;
-		return;
-	}
-	for (; tap < end; tap++, total++)
-		tap->stepped = tap_total(tap, *total);
-}
-
-/* Moves to @tick, having passed @skipped ticks on the way. */
-static void group_step(struct pmr_rows *rows, struct group *group, u64 tick, u64 skipped)
-{
-	unsigned int kept = 0;
 	u64 lost = 0;
 
-	group_time(rows, group, tick);
-	for (unsigned int i = 0; i < group->nr_awake; i++) {
-		struct member *member = group->awake[i];
-
-		member_note_totals(member);
-		member->unclosed_status |= member->unstepped_status;
-		member->unstepped_status = 0;
-		lost += member->unstepped_lost;
-		member->unstepped_lost = 0;
-		if (!member_online(member)) {
-			member->unclosed_status |= PMURING_STATUS_PAUSED;
-			if (member->awaited)
-				member->unclosed_status = 0;
-			member->stepped_ns = group->time_ns;
-		}
-		member->asleep = member->state == MEMBER_ONLINE && member->latest->tick > tick;
-		if (member->asleep)
-			group->wake_tick = min_u64(group->wake_tick, member->latest->tick);
-		else
-			group->awake[kept++] = member;
+	for_each_active(part, &group->sum) {
+		if (part->idle)
+			continue;
+		lost += part_step(engine, part, tick);
+		if (part->idle)
+			group->idle_until = min_u64(group->idle_until, part->member.latest->tick);
 	}
-	group->nr_awake = kept;
 	skipped += group->behind;
 	group->behind = 0;
 	/* A tick that one member lost and another missed counts once, as lost. */
 	lost = min_u64(lost, skipped);
-	group->lost += lost;
-	group->missed += skipped - lost;
-	group->tick = tick;
+	group->open.lost += lost;
+	group->open.missed += skipped - lost;
+	group->open.tick = tick;
+	group->open.shown_tick = tick;
 }
 
-static void group_reopen(struct pmr_rows *rows, struct group *group)
+static void group_reopen(const struct engine *engine, struct group *group)
 {
-	u64 every = rows->every_ticks;
+	u64 tick = group->open.tick, every = engine->range.every;
 
-	group->closed_tick = group->tick;
-	group->closed_ns = group->time_ns;
-	group->missed = 0;
-	group->lost = 0;
-	if (rows->config.total)
-		group->close_tick = NEVER;
-	else if (every > 1)
-		group->close_tick = group->tick + every - (group->tick + rows->tick_base) % every;
+	group->open = (struct row_span){ .nr = 1, .tick = tick };
+	group->closed_tick = tick;
+	group->close_tick = every == NEVER ? NEVER :
+					     tick + every - (tick + engine->range.base) % every;
 }
 
-/*
- * The lean path changes only what differs between two ordinary rows. It gets bounds within which
- * no row can be skewed: nearly a whole interval, and reads that are even enough for that.
- */
-static void group_allow_lean(struct pmr_rows *rows, struct group *group)
+static void group_close(struct engine *engine, struct group *group, u32 status)
 {
-	const struct member *member = group->members;
-	u64 least_ns = rows->interval_ns - rows->interval_ns / 8;
-	u64 allowed_ns = min_u64(least_ns / (RATE_PRECISION + 1), INT_MAX);
-
-	if (group->time_ns < rows->t0_ns || member->latest->type != PMURING_RECORD_SAMPLE ||
-	    pmr_doubt_ns(member, member->closed_read_ns, member->least_read_ns) > allowed_ns)
-		return;
-	group->lean_least_ns = least_ns;
-	group->lean_read_range_ns = allowed_ns - pmr_doubt_ns(member, member->least_read_ns, 0);
-	group->lean_until = min_u64(rows->to_tick, rows->max_tick);
+	group->open.status = status;
+	pmr_sum_rows(engine, &group->sum, &group->open);
+	group_reopen(engine, group);
 }
 
-static u32 group_status(struct group *group)
-{
-	u32 status = 0;
-
-	for (unsigned int i = 0; i < group->nr_touched; i++) {
-		struct member *member = group->touched[i];
-
-		if (member->unclosed_status) {
-			u32 own = pmr_coverage_status(member->stream, member->unclosed_status);
-
-			member->incomplete |= !!(own & PMURING_STATUS_INCOMPLETE);
-			status |= own;
-		}
-	}
-	return status | group->status;
-}
-
-/* Makes rows of all up to the last step. */
-static void group_close(struct pmr_rows *rows, struct group *group, u64 tick, u32 status)
-{
-	u64 dt_ns = group->time_ns - group->closed_ns;
-
-	status |= group_status(group);
-	if (group->missed)
-		status |= PMR_STATUS_LATE;
-	if (group->lost)
-		status |= PMR_STATUS_LOST;
-	if (pmr_cells_fill(rows, group, true))
-		status |= PMR_STATUS_SKEWED;
-
-	for (unsigned int i = 0; i < group->nr_scopes; i++) {
-		struct pmr_row *row = &group->rows[i];
-		size_t first = (size_t)i * rows->nr_columns;
-		struct cells cells = { group->cells.counts + first, group->cells.rates + first,
-				       group->cells.members + first };
-
-		row->tick = tick + rows->tick_base;
-		row->time_ns = pmr_since_t0(rows, group->time_ns);
-		row->dt_ns = dt_ns;
-		row->read_ns = group->read_ns;
-		row->missed = group->missed;
-		row->lost = group->lost;
-		row->status = status;
-		if (rows->layout.nr_metrics)
-			pmr_gauges_read(rows, &group->gauges[i], &cells,
-					status & PMR_STATUS_SKEWED ? NAN : (double)dt_ns,
-					group->metrics + (size_t)i * rows->layout.nr_metrics);
-	}
-	rows->summary.missed += group->missed * group->nr_scopes;
-	rows->summary.lost += group->lost * group->nr_scopes;
-	rows->summary.status |= status;
-	group->waiting = group->nr_scopes;
-	group->bound = tick;
-	group_reopen(rows, group);
-
-	if (group->can_be_lean && !status)
-		group_allow_lean(rows, group);
-}
-
-/* Ends at the last step, because the range or the records do. */
-static void group_cut(struct pmr_rows *rows, struct group *group, u32 status)
+/* Ends the group at its last step, because the range or the records do. */
+static void group_cut(struct engine *engine, struct group *group, u32 status)
 {
 	group->target = NEVER;
-	group->stopping = false;
-	if (group->tick != group->closed_tick)
-		group_close(rows, group, group->tick, status);
+	group->open.stopping = false;
+	if (group->open.tick != group->closed_tick)
+		group_close(engine, group, status);
 }
 
-static void group_cut_short(struct pmr_rows *rows, struct group *group)
+static void group_cut_short(struct engine *engine, struct group *group)
 {
-	rows->summary.cut = true;
-	group_cut(rows, group, PMR_STATUS_PARTIAL);
+	engine->summary.cut_short = true;
+	group_cut(engine, group, PMURING_ROW_PARTIAL);
 }
 
-/* Brings every member to one edge of the range. Returns 1, 0 if the records end first, or an errno. */
-static int group_reach(struct pmr_rows *rows, struct group *group, u64 edge)
+/* Brings every member to an edge of the range. Returns 1, 0 if the records end first, or an errno. */
+static int group_reach(struct engine *engine, struct group *group, u64 edge)
 {
-	for (unsigned int i = 0; i < group->nr_members; i++) {
-		int ret = pmr_member_reach(rows, &group->members[i], edge);
+	for_each_part(part, &group->sum) {
+		int ret = pmr_member_reach(engine, &part->member, edge);
 
 		if (ret < 0)
 			return ret;
 		if (ret == SEEK_CUT) {
-			group_cut_short(rows, group);
+			group_cut_short(engine, group);
 			return 0;
 		}
 	}
@@ -293,181 +168,168 @@ static int group_reach(struct pmr_rows *rows, struct group *group, u64 edge)
 
 static bool group_has_stopped(const struct group *group)
 {
-	for (unsigned int i = 0; i < group->nr_members; i++)
-		if (group->members[i].state != MEMBER_STOPPED)
+	for_each_part(part, &group->sum)
+		if (part->member.state != MEMBER_STOPPED)
 			return false;
 	return true;
 }
 
 /* Each member begins at its own last record before the range, and shows nothing up to there. */
-static int group_begin(struct pmr_rows *rows, struct group *group)
+static int group_begin(struct engine *engine, struct group *group)
 {
-	u64 from = rows->from_tick;
-	int ret = group_reach(rows, group, from);
+	u64 from = engine->range.from_tick;
+	int ret = group_reach(engine, group, from);
 
 	if (ret <= 0)
 		return ret;
-	group_step(rows, group, from, 0);
-	pmr_cells_fill(rows, group, false);
-	group_reopen(rows, group);
-	for (unsigned int i = 0; i < group->nr_members; i++) {
-		struct member *member = &group->members[i];
-
-		member->origin_ns = member->closed_ns;
-		member->origin_read_ns = member->closed_read_ns;
-		if (member->state == MEMBER_ONLINE && member->latest->tick < from)
-			group->behind = max_u64(group->behind, from - member->latest->tick);
-	}
-	group->origin_ns = group->time_ns;
+	group_step(engine, group, from, 0);
+	pmr_sum_begin(engine, &group->sum, from);
+	group_reopen(engine, group);
+	for_each_part(part, &group->sum)
+		if (part->member.state == MEMBER_ONLINE && part->member.latest->tick < from)
+			group->behind = max_u64(group->behind, from - part->member.latest->tick);
 	group->target = group_has_stopped(group) ? NEVER : from + 1;
 	group->started = true;
 	return 0;
 }
 
-/* The last tick that elapsed for every member that was still counting. */
+/* Returns the last tick that elapsed for every member that was still counting. */
 static u64 group_stop_tick(const struct group *group)
 {
 	u64 online = NEVER, offline = 0;
 
-	for (unsigned int i = 0; i < group->nr_members; i++) {
-		const struct member *member = &group->members[i];
-
-		if (member_online(member))
-			online = min_u64(online, member->latest->tick);
+	for_each_part(part, &group->sum) {
+		if (pmr_member_online(&part->member))
+			online = min_u64(online, part->member.latest->tick);
 		else
-			offline = max_u64(offline, member->latest->tick);
+			offline = max_u64(offline, part->member.latest->tick);
 	}
-	return max_u64(group->tick, online == NEVER ? offline : online);
+	return max_u64(group->open.tick, online == NEVER ? offline : online);
 }
 
-/* Whether any time or count has been added since the last step. */
-static bool member_has_moved(const struct member *member)
+/* Returns whether a member has added any time or count since the last step. */
+static bool part_has_moved(const struct contribution *part)
 {
-	const struct pmuring_record *record = member->latest;
+	const struct pmuring_record *record = part->member.latest;
 
-	for (unsigned int i = 0; i < member->nr_taps; i++)
-		if (tap_total(&member->taps[i], record->total[i]) != member->taps[i].stepped)
-			return true;
-	return member_online(member) && record->type != PMURING_RECORD_IDLE &&
-	       record->time_ns > member->stepped_ns;
+	return memcmp(record->total, part->stepped->total,
+		      part->member.cursor.stream->info.nr_slots * sizeof(*record->total)) != 0 ||
+	       (pmr_member_online(&part->member) && record->type != PMURING_RECORD_IDLE &&
+		record->time_ns > part->stepped->time_ns);
 }
 
-/* Whether a last step to @tick would show anything. A run that ends on a tick has nothing left. */
-static bool group_has_remainder(const struct group *group, u64 tick, bool stopped)
+/* Returns whether a last step to @tick would show anything. A run that ends on a tick has none. */
+static bool group_has_remainder(const struct engine *engine, const struct group *group, u64 tick,
+				bool stopped)
 {
 	bool moved = false, awaited = true;
 
-	for (unsigned int i = 0; i < group->nr_members; i++) {
-		moved |= member_has_moved(&group->members[i]);
-		awaited &= group->members[i].awaited;
+	for_each_part(part, &group->sum) {
+		moved |= part_has_moved(part);
+		awaited &= part->member.awaited;
 	}
-	if (awaited)
-		return false;
-	return moved || tick > group->tick || (stopped && group->time_ns == group->origin_ns);
+	return !awaited && (moved || tick > group->open.tick ||
+			    (stopped && group->open.tick == engine->range.from_tick));
 }
 
 /* A member has stopped or the range is over, so all that the others hold belongs to a last row. */
-static int group_end(struct pmr_rows *rows, struct group *group)
+static int group_end(struct engine *engine, struct group *group)
 {
-	u32 partial = rows->config.total ? 0 : PMR_STATUS_PARTIAL;
-	u64 target = group->target, tick;
-	bool stopped;
+	bool total = engine->range.every == NEVER, stopped;
+	u32 status = total ? 0 : PMURING_ROW_PARTIAL;
+	u64 tick;
 	int ret;
 
-	group->stopping = true;
-	group->target = NEVER;
-	group_wake(rows, group);
-	group->target = target;
-	ret = group_reach(rows, group, rows->to_tick);
+	group->open.stopping = true;
+	group_wake(engine, group, NEVER);
+	ret = group_reach(engine, group, engine->range.to_tick);
 	if (ret <= 0)
 		return ret;
 	stopped = group_has_stopped(group);
-	tick = stopped ? group_stop_tick(group) : rows->to_tick;
-	if (group_has_remainder(group, tick, stopped)) {
-		group_step(rows, group, tick, tick - group->tick);
-		group_close(rows, group, tick + (stopped && !rows->config.total), partial);
+	tick = stopped ? group_stop_tick(group) : engine->range.to_tick;
+	if (group_has_remainder(engine, group, tick, stopped)) {
+		group_step(engine, group, tick, tick - group->open.tick);
+		group->open.shown_tick += stopped && !total;
+		group_close(engine, group, status);
 	}
-	group_cut(rows, group, partial);
+	group_cut(engine, group, status);
 	return 0;
 }
 
-/* While all members sleep, every tick is a step, and those that close no row need no visit. */
-static void group_skip_idle(struct pmr_rows *rows, struct group *group)
+/* Takes @nr steps, on the target and the ticks after it, and closes the rows that are then due. */
+static void group_arrive(struct engine *engine, struct group *group, u64 nr)
 {
-	u64 goal = min_u64(min_u64(group->close_tick, rows->to_tick), group->wake_tick);
+	u64 skipped = group->target - group->open.tick - 1;
 
-	if (goal <= group->target)
-		return;
-	rows->summary.rows += (goal - group->target) * group->nr_scopes;
-	group->tick = goal - 1;
-	group->target = goal;
+	group->target += nr;
+	group_step(engine, group, group->target - 1, skipped);
+	engine->summary.rows += nr * group->sum.nr_scopes;
+	group->open.nr = engine->range.every == 1 ? nr : 1;
+	if (group->open.tick >= group->close_tick)
+		group_close(engine, group, 0);
 }
 
-static void group_arrive(struct pmr_rows *rows, struct group *group)
+/*
+ * After a step, this takes at once all the next ticks on which every member goes on as it is.
+ * If each makes a row, those rows read the members' records where they lie.
+ */
+static void group_continue(struct engine *engine, struct group *group, u64 limit)
 {
-	u64 tick = group->target++;
+	const struct tick_range *range = &engine->range;
+	u64 tick = group->open.tick, last = range->every == 1 ? limit : group->close_tick;
+	u64 nr;
 
-	group_step(rows, group, tick, tick - group->tick - 1);
-	rows->summary.rows += group->nr_scopes;
-	if (tick >= group->close_tick)
-		group_close(rows, group, tick, 0);
-}
-
-/* Catches up with the rows that the lean path made, and leaves nothing pointing into a ring. */
-void pmr_group_settle(struct pmr_rows *rows, struct group *group)
-{
-	struct member *member = group->members;
-	const struct pmuring_record *record = member->latest;
-
-	if (record == member->copy)
+	last = min_u64(min_u64(last, group->idle_until), min_u64(range->to_tick, range->max_tick));
+	nr = last > tick ? last - tick : 0;
+	if (range->every == 1 || group->sum.nr_queued == engine->queue_rows)
+		nr = min_u64(nr, engine->queue_rows - group->sum.nr_queued);
+	for_each_active(part, &group->sum)
+		if (nr && !part->idle)
+			nr = pmr_member_steady(engine, &part->member, tick, nr);
+	if (!nr)
 		return;
-	*member->copy = *record;
-	for (unsigned int i = 0; i < member->nr_taps; i++) {
-		member->copy->total[i] = record->total[i];
-		member->taps[i].stepped = record->total[i];
-		member->taps[i].closed = record->total[i];
+	for_each_active(part, &group->sum) {
+		const struct pmuring_record *first;
+
+		if (part->idle || part->member.state != MEMBER_ONLINE)
+			continue;
+		first = pmr_member_take_regular(engine, &part->member, nr);
+		if (range->every == 1) {
+			part->readings = (const char *)first;
+			part->stride = part->member.cursor.record_bytes;
+		}
 	}
-	member->latest = member->copy;
-	member->first_tick = record->tick;
-	member->stepped_ns = record->time_ns;
-	member->closed_ns = record->time_ns;
-	member->stepped_read_ns = record->read_ns;
-	member->closed_read_ns = record->read_ns;
-	rows->summary.rows += record->tick - group->tick;
-	group->tick = record->tick;
-	group->time_ns = record->time_ns;
-	group->target = record->tick + 1;
-	group_reopen(rows, group);
+	group_arrive(engine, group, nr);
 }
 
-/* Steps until rows wait, the group ends or the target passes @limit. Sets the bound. */
-int pmr_group_advance(struct pmr_rows *rows, struct group *group, u64 limit)
+int pmr_group_advance(struct engine *engine, struct group *group, u64 limit)
 {
 	int ret = 0;
 
-	pmr_group_settle(rows, group);
-	group->dormant = false;
-	while (ret >= 0 && !group->waiting && group->target != NEVER && group->target <= limit) {
-		group->lean_until = 0;
-		if (!group->started) {
-			ret = group_begin(rows, group);
-			continue;
-		}
-		if (group->stopping || group->target > rows->to_tick) {
-			ret = group_end(rows, group);
-			continue;
-		}
-		if (!group->nr_awake)
-			group_skip_idle(rows, group);
-		ret = group_poll(rows, group);
-		if (ret == SEEK_SAMPLED)
-			group_arrive(rows, group);
-		else if (ret == SEEK_STOPPED)
-			group->stopping = true;
-		else if (ret == SEEK_CUT)
-			group_cut_short(rows, group);
+	if (group->nr_taken == group->sum.nr_queued) {
+		group->nr_taken = 0;
+		pmr_sum_clear(engine, &group->sum);
 	}
-	if (!group->waiting)
-		group->bound = group->target;
+	while (ret >= 0 && group->sum.nr_queued < engine->queue_rows && group->target != NEVER &&
+	       group->target <= limit) {
+		group->dormant = false;
+		if (!group->started) {
+			ret = group_begin(engine, group);
+			continue;
+		}
+		if (group->open.stopping || group->target > engine->range.to_tick) {
+			ret = group_end(engine, group);
+			continue;
+		}
+		ret = group_poll(engine, group);
+		if (ret == SEEK_SAMPLED) {
+			group_arrive(engine, group, 1);
+			group_continue(engine, group, limit);
+		} else if (ret == SEEK_STOPPED) {
+			group->open.stopping = true;
+		} else if (ret == SEEK_CUT) {
+			group_cut_short(engine, group);
+		}
+	}
 	return ret < 0 ? ret : 0;
 }

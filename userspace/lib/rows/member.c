@@ -1,52 +1,18 @@
 // SPDX-License-Identifier: MIT
-/* Reading one stream, and believing none of it unchecked. */
-#include "engine.h"
+/* These functions take a stream's records one by one, or a stretch of regular ones at once. */
+#include "member.h"
 
 #define KNOWN_STATUS (PMURING_STATUS_VOID | PMURING_STATUS_PAUSED | PMURING_STATUS_INCOMPLETE)
 
-void pmr_cursor_release(struct pmr_rows *rows, struct cursor *cursor)
+int pmr_member_init(struct engine *engine, struct member *member, unsigned int stream)
 {
-	size_t done = cursor->peeked - (cursor->end - cursor->next) / cursor->record_bytes;
-
-	if (done)
-		rows->source->consume(rows->source, cursor->stream, done);
-	cursor->next = cursor->end;
-	cursor->peeked = 0;
+	pmr_cursor_init(&member->cursor, engine->source, stream, engine->error);
+	member->least_read_ns = ~0U;
+	member->latest = pmr_arena_alloc(&engine->arena, 1, member->cursor.record_bytes);
+	return member->latest ? 0 : -ENOMEM;
 }
 
-int pmr_cursor_refill(struct pmr_rows *rows, struct cursor *cursor)
-{
-	u32 capacity = rows->run->streams[cursor->stream].info.nr_records;
-	const void *records;
-	long count;
-
-	pmr_cursor_release(rows, cursor);
-	count = rows->source->peek(rows->source, cursor->stream, &records, rows->error);
-	if (count <= 0)
-		return (int)count;
-	/* Records go back to the producer a batch at a time, so a batch is a small part of a ring. */
-	cursor->peeked = min_u64(count, rows->source->backlog ? capacity / 8 + 1 : NEVER);
-	cursor->next = records;
-	cursor->end = cursor->next + cursor->peeked * cursor->record_bytes;
-	return 1;
-}
-
-bool pmr_cursor_crowded(struct pmr_rows *rows, const struct cursor *cursor)
-{
-	struct pmr_source *source = rows->source;
-
-	return source->backlog && source->backlog(source, cursor->stream) >
-					  rows->run->streams[cursor->stream].info.nr_records / 2;
-}
-
-int pmr_damaged(struct pmr_rows *rows, const struct cursor *cursor, const char *how)
-{
-	return pmr_fail(rows->error, EBADMSG,
-			"the records of stream %u are damaged: %s; the rows before this are sound",
-			cursor->stream, how);
-}
-
-static const char *record_fault(const struct pmr_rows *rows, const struct member *member,
+static const char *record_fault(const struct engine *engine, const struct member *member,
 				const struct pmuring_record *record)
 {
 	const struct pmuring_record *latest = member->latest;
@@ -55,10 +21,10 @@ static const char *record_fault(const struct pmr_rows *rows, const struct member
 
 	if (record->type < PMURING_RECORD_BASELINE || record->type > PMURING_RECORD_STOP)
 		return "one is of no known type";
-	if (record->tick > rows->max_tick || record->tick < ticks ||
+	if (record->tick > engine->range.max_tick || record->tick < ticks ||
 	    (record->type == PMURING_RECORD_IDLE && !ticks))
 		return "one has an impossible tick";
-	if (member->state == MEMBER_FRESH)
+	if (member->state == MEMBER_NEW)
 		return NULL;
 	if (record->tick < latest->tick || record->time_ns < latest->time_ns)
 		return "time runs backwards";
@@ -68,85 +34,105 @@ static const char *record_fault(const struct pmr_rows *rows, const struct member
 	return NULL;
 }
 
+/* Returns whether some total falls in the @nr @records that follow @before. None ever should. */
+static bool totals_fall(const struct member *member, const void *before, const char *records,
+			size_t nr)
+{
+	typedef u64 pair __attribute__((vector_size(16), aligned(8), may_alias));
+	size_t bytes = member->cursor.record_bytes;
+	pair signs = {};
+
+	/* With an odd number of totals, the last pair takes in the sequence number, which rises too. */
+	for (int slot = (int)member->cursor.stream->info.nr_slots - 2; slot >= -1; slot -= 2) {
+		size_t offset = offsetof(struct pmuring_record, total) + slot * sizeof(u64);
+		pair last = *(const pair *)((const char *)before + offset);
+		const char *next = records + offset;
+
+#pragma GCC unroll 8
+		for (size_t i = 0; i < nr; i++, next += bytes) {
+			signs |= *(const pair *)next - last;
+			last = *(const pair *)next;
+		}
+	}
+	return (s64)(signs[0] | signs[1]) < 0;
+}
+
 /* Books the ticks that passed without a record, and how late this one was. */
-static void member_account(struct pmr_rows *rows, struct member *member,
+static void member_account(struct engine *engine, struct member *member,
 			   const struct pmuring_record *record)
 {
 	u64 taken = record->seq - member->latest->seq, lost = taken - pmr_record_samples(record);
-	u64 missed = record->tick - member->latest->tick - taken, due_ns;
+	u64 missed = record->tick - member->latest->tick - taken, due_ns, late_ns;
 
-	member->unstepped_lost += lost;
-	if (record->tick <= rows->from_tick || record->tick > rows->to_tick)
-		return;
 	member->lost += lost;
+	if (record->tick <= engine->range.from_tick || record->tick > engine->range.to_tick)
+		return;
+	member->ticks.lost += lost;
 	if (record->type == PMURING_RECORD_BASELINE || member->state == MEMBER_OFFLINE)
 		return;
-	member->missed += missed;
+	member->ticks.missed += missed;
 	if (record->type != PMURING_RECORD_SAMPLE)
 		return;
 	/* The timer was set for the first of the missed ticks, unless it went off for lost ones. */
-	due_ns = pmr_due_ns(rows, record->tick - (lost ? 0 : missed));
-	pmr_late_note(rows, record->time_ns > due_ns ? record->time_ns - due_ns : 0);
-	member->read_ns += record->read_ns;
+	due_ns = pmr_due_ns(engine, record->tick - (lost ? 0 : missed));
+	late_ns = record->time_ns - min_u64(record->time_ns, due_ns);
+	pmr_lateness_add(&engine->lateness, late_ns);
+	engine->lateness.worst_ns = max_u64(engine->lateness.worst_ns, late_ns);
+	member->ticks.read_ns += record->read_ns;
 }
 
-/* Keeps the record and moves past it. Returns whether some total fell, as none ever should. */
-static bool member_keep(struct member *member, const struct pmuring_record *record)
+/* Moves past @nr records, and keeps a copy of the last. */
+static void member_advance(struct member *member, size_t nr)
 {
-	struct pmuring_record *copy = member->copy;
-	u64 signs = 0;
+	struct cursor *cursor = &member->cursor;
 
-	for (size_t i = member->nr_taps; i--;) {
-		u64 total = record->total[i];
-
-		signs |= total - copy->total[i];
-		copy->total[i] = total;
-	}
-	*copy = *record;
-	if (record->type != PMURING_RECORD_IDLE)
-		pmr_note_read_time(member, record->read_ns);
-	member->cursor.next += member->cursor.record_bytes;
-	return (s64)signs < 0;
+	cursor->next += nr * cursor->record_bytes;
+	member->regular -= min_u64(member->regular, nr);
+	memcpy(member->latest, cursor->next - cursor->record_bytes, cursor->record_bytes);
 }
 
-static void member_take(struct pmr_rows *rows, struct member *member,
+static void member_take(struct engine *engine, struct member *member,
 			const struct pmuring_record *record)
 {
-	struct pmuring_record *copy = member->copy;
+	const struct pmuring_stream *info = &member->cursor.stream->info;
 	u32 status = record->status & KNOWN_STATUS;
-	bool fell;
 
-	if (member->state != MEMBER_FRESH)
-		member_account(rows, member, record);
-	fell = member_keep(member, record);
+	if (member->state != MEMBER_NEW)
+		member_account(engine, member, record);
 	/* A status from a later module cannot be taken for harmless. */
-	if (!(status & PMURING_STATUS_VOID) && (fell || status != copy->status))
+	if (!(status & PMURING_STATUS_VOID) &&
+	    (status != record->status ||
+	     totals_fall(member, member->latest, member->cursor.next, 1)))
 		status |= PMURING_STATUS_FAULT;
+	if (record->type != PMURING_RECORD_IDLE && record->read_ns)
+		member->least_read_ns = min_u64(member->least_read_ns, record->read_ns);
+	member_advance(member, 1);
 
-	member->first_tick = copy->tick + 1 - pmr_record_samples(copy);
-	if (copy->type == PMURING_RECORD_BASELINE && member->state == MEMBER_FRESH)
-		member->first_tick = copy->tick;
-	else if (copy->type == PMURING_RECORD_BASELINE || member->state == MEMBER_OFFLINE)
+	member->first_tick = record->tick + 1 - pmr_record_samples(record);
+	if (record->type == PMURING_RECORD_BASELINE && member->state == MEMBER_NEW)
+		member->first_tick = record->tick;
+	else if (record->type == PMURING_RECORD_BASELINE || member->state == MEMBER_OFFLINE)
 		status |= PMURING_STATUS_PAUSED;
-	member->unstepped_status |= status;
+	member->status |= status;
 
 	member->stopped_offline = member->state == MEMBER_OFFLINE;
-	if (copy->type == PMURING_RECORD_STOP)
+	if (record->type == PMURING_RECORD_STOP)
 		member->state = MEMBER_STOPPED;
 	else
-		member->state = copy->type == PMURING_RECORD_PAUSE ? MEMBER_OFFLINE : MEMBER_ONLINE;
+		member->state = record->type == PMURING_RECORD_PAUSE ? MEMBER_OFFLINE :
+								       MEMBER_ONLINE;
 	if (!member->stopped_offline || member->state == MEMBER_ONLINE)
 		member->seen = true;
 	if (member->state == MEMBER_ONLINE) {
 		member->awaited = false;
-	} else if (copy->type == PMURING_RECORD_PAUSE && copy->time_ns == rows->t0_ns) {
-		member->awaited = member->stream->info.scope < PMURING_SCOPE_DIE;
+	} else if (record->type == PMURING_RECORD_PAUSE && record->time_ns == engine->run->t0_ns) {
+		member->awaited = info->scope < PMURING_SCOPE_DIE;
 		member->seen = false;
 	}
 }
 
-/* What it means that a stream has no further record, as pmr_cursor_fill() said with @ret. */
-static int member_dry(struct pmr_rows *rows, struct member *member, int ret, u64 tick)
+/* Says what it means that the stream has no record for @tick, given the cursor's result @ret. */
+static int member_exhausted(struct engine *engine, struct member *member, int ret, u64 tick)
 {
 	bool offline = member->state == MEMBER_OFFLINE;
 
@@ -154,7 +140,8 @@ static int member_dry(struct pmr_rows *rows, struct member *member, int ret, u64
 		return SEEK_OFFLINE;
 	if (ret)
 		return ret;
-	if (offline && rows->source->fell_silent(rows->source, member->cursor.stream)) {
+	if (offline && engine->source->fell_silent(engine->source,
+						   member->cursor.stream - engine->run->streams)) {
 		member->state = MEMBER_STOPPED;
 		member->stopped_offline = true;
 		return SEEK_OFFLINE;
@@ -162,20 +149,20 @@ static int member_dry(struct pmr_rows *rows, struct member *member, int ret, u64
 	return SEEK_CUT;
 }
 
-/* Points @record at the next one, checked. If there is none, returns an enum seek or an errno. */
-static int member_peek(struct pmr_rows *rows, struct member *member, u64 tick,
+/* Points @record at the next record. If there is none, it returns what a seek should. */
+static int member_peek(struct engine *engine, struct member *member, u64 tick,
 		       const struct pmuring_record **record)
 {
-	int ret = pmr_cursor_fill(rows, &member->cursor);
+	int ret = pmr_cursor_fill(&member->cursor);
 	const char *fault;
 
 	*record = NULL;
 	if (ret <= 0)
-		return member_dry(rows, member, ret, tick);
-	fault = record_fault(rows, member, (const struct pmuring_record *)member->cursor.next);
+		return member_exhausted(engine, member, ret, tick);
+	fault = record_fault(engine, member, pmr_cursor_record(&member->cursor));
 	if (fault)
-		return pmr_damaged(rows, &member->cursor, fault);
-	*record = (const struct pmuring_record *)member->cursor.next;
+		return pmr_cursor_damaged(&member->cursor, fault);
+	*record = pmr_cursor_record(&member->cursor);
 	return 0;
 }
 
@@ -186,28 +173,22 @@ static bool member_has_sampled(const struct member *member, u64 tick)
 	return member->state == MEMBER_ONLINE && latest >= tick && latest >= member->first_tick;
 }
 
-/*
- * Takes the records of all rows up to tick @edge and no more, whatever the other members
- * sampled. That is why a range has the same totals however its streams are grouped. Returns
- * SEEK_CUT, a negative errno, or another enum seek once it is there.
- */
-int pmr_member_reach(struct pmr_rows *rows, struct member *member, u64 edge)
+int pmr_member_reach(struct engine *engine, struct member *member, u64 edge)
 {
 	while (member->state != MEMBER_STOPPED && !member_has_sampled(member, edge)) {
 		const struct pmuring_record *record;
-		int ret = member_peek(rows, member, NEVER, &record);
+		int ret = member_peek(engine, member, NEVER, &record);
 
 		if (!record)
 			return ret;
-		if (member->state != MEMBER_FRESH && pmr_record_first_tick(record) > edge)
+		if (member->state != MEMBER_NEW && pmr_record_first_tick(record) > edge)
 			break;
-		member_take(rows, member, record);
+		member_take(engine, member, record);
 	}
 	return SEEK_SAMPLED;
 }
 
-static __attribute__((noinline)) int member_search(struct pmr_rows *rows, struct member *member,
-						   u64 *tick)
+int pmr_member_seek(struct engine *engine, struct member *member, u64 *tick)
 {
 	member->resume_tick = NEVER;
 	for (;;) {
@@ -222,11 +203,11 @@ static __attribute__((noinline)) int member_search(struct pmr_rows *rows, struct
 			return member->stopped_offline ? SEEK_OFFLINE : SEEK_STOPPED;
 		if (member->state == MEMBER_OFFLINE)
 			*tick = max_u64(*tick, member->latest->tick + 1);
-		ret = member_peek(rows, member, *tick, &record);
+		ret = member_peek(engine, member, *tick, &record);
 		if (!record)
 			return ret;
-		if (pmr_record_first_tick(record) > rows->to_tick) {
-			member->resume_tick = rows->to_tick + 1;
+		if (pmr_record_first_tick(record) > engine->range.to_tick) {
+			member->resume_tick = engine->range.to_tick + 1;
 			if (member->state == MEMBER_ONLINE)
 				*tick = max_u64(*tick, member->resume_tick);
 			return SEEK_OFFLINE;
@@ -236,33 +217,93 @@ static __attribute__((noinline)) int member_search(struct pmr_rows *rows, struct
 			if (member->resume_tick > *tick)
 				return SEEK_OFFLINE;
 		}
-		member_take(rows, member, record);
+		member_take(engine, member, record);
 	}
 }
 
 /*
- * Reads on to the first tick from *@tick that the member sampled or was offline for, and
- * stores it there. Returns an enum seek or a negative errno.
+ * Counts the regular records at the cursor, up to @most. One whose reads were the quickest so far
+ * is left to member_take(), as is one that came before it was due.
  */
-int pmr_member_seek(struct pmr_rows *rows, struct member *member, u64 *tick)
+static void member_scan(const struct engine *engine, struct member *member, size_t most)
 {
-	const struct pmuring_record *record = (const struct pmuring_record *)member->cursor.next;
-	u64 late_ns;
+	const struct cursor *cursor = &member->cursor;
+	size_t bytes = cursor->record_bytes, nr;
+	const char *first = cursor->next + member->regular * bytes, *next = first;
+	const char *end = cursor->next +
+			  min_u64(most, (cursor->end - cursor->next) / bytes) * bytes;
+	const struct pmuring_record *last = member->regular ? (const void *)(first - bytes) :
+							      member->latest;
+	u64 tick = last->tick, seq = last->seq, time_ns = last->time_ns;
+	u64 interval_ns = engine->run->interval_ns, due_ns = pmr_due_ns(engine, tick);
+	u32 least_read_ns = member->least_read_ns;
 
-	if (member->cursor.next == member->cursor.end || member->state != MEMBER_ONLINE ||
-	    !pmr_record_follows(member->latest, record) || record->tick != *tick ||
-	    *tick <= rows->from_tick || *tick > min_u64(rows->to_tick, rows->max_tick))
-		return member_search(rows, member, tick);
-	late_ns = record->time_ns - pmr_due_ns(rows, *tick);
-	if ((s64)late_ns < 0 || record->time_ns < member->latest->time_ns)
-		return member_search(rows, member, tick);
+	for (; next < end; next += bytes) {
+		const struct pmuring_record *record = (const void *)next;
 
-	/* The very sample that is wanted, with nothing to book but its cost. */
-	pmr_late_note(rows, late_ns);
-	member->read_ns += record->read_ns;
-	member->first_tick = *tick;
-	member->seen = true;
-	if (member_keep(member, record))
-		member->unstepped_status |= PMURING_STATUS_FAULT;
-	return SEEK_SAMPLED;
+		due_ns += interval_ns;
+		if (record->type != PMURING_RECORD_SAMPLE || record->status ||
+		    record->time_ns < due_ns || record->tick != ++tick || record->seq != ++seq ||
+		    record->read_ns < least_read_ns || record->time_ns < time_ns)
+			break;
+		time_ns = record->time_ns;
+	}
+	nr = (next - first) / bytes;
+	while (nr && totals_fall(member, last, first, nr))
+		nr /= 2;
+	member->regular += nr;
+}
+
+u64 pmr_member_steady(const struct engine *engine, struct member *member, u64 tick, u64 most)
+{
+	u64 resume_tick;
+	int ret;
+
+	if (member->state == MEMBER_ONLINE) {
+		if (member->regular < most)
+			member_scan(engine, member, most);
+		return min_u64(member->regular, most);
+	}
+	if (member->state == MEMBER_STOPPED)
+		return member->stopped_offline ? most : 0;
+	/* The module publishes a new baseline at once, so no record means no return so far. */
+	ret = pmr_cursor_fill(&member->cursor);
+	if (ret <= 0)
+		return ret == -EAGAIN ? most : 0;
+	resume_tick = pmr_record_first_tick(pmr_cursor_record(&member->cursor));
+	return resume_tick > tick ? min_u64(resume_tick - tick - 1, most) : 0;
+}
+
+const struct pmuring_record *pmr_member_take_regular(struct engine *engine, struct member *member,
+						     size_t nr)
+{
+	const struct cursor *cursor = &member->cursor;
+	const struct pmuring_record *first = pmr_cursor_record(cursor);
+	u64 interval_ns = engine->run->interval_ns, due_ns = pmr_due_ns(engine, first->tick);
+	size_t bytes = cursor->record_bytes;
+	u64 read_ns = 0, worst_late_ns = 0, worst_read_ns = 0;
+
+	for (const char *next = cursor->next, *end = next + nr * bytes; next < end; next += bytes) {
+		const struct pmuring_record *record = (const void *)next;
+		u64 late_ns = record->time_ns - due_ns;
+
+		worst_late_ns = max_u64(worst_late_ns, late_ns);
+		pmr_lateness_add(&engine->lateness, late_ns);
+		worst_read_ns = max_u64(worst_read_ns, record->read_ns);
+		read_ns += record->read_ns;
+		due_ns += interval_ns;
+	}
+	member->worst_late_ns = worst_late_ns;
+	engine->lateness.worst_ns = max_u64(engine->lateness.worst_ns, worst_late_ns);
+	member->worst_read_ns = worst_read_ns;
+	member->ticks.read_ns += read_ns;
+	member_advance(member, nr);
+	member->first_tick = member->latest->tick;
+	return first;
+}
+
+void pmr_member_release(struct member *member)
+{
+	pmr_cursor_release(&member->cursor);
+	member->regular = 0;
 }

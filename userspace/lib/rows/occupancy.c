@@ -1,22 +1,19 @@
 // SPDX-License-Identifier: MIT
 /*
- * How many CPUs were inside a region at once. A region's rate is the program's: its counts over
- * the time for which any CPU was inside, and not over the CPUs' times added up.
- *
- * That takes every crossing into and out of the region in order of time. A live run may hand
+ * Occupancy takes every crossing into and out of a region in order of time. A live run may hand
  * over one CPU's markers before another's earlier ones, so crossings wait here until nothing
  * earlier can come, and are then sorted.
  */
 #include <stdlib.h>
 
-#include "markers.h"
+#include "occupancy.h"
 
 #define MIN_ROOM 1024
 
 struct crossing {
 	u64 time_ns;
 	struct occupancy *occupancy;
-	unsigned int lane;
+	unsigned int cpu;
 	int change;
 };
 
@@ -31,7 +28,7 @@ static void crossing_apply(const struct crossing *crossing)
 {
 	struct occupancy *occupancy = crossing->occupancy;
 	u64 time_ns = max_u64(crossing->time_ns, occupancy->since_ns);
-	int *open = &occupancy->open[crossing->lane];
+	int *open = &occupancy->open[crossing->cpu];
 
 	if (occupancy->cpus) {
 		occupancy->wall_ns += time_ns - occupancy->since_ns;
@@ -43,54 +40,48 @@ static void crossing_apply(const struct crossing *crossing)
 	occupancy->cpus += *open > 0;
 }
 
-void pmr_occupancy_settle(struct pmr_rows *rows, u64 time_ns)
+void pmr_crossings_settle(struct crossings *crossings, u64 time_ns)
 {
-	struct pmr_markers *markers = rows->markers;
-	struct crossing *crossings = markers->crossings;
-	size_t nr = markers->nr_crossings, sorted = 1, done = 0;
+	size_t nr = crossings->nr, sorted = 1, done = 0;
+	struct crossing *list = crossings->list;
 
 	if (!nr)
 		return;
-	while (sorted < nr && crossings[sorted - 1].time_ns <= crossings[sorted].time_ns)
+	while (sorted < nr && list[sorted - 1].time_ns <= list[sorted].time_ns)
 		sorted++;
 	if (sorted < nr)
-		qsort(crossings, nr, sizeof(*crossings), crossing_compare);
-	for (; done < nr && crossings[done].time_ns <= time_ns; done++)
-		crossing_apply(&crossings[done]);
-	markers->nr_crossings = nr - done;
-	memmove(crossings, crossings + done, markers->nr_crossings * sizeof(*crossings));
+		qsort(list, nr, sizeof(*list), crossing_compare);
+	for (; done < nr && list[done].time_ns <= time_ns; done++)
+		crossing_apply(&list[done]);
+	crossings->nr = nr - done;
+	memmove(list, list + done, crossings->nr * sizeof(*list));
 }
 
-int pmr_occupancy_reserve(struct pmr_rows *rows, size_t nr)
+int pmr_crossings_reserve(struct crossings *crossings, size_t nr, struct pmr_error *error)
 {
-	struct pmr_markers *markers = rows->markers;
-	struct crossing *crossings;
+	struct crossing *list;
 	size_t room;
 
-	if (markers->nr_crossings + nr <= markers->crossings_room)
+	if (crossings->nr + nr <= crossings->room)
 		return 0;
-	pmr_occupancy_settle(rows, markers->settled_ns);
+	pmr_crossings_settle(crossings, crossings->settled_ns);
 	/* With half of the room free, sorting stays a small share of the work. */
-	room = 2 * (markers->nr_crossings + nr);
-	if (room <= markers->crossings_room)
+	room = 2 * (crossings->nr + nr);
+	if (room <= crossings->room)
 		return 0;
-	room = max_u64(room, max_u64(2 * markers->crossings_room, MIN_ROOM));
-	crossings = reallocarray(markers->crossings, room, sizeof(*crossings));
-	if (!crossings)
-		return pmr_no_memory(rows->error);
-	markers->crossings = crossings;
-	markers->crossings_room = room;
+	room = max_u64(room, max_u64(2 * crossings->room, MIN_ROOM));
+	list = reallocarray(crossings->list, room, sizeof(*list));
+	if (!list)
+		return pmr_no_memory(error);
+	crossings->list = list;
+	crossings->room = room;
 	return 0;
 }
 
-void pmr_occupancy_cross(struct pmr_rows *rows, struct occupancy *occupancy,
-			 const struct lane *lane, u64 time_ns, int change)
+void pmr_crossings_add(const struct engine *engine, struct crossings *crossings,
+		       struct occupancy *occupancy, unsigned int cpu, u64 time_ns, int change)
 {
-	struct pmr_markers *markers = rows->markers;
-
-	time_ns = max_u64(time_ns, rows->t0_ns + pmr_range_begin_ns(rows));
-	if (rows->config.to_ns)
-		time_ns = min_u64(time_ns, rows->t0_ns + rows->config.to_ns);
-	markers->crossings[markers->nr_crossings++] =
-		(struct crossing){ time_ns, occupancy, lane - markers->lanes, change };
+	time_ns = max_u64(pmr_since_t0(engine, time_ns), engine->range.from_ns);
+	time_ns = engine->run->t0_ns + min_u64(time_ns, engine->range.to_ns);
+	crossings->list[crossings->nr++] = (struct crossing){ time_ns, occupancy, cpu, change };
 }

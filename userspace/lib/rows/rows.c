@@ -1,255 +1,193 @@
 // SPDX-License-Identifier: MIT
-/* Handing out the groups' rows in order, and the lean path that makes most of them. */
-#include <sys/cdefs.h>
+/* These functions put the engine together, so that making rows allocates nothing, and hand them out. */
+#include <stdlib.h>
 
-#include "engine.h"
+#include "base/units.h"
+#include "batch.h"
+#include "rows.h"
+#include "summary.h"
 
-/* How far one group may run ahead of the others while it has no row to show. */
-#define SLICE_TICKS 1024
-/* Markers are read between the rows, so that a busy reader starves neither. */
-#define MARKER_TICKS 256
-#define MARKER_BATCH 4096
+struct pmr_rows {
+	struct engine engine;
+	struct batcher batcher;
+	struct totals totals;
+	size_t nr_read; /* how many of the batch's rows the caller has had */
+	struct table single; /* holds the values of a row that is read by itself */
+	struct pmuring_row row;
+};
 
-static __attribute__((noinline)) int lean_derive(struct pmr_rows *rows, struct group *group)
+static int range_init(struct engine *engine, const struct pmr_rows_config *config)
 {
-	double dt_ns = (double)(s64)group->rows->dt_ns;
+	u64 interval = engine->run->interval_ns, below = config->every_ns / interval * interval;
+	struct tick_range *range = &engine->range;
+	char text[3][PMURING_TIME_SIZE];
 
-	if (rows->needs_rates)
-		pmr_cells_rate(rows, &group->cells, dt_ns);
-	pmr_gauges_read(rows, group->gauges, &group->cells, dt_ns, group->metrics);
-	return 1;
-}
-
-/*
- * The usual row of a single stream: a clean sample on the tick after the last, read evenly. It is
- * the difference of two records, both still in the ring. Anything else is left untouched, for
- * pmr_group_advance().
- */
-static __always_inline bool lean_row(struct pmr_rows *rows, struct group *group)
-{
-	struct member *member = group->members;
-	const struct pmuring_record *last = member->latest, *record;
-	u64 signs = 0, late_ns, dt_ns;
-	struct pmr_row *row;
-
-	if (member->cursor.next == member->cursor.end)
-		return false;
-	record = (const struct pmuring_record *)member->cursor.next;
-	if (!pmr_record_follows(last, record) || last->tick >= group->lean_until)
-		return false;
-	for (size_t i = member->nr_taps; i--;) {
-		u64 count = record->total[i] - last->total[i];
-
-		group->cells.counts[member->cells[i]] = count;
-		signs |= count;
-	}
-	late_ns = record->time_ns - pmr_due_ns(rows, record->tick);
-	dt_ns = record->time_ns - last->time_ns;
-	if ((s64)(signs | late_ns | (dt_ns - group->lean_least_ns)) < 0 ||
-	    record->read_ns - member->least_read_ns > group->lean_read_range_ns)
-		return false;
-
-	row = group->rows;
-	row->time_ns = record->time_ns - rows->t0_ns;
-	row->dt_ns = dt_ns;
-	row->tick++;
-	row->read_ns = record->read_ns;
-	member->read_ns += record->read_ns;
-	member->latest = record;
-	member->cursor.next += member->cursor.record_bytes;
-	pmr_late_note(rows, late_ns);
-	return true;
-}
-
-static int lean_emit(struct pmr_rows *rows, struct group *group, const struct pmr_row **row)
-{
-	*row = group->rows;
-	return rows->derives ? lean_derive(rows, group) : 1;
-}
-
-static int group_emit(struct group *group, const struct pmr_row **row)
-{
-	*row = &group->rows[group->nr_scopes - group->waiting--];
-	if (!group->waiting)
-		group->bound = group->target;
-	return 1;
-}
-
-static bool group_crowded(struct pmr_rows *rows, const struct group *group)
-{
-	for (unsigned int i = 0; i < group->nr_members; i++)
-		if (pmr_cursor_crowded(rows, &group->members[i].cursor))
-			return true;
-	return false;
-}
-
-/* The next row in order has to wait. Rather than overflow, another group goes out of turn. */
-static int rows_blocked(struct pmr_rows *rows, const struct pmr_row **row)
-{
-	int ret;
-
-	for (unsigned int i = 0; i < rows->nr_groups; i++) {
-		struct group *group = &rows->groups[(rows->urgent + i) % rows->nr_groups];
-
-		if (group->bound == NEVER || !group_crowded(rows, group))
-			continue;
-		ret = pmr_group_advance(rows, group, NEVER);
-		if (ret && ret != -EAGAIN)
-			return ret;
-		if (group->waiting) {
-			rows->urgent = group - rows->groups;
-			return group_emit(group, row);
-		}
-	}
-	for (unsigned int i = 0; i < rows->nr_groups; i++)
-		pmr_group_settle(rows, &rows->groups[i]);
-	for (unsigned int i = 0; i < rows->nr_members; i++)
-		pmr_cursor_release(rows, &rows->members[i].cursor);
-	return pmr_markers_drain(rows, pmr_markers_capacity(rows->markers)) ?: -EAGAIN;
-}
-
-/* Gives each group its turn at the cursor's tick. Returns 0 once all have had it. */
-static int rows_turn(struct pmr_rows *rows, const struct pmr_row **row)
-{
-	for (; rows->turn < rows->nr_groups; rows->turn++) {
-		struct group *group = &rows->groups[rows->turn];
-		int ret = 0;
-
-		if ((group->bound <= rows->cursor || group->dormant) && !group->waiting) {
-			if (lean_row(rows, group)) {
-				group->bound++;
-				return lean_emit(rows, group, row);
-			}
-			ret = pmr_group_advance(rows, group,
-						max_u64(rows->cursor, group->bound) + SLICE_TICKS);
-			if (ret && ret != -EAGAIN)
-				return ret;
-		}
-		if (group->dormant)
-			rows->any_dormant = true;
-		else if (group->bound > rows->cursor)
-			rows->next_cursor = min_u64(rows->next_cursor, group->bound);
-		else
-			return ret ? rows_blocked(rows, row) : group_emit(group, row);
-	}
+	if (below != config->every_ns)
+		return pmr_fail(engine->error, EINVAL,
+				"rows of %s cannot be made from samples %s apart: try %s",
+				pmuring_time_text(config->every_ns, text[0]),
+				pmuring_time_text(interval, text[1]),
+				pmuring_time_text(below ?: interval, text[2]));
+	if (config->to_ns && config->to_ns <= config->from_ns)
+		return pmr_fail(engine->error, EINVAL,
+				"the range ends at %s, which is not after %s",
+				pmuring_time_text(config->to_ns, text[0]),
+				pmuring_time_text(config->from_ns, text[1]));
+	/* This is far enough from the top that no sum of two ticks or times wraps. */
+	range->max_tick = NEVER / 4 / interval;
+	range->every = config->total ? NEVER : min_u64(below / interval, range->max_tick) ?: 1;
+	range->from_ns = config->from_ns;
+	range->to_ns = config->to_ns ?: NEVER;
+	range->to_tick = config->to_ns ? config->to_ns / interval : NEVER;
 	return 0;
 }
 
-/* A window begins where all of its streams can. */
-static void window_narrow(struct pmr_rows *rows)
+static int rows_init(struct pmr_rows *rows, const struct pmr_rows_config *config)
 {
-	for (unsigned int i = 0; i < rows->nr_members; i++) {
-		struct cursor *cursor = &rows->members[i].cursor;
+	struct engine *engine = &rows->engine;
+	struct columns *columns = &engine->columns;
+	struct batcher *batcher = &rows->batcher;
+	int ret = range_init(engine, config);
 
-		if (pmr_cursor_fill(rows, cursor) > 0) {
-			u64 first = pmr_record_first_tick((const void *)cursor->next);
-
-			rows->from_tick = max_u64(rows->from_tick, min_u64(first, rows->max_tick));
-		}
-	}
+	columns->needs_rates = config->rates;
+	ret = ret ?: pmr_columns_init(columns, engine->run, &engine->arena);
+	ret = ret ?: pmr_coverage_init(&engine->coverage, engine->run, engine->error);
+	ret = ret ?: pmr_groups_init(engine, &batcher->groups, config->per);
+	ret = ret ?: pmr_columns_name_sums(columns, engine->run, &engine->arena);
+	ret = ret ?: pmr_markers_init(engine, &batcher->markers, config->regions);
+	ret = ret ?: pmr_batcher_init(engine, batcher);
+	ret = ret ?: pmr_totals_init(engine, &rows->totals);
+	ret = ret ?: pmr_table_init(&rows->single, columns, 1, &engine->arena);
+	rows->row = (struct pmuring_row){ .nr_counts = columns->layout.nr_counts,
+					  .nr_metrics = columns->layout.nr_metrics,
+					  .counts = rows->single.counts,
+					  .rates = rows->single.rates,
+					  .metrics = rows->single.metrics };
+	return ret;
 }
 
-static void rows_begin(struct pmr_rows *rows)
+int pmr_rows_open(struct pmr_rows **result, struct pmr_source *source,
+		  const struct pmr_rows_config *config, struct pmr_error *error)
 {
-	const struct pmr_run *run = rows->run;
+	struct pmr_rows *rows = calloc(1, sizeof(*rows));
+	int ret;
 
-	rows->t0_ns = run->t0_ns;
-	if (run->flags & PMURING_CONFIG_ALIGN)
-		rows->tick_base = (run->t0_realtime_ns + run->interval_ns / 2) / run->interval_ns;
-	if (run->flags & PMURING_CONFIG_OVERWRITE)
-		window_narrow(rows);
-	rows->begun = true;
+	*result = NULL;
+	if (!rows)
+		return pmr_no_memory(error);
+	rows->engine.source = source;
+	rows->engine.run = source->run;
+	rows->engine.error = error;
+	rows->engine.arena.error = error;
+	ret = rows_init(rows, config);
+	if (ret)
+		pmr_rows_close(rows);
+	else
+		*result = rows;
+	return ret;
 }
 
-static __attribute__((noinline)) int rows_next(struct pmr_rows *rows, const struct pmr_row **row,
-					       struct pmr_error *error)
+void pmr_rows_close(struct pmr_rows *rows)
 {
-	rows->error = error;
-	if (!rows->begun)
-		rows_begin(rows);
-	for (;;) {
-		bool whole_round = !rows->turn;
-		int ret = rows_turn(rows, row);
-		bool dormant = rows->any_dormant;
-		u64 next = rows->next_cursor;
-
-		if (ret)
-			return ret;
-		rows->turn = 0;
-		rows->next_cursor = NEVER;
-		rows->any_dormant = false;
-		/* What an earlier call saw of the source is no reason to wait for it now. */
-		if (next == NEVER && dormant && !whole_round)
-			continue;
-		if (next == NEVER)
-			return dormant ? rows_blocked(rows, row) : pmr_markers_drain(rows, NEVER);
-		rows->cursor = next;
-		if (next < rows->marker_tick)
-			continue;
-		rows->marker_tick = next + MARKER_TICKS;
-		ret = pmr_markers_drain(rows, MARKER_BATCH);
-		if (ret && ret != -EAGAIN)
-			return ret;
-	}
+	if (!rows)
+		return;
+	pmr_markers_free(&rows->batcher.markers);
+	pmr_columns_free(&rows->engine.columns);
+	pmr_coverage_free(&rows->engine.coverage);
+	pmr_arena_free(&rows->engine.arena);
+	free(rows);
 }
 
-int pmr_rows_next(struct pmr_rows *rows, const struct pmr_row **row, struct pmr_error *error)
+bool pmr_rows_ready(const struct pmr_rows *rows)
 {
-	struct group *solo = rows->solo;
-
-	if (!solo || !lean_row(rows, solo))
-		return rows_next(rows, row, error);
-	return lean_emit(rows, solo, row);
+	return rows->nr_read < rows->batcher.batch.nr_rows;
 }
 
-int pmr_rows_each(struct pmr_rows *rows, unsigned int limit, pmr_row_taker *take, void *context,
-		  struct pmr_error *error)
+int pmr_rows_fill(struct pmr_rows *rows)
 {
-	struct group *solo = rows->derives ? NULL : rows->solo;
-	const struct pmr_row *row = NULL;
+	if (pmr_rows_ready(rows))
+		return 1;
+	rows->nr_read = 0;
+	rows->batcher.batch.nr_rows = 0;
+	return pmr_batcher_next(&rows->engine, &rows->batcher);
+}
 
-	for (; limit; limit--) {
-		int ret;
+int pmr_rows_next_batch(struct pmr_rows *rows, const struct pmuring_batch **batch)
+{
+	int ret = pmr_rows_fill(rows);
 
-		if (solo && lean_row(rows, solo)) {
-			take(context, solo->rows);
-			continue;
-		}
-		ret = pmr_rows_next(rows, &row, error);
-		if (ret <= 0)
-			return ret;
-		take(context, row);
-	}
+	if (ret <= 0)
+		return ret;
+	pmr_batcher_skip(&rows->batcher, rows->nr_read);
+	*batch = &rows->batcher.batch;
+	rows->nr_read = (*batch)->nr_rows;
 	return 1;
 }
 
-char *pmr_status_text(char *text, u32 status)
+/* Copies @nr values that lie @stride apart, so that they lie side by side. */
+static inline void row_copy(void *to, const void *from, size_t stride, size_t nr)
 {
-	static const struct {
-		u32 bit;
-		const char *word;
-	} words[] = {
-		{ PMR_STATUS_PARTIAL, "partial" },
-		{ PMR_STATUS_LATE, "late" },
-		{ PMR_STATUS_LOST, "lost" },
-		{ PMURING_STATUS_PAUSED, "paused" },
-		{ PMURING_STATUS_INCOMPLETE, "incomplete" },
-		{ PMR_STATUS_SKEWED, "skewed" },
-		{ PMURING_STATUS_DISTURBED, "disturbed" },
-		{ PMURING_STATUS_GAP, "gap" },
-		{ PMURING_STATUS_FAULT, "fault" },
-		{ PMR_STATUS_MOVED, "moved" },
-		{ PMR_STATUS_SHARED, "shared" },
-		{ PMR_STATUS_UNPAIRED, "unpaired" },
-	};
-	char *end = text;
+	for (size_t i = 0; i < nr; i++)
+		memcpy((u64 *)to + i, (const u64 *)from + i * stride, sizeof(u64));
+}
 
-	for (unsigned int i = 0; i < ARRAY_SIZE(words); i++) {
-		if (!(status & words[i].bit))
-			continue;
-		if (end != text)
-			*end++ = '|';
-		end = stpcpy(end, words[i].word);
-	}
-	return end == text ? stpcpy(text, "ok") : end;
+int pmr_rows_next(struct pmr_rows *rows, const struct pmuring_row **result)
+{
+	const struct pmuring_values *values = &rows->batcher.values;
+	const struct pmuring_batch *batch = &rows->batcher.batch;
+	const struct columns *columns = &rows->engine.columns;
+	struct pmuring_row *row = &rows->row;
+	int ret = pmr_rows_fill(rows);
+	size_t at;
+
+	if (ret <= 0)
+		return ret;
+	at = rows->nr_read++;
+	row->tick = batch->tick[at];
+	row->time_ns = batch->time_ns[at];
+	row->dt_ns = batch->dt_ns[at];
+	row->read_ns = batch->read_ns[at];
+	row->missed = batch->missed[at];
+	row->lost = batch->lost[at];
+	row->status = batch->status[at];
+	row->scope_index = batch->scope[at];
+	row->scope = columns->layout.scopes[row->scope_index]->name;
+	row->socket = columns->layout.scopes[row->scope_index]->socket;
+	row_copy(rows->single.counts, values->counts + at, values->stride, row->nr_counts);
+	row_copy(rows->single.metrics, values->metrics + at, values->stride, row->nr_metrics);
+	if (columns->needs_rates)
+		row_copy(rows->single.rates, values->rates + at, values->stride, row->nr_counts);
+	*result = row;
+	return 1;
+}
+
+const struct pmuring_layout *pmr_rows_layout(const struct pmr_rows *rows)
+{
+	return &rows->engine.columns.layout;
+}
+
+const struct pmuring_summary *pmr_rows_summary(struct pmr_rows *rows)
+{
+	pmr_summary_update(&rows->engine, &rows->totals, &rows->batcher.groups);
+	return &rows->engine.summary;
+}
+
+void pmr_rows_shortfalls(struct pmr_rows *rows, void (*show)(void *context, const char *text),
+			 void *context)
+{
+	pmr_rows_summary(rows);
+	pmr_coverage_notices(&rows->engine.coverage,
+			     &(struct pmr_error){ .notice = show, .context = context });
+}
+
+void pmr_rows_on_call(struct pmr_rows *rows,
+		      void (*take)(void *context, const struct pmuring_call *call), void *context)
+{
+	rows->batcher.markers.regions.take_call = take;
+	rows->batcher.markers.regions.context = context;
+}
+
+const struct pmuring_region_total *pmr_rows_region(struct pmr_rows *rows, unsigned int index)
+{
+	return pmr_regions_get(&rows->batcher.markers.regions, index);
 }

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: MIT
-/* Which streams make which rows, and what those rows are called. */
+/* These functions give each stream a key, make a group of each key, and name its scopes. */
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "engine.h"
+#include "scope.h"
 
-/* The first are those of enum pmuring_scope. */
+#define SCOPE_NAME_SIZE 96
+
+/* The first levels are those of enum pmuring_scope. */
 enum level {
 	LEVEL_TYPE = PMURING_NR_SCOPES,
 	LEVEL_SYSTEM,
@@ -31,7 +33,7 @@ static u32 cpu_socket(const struct pmuring_cpu *cpu)
 	return cpu->domain[PMURING_SCOPE_SOCKET];
 }
 
-/* The number of @cpu's domain among those of its socket; *@nr is how many they are. */
+/* Returns the number of @cpu's domain among those of its socket, and sets *@nr to how many. */
 static unsigned int domain_rank(const struct pmr_machine *machine, const struct pmuring_cpu *cpu,
 				u32 scope, unsigned int *nr)
 {
@@ -108,8 +110,9 @@ static int place_compare(const void *left, const void *right)
 	return (a->stream > b->stream) - (a->stream < b->stream);
 }
 
-/* A capture may hold any bytes here, and formats write scopes unquoted. */
-void pmr_type_name(const struct pmr_machine *machine, u32 unit, char name[PMURING_UNIT_NAME_SIZE])
+/* A capture may hold any bytes in a unit's name, and formats write scopes unquoted. */
+static void unit_name(const struct pmr_machine *machine, u32 unit,
+		      char name[PMURING_UNIT_NAME_SIZE])
 {
 	const char *text = unit < machine->nr_units ? machine->units[unit].name : "cpu";
 	unsigned int i;
@@ -119,7 +122,7 @@ void pmr_type_name(const struct pmr_machine *machine, u32 unit, char name[PMURIN
 	name[i] = 0;
 }
 
-bool pmr_machine_has_types(const struct pmr_machine *machine)
+static bool machine_is_hybrid(const struct pmr_machine *machine)
 {
 	unsigned int nr = 0;
 
@@ -128,8 +131,24 @@ bool pmr_machine_has_types(const struct pmr_machine *machine)
 	return nr > 1;
 }
 
-/* "die1", but "l3_1". */
-static void name_append(struct pmr_scope *scope, const char *word, u32 number)
+const char *pmr_core_type_scope(struct engine *engine, u32 unit)
+{
+	char *name;
+
+	if (!machine_is_hybrid(&engine->run->machine))
+		return "system";
+	if (pmr_arena_array(&engine->arena, name, PMURING_UNIT_NAME_SIZE))
+		unit_name(&engine->run->machine, unit, name);
+	return name;
+}
+
+struct named_scope {
+	struct pmuring_row_scope shown;
+	char name[SCOPE_NAME_SIZE];
+};
+
+/* Appends such as ".die1", or ".l3_1" after a word that ends in a digit. */
+static void name_append(struct named_scope *scope, const char *word, u32 number)
 {
 	size_t used = strlen(scope->name), length = strlen(word);
 
@@ -137,182 +156,193 @@ static void name_append(struct pmr_scope *scope, const char *word, u32 number)
 		 length && isdigit(word[length - 1]) ? "_" : "", number);
 }
 
-static void name_domain(const struct pmr_machine *machine, struct pmr_scope *scope,
+static void name_domain(const struct pmr_machine *machine, struct named_scope *scope,
 			const struct pmuring_cpu *cpu, u32 level)
 {
 	unsigned int nr;
 
-	scope->socket = cpu_socket(cpu);
+	scope->shown.socket = cpu_socket(cpu);
 	if (level == PMURING_SCOPE_THREAD) {
 		name_append(scope, "cpu", cpu - machine->cpus);
 		return;
 	}
-	name_append(scope, "socket", scope->socket);
+	name_append(scope, "socket", cpu_socket(cpu));
 	if (level == PMURING_SCOPE_CORE)
 		name_append(scope, "core", cpu->core_id);
 	else if (level != PMURING_SCOPE_SOCKET)
 		name_append(scope, level_names[level], domain_rank(machine, cpu, level, &nr));
 }
 
-static void name_group(const struct pmr_run *run, struct group *group, const struct place *places)
+/* Gives a sum over the streams at @places its one scope. */
+static void name_sum(const struct pmr_run *run, struct sum *sum, const struct place *places,
+		     struct named_scope *scope)
 {
-	struct pmr_scope *scope = group->scopes;
-
-	group->nr_scopes = 1;
+	sum->nr_scopes = 1;
 	if (places->level == LEVEL_SYSTEM) {
-		*scope = (struct pmr_scope){ .name = "system", .socket = PMURING_NONE };
+		*scope = (struct named_scope){ { .socket = PMURING_NONE }, "system" };
 	} else if (places->level == LEVEL_TYPE) {
-		pmr_type_name(&run->machine, places->cpu->unit, scope->name);
-		scope->socket = cpu_socket(places->cpu);
-		for (unsigned int i = 1; i < group->nr_members; i++)
-			if (cpu_socket(places[i].cpu) != scope->socket)
-				scope->socket = PMURING_NONE;
+		unit_name(&run->machine, places->cpu->unit, scope->name);
+		scope->shown.socket = cpu_socket(places->cpu);
+		for (unsigned int i = 1; i < sum->nr_parts; i++)
+			if (cpu_socket(places[i].cpu) != scope->shown.socket)
+				scope->shown.socket = PMURING_NONE;
 	} else {
 		name_domain(&run->machine, scope, places->cpu, places->level);
 	}
 }
 
-/* Gives each box of the group's one stream a scope, and notes in @box_scopes which. */
-static void name_boxes(const struct pmr_run *run, struct group *group, const struct place *place,
-		       u32 box_scopes[PMURING_MAX_BOXES])
+/* Gives each box of the sum's one stream a scope of its own. */
+static void name_boxes(const struct pmr_run *run, struct sum *sum, const struct place *place,
+		       struct named_scope *scopes)
 {
 	const struct pmr_stream_desc *stream = &run->streams[place->stream];
 	u32 level = own_level(&run->machine, place->cpu, stream->info.scope);
 	char unit[PMURING_UNIT_NAME_SIZE];
 
-	pmr_type_name(&run->machine, stream_unit(run, stream), unit);
-	for (unsigned int i = 0; i < stream->info.nr_slots; i++)
-		box_scopes[pmr_slot_box(&stream->slots[i])] = 1;
+	unit_name(&run->machine, stream_unit(run, stream), unit);
 	for (u32 box = 0; box < PMURING_MAX_BOXES; box++) {
-		struct pmr_scope *scope = &group->scopes[group->nr_scopes];
+		bool present = false;
 
-		if (!box_scopes[box])
+		for_each_counter(counter, &sum->parts->counters) {
+			if (counter->box == box)
+				counter->scope = sum->nr_scopes;
+			present |= counter->box == box;
+		}
+		if (!present)
 			continue;
-		box_scopes[box] = group->nr_scopes++;
-		name_domain(&run->machine, scope, place->cpu, level);
-		name_append(scope, unit, box);
+		name_domain(&run->machine, &scopes[sum->nr_scopes], place->cpu, level);
+		name_append(&scopes[sum->nr_scopes++], unit, box);
 	}
 }
 
-static int per_parse(struct pmr_rows *rows)
+static int per_parse(const struct engine *engine, const char *per)
 {
-	const char *per = rows->config.per;
-
 	if (!per)
-		return pmr_machine_has_types(&rows->run->machine) ? LEVEL_TYPE : LEVEL_SYSTEM;
+		return machine_is_hybrid(&engine->run->machine) ? LEVEL_TYPE : LEVEL_SYSTEM;
 	for (int level = 0; level < NR_LEVELS; level++)
 		if (!strcasecmp(per, level_names[level]))
 			return level;
 	return pmr_fail(
-		rows->error, EINVAL,
+		engine->error, EINVAL,
 		"rows cannot be per '%s': choose system, socket, die, l3, type, core, cpu or box",
 		per);
 }
 
-/* Returns how many scopes the places can make at most. */
-static long places_find(struct pmr_rows *rows, struct place *places, u32 per)
+/* Finds and sorts the places of the grid's streams, and returns how many there are, or an errno. */
+static int places_find(const struct engine *engine, struct place *places, u32 per)
 {
-	const struct pmr_run *run = rows->run;
-	long nr_scopes = 0;
+	const struct pmr_run *run = engine->run;
+	int nr = 0;
 
 	for (u32 i = 0; i < run->nr_streams; i++) {
 		const struct pmuring_stream *info = &run->streams[i].info;
-		struct place *place = &places[rows->nr_members];
 
 		if (info->kind == PMURING_STREAM_MARKER)
 			continue;
-		place->stream = i;
-		place->cpu = pmr_domain_cpu(&run->machine, info->scope, info->domain);
-		if (!place->cpu)
+		places[nr].stream = i;
+		places[nr].cpu = pmr_domain_cpu(&run->machine, info->scope, info->domain);
+		if (!places[nr].cpu)
 			return pmr_fail(
-				rows->error, EBADMSG,
+				engine->error, EBADMSG,
 				"the run's description is damaged: stream %u lies on no CPU", i);
-		place_find(run, place, info->scope, stream_unit(run, &run->streams[i]), per);
-		nr_scopes += place->level == LEVEL_BOX ? info->nr_slots : 1;
-		rows->nr_members++;
+		place_find(run, &places[nr++], info->scope, stream_unit(run, &run->streams[i]),
+			   per);
 	}
-	qsort(places, rows->nr_members, sizeof(*places), place_compare);
-	return nr_scopes;
+	qsort(places, nr, sizeof(*places), place_compare);
+	return nr;
 }
 
-/* Makes a group of the places from @first on that share its key. */
-static int group_gather(struct pmr_rows *rows, const struct place *places, unsigned int first,
-			struct pmr_scope *scopes)
+static bool same_key(const struct place *a, const struct place *b)
 {
-	struct group *group = &rows->groups[rows->nr_groups++];
-	u32 box_scopes[PMURING_MAX_BOXES] = {};
+	return !memcmp(a->key, b->key, sizeof(a->key));
+}
 
-	group->members = &rows->members[first];
-	group->scopes = &scopes[rows->layout.nr_scopes];
-	for (unsigned int i = first; i < rows->nr_members; i++) {
-		if (memcmp(places[i].key, places[first].key, sizeof(places->key)))
-			break;
-		rows->members[i].stream = &rows->run->streams[places[i].stream];
-		rows->members[i].unit = places[i].cpu->unit;
-		group->nr_members++;
+/* Makes a group of those of the @nr @places that share the first one's key. */
+static int group_gather(struct engine *engine, struct group *group, const struct place *places,
+			size_t nr, struct named_scope *scopes)
+{
+	struct sum *sum = &group->sum;
+
+	for (; sum->nr_parts < nr && same_key(places, &places[sum->nr_parts]); sum->nr_parts++) {
+		const struct place *place = &places[sum->nr_parts];
+		struct contribution *part = &sum->parts[sum->nr_parts];
+
+		if (pmr_member_init(engine, &part->member, place->stream) ||
+		    pmr_counters_init(&part->counters, &engine->columns, engine->run,
+				      part->member.cursor.stream, place->cpu->unit, &engine->arena))
+			return -ENOMEM;
 	}
-	if (places[first].level == LEVEL_BOX)
-		name_boxes(rows->run, group, &places[first], box_scopes);
+	sum->first_scope = engine->columns.layout.nr_scopes;
+	if (places->level == LEVEL_BOX)
+		name_boxes(engine->run, sum, places, scopes + sum->first_scope);
 	else
-		name_group(rows->run, group, &places[first]);
-	for (unsigned int i = 0; i < group->nr_scopes; i++)
-		group->scopes[i].index = rows->layout.nr_scopes++;
-	return pmr_group_init(rows, group, box_scopes);
+		name_sum(engine->run, sum, places, scopes + sum->first_scope);
+	engine->columns.layout.nr_scopes += sum->nr_scopes;
+	return pmr_group_init(engine, group);
 }
 
 /*
  * A shortfall belongs to the rows that would have summed what is missing. A type of core that
  * counts nothing has no rows, and nobody would miss them, so it belongs to the other types'.
  */
-static void shortfall_place(struct pmr_rows *rows, const struct place *places,
-			    const struct pmr_shortfall *shortfall, u32 per)
+static void shortfall_place(const struct pmr_run *run, const struct groups *groups,
+			    const struct place *places, const struct pmr_shortfall *shortfall,
+			    u32 per)
 {
-	struct place place = { .stream = PMURING_NONE, .cpu = shortfall->cpu };
-	const struct pmr_run *run = rows->run;
+	struct place missing = { .stream = PMURING_NONE, .cpu = shortfall->cpu };
+	const struct contribution *parts = groups->list->sum.parts;
 
-	place_find(run, &place, run->machine.units[shortfall->unit].scope, shortfall->unit, per);
-	for (struct group *group = rows->groups; group < rows->groups + rows->nr_groups; group++) {
-		if (!memcmp(places[group->members - rows->members].key, place.key,
-			    sizeof(place.key))) {
-			group->status = PMURING_STATUS_INCOMPLETE;
+	place_find(run, &missing, run->machine.units[shortfall->unit].scope, shortfall->unit, per);
+	for_each_group(group, groups) {
+		if (same_key(&places[group->sum.parts - parts], &missing)) {
+			group->sum.status = PMURING_STATUS_INCOMPLETE;
 			return;
 		}
 	}
-	for (unsigned int i = 0; place.level == LEVEL_TYPE && i < rows->nr_members; i++)
-		if (places[i].level == LEVEL_TYPE)
-			rows->members[i].group->status = PMURING_STATUS_INCOMPLETE;
+	for_each_group(group, groups)
+		if (missing.level == LEVEL_TYPE &&
+		    places[group->sum.parts - parts].level == LEVEL_TYPE)
+			group->sum.status = PMURING_STATUS_INCOMPLETE;
 }
 
-int pmr_groups_build(struct pmr_rows *rows)
+int pmr_groups_init(struct engine *engine, struct groups *groups, const char *per_name)
 {
-	unsigned int nr_streams = rows->run->nr_streams;
-	int ret, per = per_parse(rows);
-	struct pmr_scope *scopes;
+	size_t nr_streams = engine->run->nr_streams, most_scopes = 0;
+	int nr, per = per_parse(engine, per_name);
+	const struct pmuring_row_scope **shown;
+	struct arena *arena = &engine->arena;
+	struct contribution *parts;
+	struct named_scope *scopes;
 	struct place *places;
-	long nr_scopes;
 
 	if (per < 0)
 		return per;
-	places = pmr_rows_alloc(rows, nr_streams, sizeof(*places));
-	rows->members = pmr_rows_alloc(rows, nr_streams, sizeof(*rows->members));
-	rows->groups = pmr_rows_alloc(rows, nr_streams, sizeof(*rows->groups));
-	if (!places || !rows->members || !rows->groups)
-		return pmr_no_memory(rows->error);
-	nr_scopes = places_find(rows, places, per);
-	if (nr_scopes < 0)
-		return (int)nr_scopes;
-	scopes = pmr_rows_alloc(rows, nr_scopes, sizeof(*scopes));
-	if (!scopes)
-		return pmr_no_memory(rows->error);
-	rows->layout.scopes = scopes;
+	if (!pmr_arena_array(arena, places, nr_streams))
+		return -ENOMEM;
+	nr = places_find(engine, places, per);
+	if (nr < 0)
+		return nr;
+	for (int i = 0; i < nr; i++)
+		most_scopes += places[i].level == LEVEL_BOX ?
+				       engine->run->streams[places[i].stream].info.nr_slots :
+				       1;
+	if (!pmr_arena_array(arena, parts, nr) || !pmr_arena_array(arena, scopes, most_scopes) ||
+	    !pmr_arena_array(arena, shown, most_scopes) ||
+	    !pmr_arena_array(arena, groups->list, nr + 1))
+		return -ENOMEM;
+	engine->columns.layout.scopes = shown;
 
-	for (unsigned int i = 0; i < rows->nr_members;) {
-		ret = group_gather(rows, places, i, scopes);
-		if (ret)
-			return ret;
-		i += rows->groups[rows->nr_groups - 1].nr_members;
+	groups->end = groups->list;
+	for (size_t i = 0; i < (size_t)nr; i += groups->end++->sum.nr_parts) {
+		groups->end->sum.parts = parts + i;
+		if (group_gather(engine, groups->end, places + i, nr - i, scopes))
+			return -ENOMEM;
 	}
-	for (unsigned int i = 0; i < rows->coverage.nr_shortfalls; i++)
-		shortfall_place(rows, places, &rows->coverage.shortfalls[i], per);
+	for (size_t i = 0; i < most_scopes; i++) {
+		scopes[i].shown.name = scopes[i].name;
+		shown[i] = &scopes[i].shown;
+	}
+	for (unsigned int i = 0; i < engine->coverage.nr_shortfalls; i++)
+		shortfall_place(engine->run, groups, places, &engine->coverage.shortfalls[i], per);
 	return 0;
 }

@@ -1,203 +1,192 @@
 // SPDX-License-Identifier: MIT
-/* The totals of a run, and how well it kept its grid. */
+/* These functions add up what the members have noted along the way. */
 #include <math.h>
 
-#include "engine.h"
 #include "base/units.h"
+#include "summary.h"
 
-int pmr_summary_init(struct pmr_rows *rows)
+int pmr_totals_init(struct engine *engine, struct totals *totals)
 {
-	rows->totals = pmr_rows_alloc(rows, rows->nr_columns, sizeof(*rows->totals));
-	rows->total_metrics = pmr_metrics_new(rows, 1);
-	rows->incomplete_metrics = pmr_rows_alloc(rows, rows->layout.nr_metrics, sizeof(bool));
-	rows->cpu_tallies = pmr_rows_alloc(rows, rows->run->machine.nr_cpus,
-					   sizeof(*rows->cpu_tallies));
-	if (!rows->totals || !rows->total_metrics || !rows->incomplete_metrics ||
-	    !rows->cpu_tallies)
-		return pmr_no_memory(rows->error);
-	rows->summary.totals = rows->totals;
-	rows->summary.metrics = rows->total_metrics;
-	rows->summary.incomplete_metrics = rows->incomplete_metrics;
-	rows->summary.coverage = &rows->coverage;
-	return pmr_gauges_build(rows, &rows->total_gauges, rows->members, rows->nr_members,
-				ALL_SCOPES);
+	size_t nr = engine->columns.layout.nr_counts + engine->columns.layout.nr_metrics;
+	struct arena *arena = &engine->arena;
+	const struct pmuring_total **shown;
+
+	if (!pmr_arena_array(arena, totals->list, nr) || !pmr_arena_array(arena, shown, nr) ||
+	    !pmr_arena_array(arena, totals->cells, engine->columns.nr) ||
+	    !pmr_arena_array(arena, totals->cpus, engine->run->machine.nr_cpus))
+		return -ENOMEM;
+	engine->summary.totals = shown;
+	while (nr--)
+		shown[nr] = &totals->list[nr];
+	return pmr_table_init(&totals->table, &engine->columns, 1, arena);
 }
 
-/* Adds a member to the totals, and lets its taps speak for the whole run. */
-static void member_total(struct pmr_rows *rows, struct member *member)
+/* Adds a member to the one row that covers the whole run. Its group's rows took @time_ns. */
+static void part_total(struct engine *engine, struct totals *totals,
+		       const struct contribution *part, u64 time_ns)
 {
-	const struct group *group = member->group;
-	u32 first_read_ns = member->origin_read_ns, last_read_ns = member->closed_read_ns;
-	u64 time_ns = group->closed_ns - group->origin_ns;
-	double scale = NAN;
+	const struct pmuring_record *first = &part->origin, *last = part->closed;
+	u32 least_ns = part->member.least_read_ns;
+	double per_second = NAN;
 
-	member->absent = !member->counted;
-	if (member->absent)
-		return;
-	rows->summary.time_ns = max_u64(rows->summary.time_ns, time_ns);
-	if (pmr_has_own_length(rows, first_read_ns, last_read_ns))
-		time_ns = member->closed_ns - min_u64(member->closed_ns, member->origin_ns);
-	if (!pmr_too_short(time_ns, pmr_doubt_ns(member, first_read_ns, last_read_ns)))
-		scale = NSEC_PER_SEC / (double)time_ns;
-	for (struct tap *tap = member->taps; tap < member->taps + member->nr_taps; tap++) {
-		const struct column *column = &rows->columns[tap->column];
-		struct pmr_total *total = &rows->totals[column->cell];
+	if (part->counted)
+		engine->summary.time_ns = max_u64(engine->summary.time_ns, time_ns);
+	if (pmr_has_own_length(engine, first, last))
+		time_ns = last->time_ns - min_u64(last->time_ns, first->time_ns);
+	if (!pmr_too_short(time_ns, pmr_error_ns(least_ns, first->read_ns, last->read_ns)))
+		per_second = NSEC_PER_SEC / (double)time_ns;
+	for_each_counter(counter, &part->counters) {
+		double rate = (double)counter->total * per_second;
 
-		tap->count = tap->closed - tap->unshown;
-		total->members += tap->weight;
-		if (column->shown)
-			total->count += tap->count;
-		tap->rate = (double)tap->count * scale;
-		if (tap->meter) {
-			tap->rate =
-				pmr_meter_mean(tap->meter, tap->count, time_ns,
-					       pmr_uneven_ns(member, first_read_ns, last_read_ns));
-			rows->summary.too_short_for_watts |= isnan(tap->rate);
+		totals->cells[counter->column].counted_by += counter->weight;
+		if (!part->counted)
+			continue;
+		if (counter->meter) {
+			rate = pmr_meter_mean(counter->meter, counter->total, time_ns,
+					      pmr_uneven_ns(least_ns, first->read_ns,
+							    last->read_ns));
+			engine->summary.too_short_for_watts |= isnan(rate);
 		}
-		if (column->emptied) {
-			tap->count = PMR_EMPTY;
-			tap->rate = NAN;
-		}
+		totals->cells[counter->column].members += counter->weight;
+		totals->table.counts[counter->column] += counter->total;
+		totals->table.rates[counter->column] += rate;
 	}
 }
 
-static void summary_totals(struct pmr_rows *rows)
+/* An event's total leaves out its empty cells, so a metric of such an event has no total. */
+static void totals_update(struct engine *engine, struct totals *totals, const struct groups *groups)
 {
-	for (unsigned int i = 0; i < rows->nr_columns; i++) {
-		const struct column *column = &rows->columns[i];
+	const struct columns *columns = &engine->columns;
+	const struct table *table = &totals->table;
+	double dt_ns[PMR_VECTOR_SIZE] = {};
 
-		rows->totals[column->cell] = (struct pmr_total){
-			.count = column->shown ? 0 : PMR_EMPTY,
-			.scope = column->scope,
-			.emptied = column->emptied,
-		};
+	memset(totals->cells, 0, columns->nr * sizeof(*totals->cells));
+	for (u32 i = 0; i < columns->nr; i++)
+		pmr_table_clear(table, i, 0, 1, false);
+	engine->summary.too_short_for_watts = false;
+	for_each_group(group, groups)
+		for_each_part(part, &group->sum)
+			part_total(engine, totals, part,
+				   group->sum.closed_ns - group->sum.origin_ns);
+
+	for (u32 i = 0; i < columns->nr; i++) {
+		const struct column *column = &columns->list[i];
+
+		if (i < columns->layout.nr_counts)
+			totals->list[i] = (struct pmuring_total){
+				.count = column->has_value ? table->counts[i] : PMURING_EMPTY,
+				.value = NAN,
+				.members = (u32)totals->cells[i].members,
+				.scope = column->scope,
+				.emptied = column->emptied,
+			};
+		if (!column->has_value || columns->list[columns->of_source[column->source]].emptied)
+			pmr_table_clear(table, i, 0, 1, true);
 	}
-	rows->summary.too_short_for_watts = false;
-	for (unsigned int i = 0; i < rows->nr_members; i++)
-		member_total(rows, &rows->members[i]);
-	pmr_gauges_read(rows, &rows->total_gauges, NULL, (double)rows->summary.time_ns,
-			rows->total_metrics);
-
-	/* Rows may follow, and the taps of a sleeper are taken to say zero. */
-	for (unsigned int i = 0; i < rows->nr_members; i++) {
-		struct member *member = &rows->members[i];
-
-		member->absent = false;
-		for (unsigned int j = 0; j < member->nr_taps; j++) {
-			member->taps[j].count = 0;
-			member->taps[j].rate = 0;
-		}
-	}
+	dt_ns[0] = (double)engine->summary.time_ns;
+	pmr_table_derive(table, 0, 1, totals->cells, dt_ns);
+	for (u32 i = 0; i < columns->layout.nr_metrics; i++)
+		totals->list[columns->layout.nr_counts + i] =
+			(struct pmuring_total){ PMURING_EMPTY, table->metrics[i] };
 }
 
-static bool recipe_falls_short(const struct pmr_rows *rows, const struct recipe *recipe,
-			       const struct pmr_shortfall *shortfall)
+static bool formula_falls_short(const struct metric_formula *formula, const char *name,
+				const struct pmr_shortfall *shortfall)
 {
 	if (shortfall->metric)
-		return !strcmp(shortfall->metric, rows->layout.metrics[recipe->metric]);
-	if (shortfall->cause == PMR_SHORT_CORE_TYPE && recipe->unit != PMURING_NONE)
+		return !strcmp(shortfall->metric, name);
+	if (shortfall->cause == PMR_SHORT_CORE_TYPE && formula->unit != PMURING_NONE)
 		return false;
-	for (unsigned int i = 0; i < recipe->nr_inputs; i++)
-		if (recipe->inputs[i] == shortfall->column)
+	for (unsigned int i = 0; i < formula->nr_inputs; i++)
+		if (formula->inputs[i] == shortfall->column)
 			return true;
 	return false;
 }
 
-static void summary_coverage(struct pmr_rows *rows)
+static void shortfall_mark(const struct columns *columns, struct pmuring_total *totals,
+			   const struct pmr_shortfall *shortfall)
 {
-	for (struct member *member = rows->members; member < rows->members + rows->nr_members;
-	     member++)
-		if (member->incomplete && !member->accounted)
-			member->accounted = !pmr_coverage_add_stream(&rows->coverage,
-								     member->stream);
-	for (unsigned int i = 0; i < rows->coverage.nr_shortfalls; i++) {
-		const struct pmr_shortfall *shortfall = &rows->coverage.shortfalls[i];
+	const struct pmuring_layout *layout = &columns->layout;
 
-		if (!shortfall->metric)
-			rows->totals[rows->columns[shortfall->column].cell].incomplete = true;
-		for (unsigned int j = 0; j < rows->nr_recipes; j++)
-			rows->incomplete_metrics[rows->recipes[j].metric] |=
-				recipe_falls_short(rows, &rows->recipes[j], shortfall);
+	if (!shortfall->metric && columns->of_source[shortfall->column] < layout->nr_counts)
+		totals[columns->of_source[shortfall->column]].incomplete = true;
+	for (unsigned int i = 0; i < columns->nr_formulas; i++) {
+		unsigned int column = layout->nr_counts + columns->formulas[i].metric;
+
+		totals[column].incomplete |= formula_falls_short(&columns->formulas[i],
+								 layout->columns[column]->name,
+								 shortfall);
 	}
 }
 
-/* The lateness that @percent of the samples do not exceed. */
-static u64 late_quantile(const struct pmr_rows *rows, unsigned int percent)
+/* Puts @cpu in its place among those that skipped the most ticks. */
+static void late_cpu_insert(struct pmuring_summary *summary, u32 cpu,
+			    const struct tick_counts *ticks)
 {
-	u64 rank = (rows->summary.samples * percent + 99) / 100, seen = 0;
+	struct pmuring_late_cpu *list = summary->late_cpus;
+	u64 skipped = ticks->missed + ticks->lost;
+	unsigned int at = summary->nr_late_cpus;
 
-	for (unsigned int i = 0; i < LATE_BUCKETS; i++) {
-		unsigned int shift = i < 32 ? 0 : i / 16 - 1;
-
-		seen += rows->late[i];
-		if (seen >= rank)
-			return min_u64(((i - shift * 16 + 1ULL) << shift) - 1,
-				       rows->summary.late_worst_ns);
-	}
-	return 0;
+	while (at && list[at - 1].missed + list[at - 1].lost < skipped)
+		at--;
+	if (!skipped || at == PMURING_MAX_LATE_CPUS)
+		return;
+	memmove(list + at + 1, list + at, (PMURING_MAX_LATE_CPUS - 1 - at) * sizeof(*list));
+	list[at] = (struct pmuring_late_cpu){ cpu, ticks->missed, ticks->lost };
+	summary->nr_late_cpus += summary->nr_late_cpus < PMURING_MAX_LATE_CPUS;
 }
 
-static void culprit_insert(struct pmr_summary *summary, u32 cpu, const struct cpu_tally *tally)
+static void cpus_update(struct engine *engine, struct tick_counts *cpus,
+			const struct groups *groups)
 {
-	unsigned int at = summary->nr_culprits;
-	u64 skipped = tally->missed + tally->lost;
-
-	if (!skipped)
-		return;
-	for (; at && summary->culprits[at - 1].missed + summary->culprits[at - 1].lost < skipped;
-	     at--)
-		if (at < PMR_MAX_CULPRITS)
-			summary->culprits[at] = summary->culprits[at - 1];
-	if (at == PMR_MAX_CULPRITS)
-		return;
-	summary->culprits[at].cpu = cpu;
-	summary->culprits[at].missed = tally->missed;
-	summary->culprits[at].lost = tally->lost;
-	summary->nr_culprits += summary->nr_culprits < PMR_MAX_CULPRITS;
-}
-
-static void summary_cpus(struct pmr_rows *rows)
-{
-	unsigned int nr_cpus = rows->run->machine.nr_cpus;
-	struct pmr_summary *summary = &rows->summary;
+	unsigned int nr_cpus = engine->run->machine.nr_cpus;
+	struct pmuring_summary *summary = &engine->summary;
 	u64 read_ns = 0, busiest_ns = 0;
 
-	memset(rows->cpu_tallies, 0, nr_cpus * sizeof(*rows->cpu_tallies));
-	for (unsigned int i = 0; i < rows->nr_members; i++) {
-		const struct member *member = &rows->members[i];
-		struct cpu_tally *tally;
+	memset(cpus, 0, nr_cpus * sizeof(*cpus));
+	for_each_group(group, groups) {
+		for_each_part(part, &group->sum) {
+			const struct tick_counts *ticks = &part->member.ticks;
+			u32 cpu = part->member.cursor.stream->info.cpu;
 
-		read_ns += member->read_ns;
-		if (member->stream->info.cpu >= nr_cpus)
-			continue;
-		/* One timer serves all of a CPU's streams, so they skip the same ticks. */
-		tally = &rows->cpu_tallies[member->stream->info.cpu];
-		tally->read_ns += member->read_ns;
-		tally->missed = max_u64(tally->missed, member->missed);
-		tally->lost = max_u64(tally->lost, member->lost);
+			read_ns += ticks->read_ns;
+			if (cpu >= nr_cpus)
+				continue;
+			/* One timer serves all of a CPU's streams, so they skip the same ticks. */
+			cpus[cpu].read_ns += ticks->read_ns;
+			cpus[cpu].missed = max_u64(cpus[cpu].missed, ticks->missed);
+			cpus[cpu].lost = max_u64(cpus[cpu].lost, ticks->lost);
+		}
 	}
-	summary->nr_culprits = 0;
+	summary->nr_late_cpus = 0;
 	for (u32 cpu = 0; cpu < nr_cpus; cpu++) {
-		busiest_ns = max_u64(busiest_ns, rows->cpu_tallies[cpu].read_ns);
-		culprit_insert(summary, cpu, &rows->cpu_tallies[cpu]);
+		busiest_ns = max_u64(busiest_ns, cpus[cpu].read_ns);
+		late_cpu_insert(summary, cpu, &cpus[cpu]);
 	}
 	summary->read_mean_ns = summary->samples ? read_ns / summary->samples : 0;
 	summary->read_share = summary->time_ns ? (double)busiest_ns / (double)summary->time_ns : 0;
 }
 
-const struct pmr_summary *pmr_rows_summary(struct pmr_rows *rows)
+void pmr_summary_update(struct engine *engine, struct totals *totals, const struct groups *groups)
 {
-	struct pmr_summary *summary = &rows->summary;
+	struct pmuring_summary *summary = &engine->summary;
+	const struct lateness *lateness = &engine->lateness;
 
-	for (unsigned int i = 0; i < rows->nr_groups; i++)
-		pmr_group_settle(rows, &rows->groups[i]);
-	summary_totals(rows);
-	summary_coverage(rows);
+	totals_update(engine, totals, groups);
+	for_each_group(group, groups)
+		for_each_part(part, &group->sum)
+			if (part->incomplete && !part->reported)
+				part->reported =
+					!pmr_coverage_add_stream(&engine->coverage,
+								 part->member.cursor.stream);
+	for (unsigned int i = 0; i < engine->coverage.nr_shortfalls; i++)
+		shortfall_mark(&engine->columns, totals->list, &engine->coverage.shortfalls[i]);
+
 	summary->samples = 0;
-	for (unsigned int i = 0; i < LATE_BUCKETS; i++)
-		summary->samples += rows->late[i];
-	summary->late_median_ns = late_quantile(rows, 50);
-	summary->late_p99_ns = late_quantile(rows, 99);
-	summary_cpus(rows);
-	return summary;
+	for (size_t i = 0; i < ARRAY_SIZE(lateness->buckets); i++)
+		summary->samples += lateness->buckets[i];
+	summary->late_median_ns = pmr_lateness_quantile(lateness, summary->samples, 50);
+	summary->late_p99_ns = pmr_lateness_quantile(lateness, summary->samples, 99);
+	summary->late_worst_ns = lateness->worst_ns;
+	cpus_update(engine, totals->cpus, groups);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* A recursive-descent parser that emits steps for a stack machine, and that machine. */
+/* A recursive-descent parser emits steps for a stack machine, which runs on several rows at once. */
 #include <locale.h>
 #include <math.h>
 #include <stdio.h>
@@ -9,7 +9,7 @@
 #include "formula.h"
 #include "base/text.h"
 
-/* Spelled out, since <ctype.h> follows the caller's locale. */
+/* These are spelled out, since <ctype.h> follows the caller's locale. */
 #define DIGITS "0123456789"
 #define WORD DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_."
 
@@ -17,7 +17,7 @@
 #define MAX_STACK (3 * (PMR_FORMULA_MAX_DEPTH + 1))
 #define MAX_QUOTED 200
 
-enum op {
+enum formula_op {
 	OP_NUMBER,
 	OP_VALUE,
 	OP_MEMBERS,
@@ -31,8 +31,8 @@ enum op {
 	OP_MAX
 };
 
-struct step {
-	enum op op;
+struct formula_step {
+	enum formula_op op;
 	unsigned int column;
 	union {
 		double number;
@@ -47,10 +47,10 @@ struct pmr_formula {
 	unsigned int nr_inputs;
 	bool uses_dt;
 	unsigned int nr_steps;
-	struct step steps[]; /* each stands for at least one byte of the text */
+	struct formula_step steps[]; /* each stands for at least one byte of the text */
 };
 
-struct parser {
+struct formula_parser {
 	const char *text, *at;
 	unsigned int depth;
 	const struct pmr_machine *machine;
@@ -60,9 +60,9 @@ struct parser {
 	struct pmr_error *error;
 };
 
-static int parse_sum(struct parser *p);
+static int parse_sum(struct formula_parser *p);
 
-static int parse_fail(struct parser *p, const char *cause)
+static int parse_fail(struct formula_parser *p, const char *cause)
 {
 	const char *cut = strlen(p->text) > MAX_QUOTED ? "..." : "";
 
@@ -73,13 +73,13 @@ static int parse_fail(struct parser *p, const char *cause)
 			cut, p->at, cause);
 }
 
-static char parse_peek(struct parser *p)
+static char parse_peek(struct formula_parser *p)
 {
 	p->at += strspn(p->at, PMR_BLANKS);
 	return *p->at;
 }
 
-static bool parse_take(struct parser *p, char c)
+static bool parse_take(struct formula_parser *p, char c)
 {
 	if (parse_peek(p) != c)
 		return false;
@@ -87,7 +87,7 @@ static bool parse_take(struct parser *p, char c)
 	return true;
 }
 
-static int parse_expect(struct parser *p, char c, const char *cause)
+static int parse_expect(struct formula_parser *p, char c, const char *cause)
 {
 	if (parse_peek(p) == ':' || *p->at == '=')
 		return parse_fail(p, "put an event with modifiers or terms in braces: {cycles:k}");
@@ -96,23 +96,23 @@ static int parse_expect(struct parser *p, char c, const char *cause)
 	return 0;
 }
 
-static int emit(struct parser *p, struct step step)
+static int emit(struct formula_parser *p, struct formula_step step)
 {
 	p->formula->steps[p->formula->nr_steps++] = step;
 	return 0;
 }
 
-static int emit_op(struct parser *p, enum op op)
+static int emit_op(struct formula_parser *p, enum formula_op op)
 {
-	return emit(p, (struct step){ .op = op });
+	return emit(p, (struct formula_step){ .op = op });
 }
 
-static int emit_number(struct parser *p, double number)
+static int emit_number(struct formula_parser *p, double number)
 {
-	return emit(p, (struct step){ .op = OP_NUMBER, .number = number });
+	return emit(p, (struct formula_step){ .op = OP_NUMBER, .number = number });
 }
 
-static int parse_number(struct parser *p)
+static int parse_number(struct formula_parser *p)
 {
 	locale_t plain;
 	double number;
@@ -133,7 +133,7 @@ static int parse_number(struct parser *p)
 	return emit_number(p, number);
 }
 
-static int input_add(struct parser *p, unsigned int column)
+static int input_add(struct formula_parser *p, unsigned int column)
 {
 	struct pmr_formula *formula = p->formula;
 
@@ -147,8 +147,8 @@ static int input_add(struct parser *p, unsigned int column)
 	return 0;
 }
 
-/* Whether an unknown word is likely a piece of a name such as ref-cycles or cpu/event=1/. */
-static bool word_is_piece(const struct parser *p, const char *start)
+/* Returns whether an unknown word is likely a piece of a name such as ref-cycles or cpu/event=1/. */
+static bool word_is_piece(const struct formula_parser *p, const char *start)
 {
 	const char *next = p->at + (*p->at == '/');
 
@@ -156,7 +156,7 @@ static bool word_is_piece(const struct parser *p, const char *start)
 	       (start > p->text && start[-1] == '-') || next[strspn(next, WORD)] == '=';
 }
 
-static int parse_event(struct parser *p, enum op op)
+static int parse_event(struct formula_parser *p, enum formula_op op)
 {
 	bool braced = parse_peek(p) == '{';
 	const char *start = p->at, *name = start + braced;
@@ -184,14 +184,14 @@ static int parse_event(struct parser *p, enum op op)
 	}
 	if (column < 0)
 		return column;
-	emit(p, (struct step){ .op = op,
-			       .column = column,
-			       .start = start - p->text,
-			       .end = p->at - p->text });
+	emit(p, (struct formula_step){ .op = op,
+				       .column = column,
+				       .start = start - p->text,
+				       .end = p->at - p->text });
 	return input_add(p, column);
 }
 
-static bool parse_keyword(struct parser *p, const char *keyword)
+static bool parse_keyword(struct formula_parser *p, const char *keyword)
 {
 	size_t length = strlen(keyword);
 
@@ -202,7 +202,7 @@ static bool parse_keyword(struct parser *p, const char *keyword)
 }
 
 /* A function's name is an event's unless a parenthesis follows. */
-static bool parse_call(struct parser *p, const char *function)
+static bool parse_call(struct formula_parser *p, const char *function)
 {
 	const char *start = p->at;
 
@@ -212,12 +212,12 @@ static bool parse_call(struct parser *p, const char *function)
 	return false;
 }
 
-static int parse_close(struct parser *p)
+static int parse_close(struct formula_parser *p)
 {
 	return parse_expect(p, ')', "expected an operator or )");
 }
 
-static int parse_pair(struct parser *p, enum op op)
+static int parse_pair(struct formula_parser *p, enum formula_op op)
 {
 	return parse_sum(p)							   ?:
 		       parse_expect(p, ',', "expected a comma and a second value") ?:
@@ -226,7 +226,7 @@ static int parse_pair(struct parser *p, enum op op)
 										     emit_op(p, op);
 }
 
-static int parse_word(struct parser *p)
+static int parse_word(struct formula_parser *p)
 {
 	const struct {
 		const char *name;
@@ -256,7 +256,7 @@ static int parse_word(struct parser *p)
 	return parse_event(p, OP_VALUE);
 }
 
-static int parse_factor(struct parser *p)
+static int parse_factor(struct formula_parser *p)
 {
 	int err;
 
@@ -278,24 +278,24 @@ static int parse_factor(struct parser *p)
 	return err;
 }
 
-static int parse_product(struct parser *p)
+static int parse_product(struct formula_parser *p)
 {
 	int err = parse_factor(p);
 
 	while (!err && (parse_peek(p) == '*' || *p->at == '/')) {
-		enum op op = *p->at++ == '*' ? OP_MUL : OP_DIV;
+		enum formula_op op = *p->at++ == '*' ? OP_MUL : OP_DIV;
 
 		err = parse_factor(p) ?: emit_op(p, op);
 	}
 	return err;
 }
 
-static int parse_sum(struct parser *p)
+static int parse_sum(struct formula_parser *p)
 {
 	int err = parse_product(p);
 
 	while (!err && (parse_peek(p) == '+' || *p->at == '-')) {
-		enum op op = *p->at++ == '+' ? OP_ADD : OP_SUB;
+		enum formula_op op = *p->at++ == '+' ? OP_ADD : OP_SUB;
 
 		err = parse_product(p) ?: emit_op(p, op);
 	}
@@ -306,19 +306,19 @@ int pmr_formula_compile(const char *text, const struct pmr_machine *machine, pmr
 			void *context, struct pmr_formula **formula, struct pmr_error *error)
 {
 	size_t length = strnlen(text, PMR_FORMULA_MAX_BYTES + 1);
-	struct parser p = { .text = text,
-			    .at = text,
-			    .machine = machine,
-			    .bind = bind,
-			    .context = context,
-			    .error = error };
+	struct formula_parser p = { .text = text,
+				    .at = text,
+				    .machine = machine,
+				    .bind = bind,
+				    .context = context,
+				    .error = error };
 	int err;
 
 	*formula = NULL;
 	if (length > PMR_FORMULA_MAX_BYTES)
 		return pmr_fail(error, E2BIG, "a formula can have at most %d bytes",
 				PMR_FORMULA_MAX_BYTES);
-	p.formula = calloc(1, sizeof(*p.formula) + length * sizeof(struct step));
+	p.formula = calloc(1, sizeof(*p.formula) + length * sizeof(struct formula_step));
 	if (!p.formula)
 		return pmr_no_memory(error);
 	err = parse_sum(&p) ?: parse_expect(&p, '\0', "expected + - * or /");
@@ -362,62 +362,71 @@ bool pmr_formula_uses_dt(const struct pmr_formula *formula)
 	return formula->uses_dt;
 }
 
-/* An infinity survives + - and *. Only a divisor, min() and max() could swallow one. */
-double pmr_formula_eval(const struct pmr_formula *formula, const double *values,
-			const double *members, double dt)
+static void vector_choose(pmr_vector *result, const pmr_vector *other, bool least)
 {
-	const struct step *end = formula->steps + formula->nr_steps;
-	double stack[MAX_STACK], *below = stack, top = 0, left;
+	for (size_t i = 0; i < PMR_VECTOR_SIZE; i++) {
+		double left = (*result)[i], right = (*other)[i];
 
-	/* NOLINTBEGIN(clang-analyzer-core.*): the parser emits operands before their operator */
-	for (const struct step *step = formula->steps; step < end; step++) {
+		(*result)[i] = (left < right) == least ? left : right;
+		if (!isfinite(left) || !isfinite(right))
+			(*result)[i] = NAN;
+	}
+}
+
+/*
+ * An infinity survives + - and *, and only a divisor, min() and max() could swallow one. Since
+ * x - x is 0 for a finite x and NaN for any other, adding it spoils a result that depends on one.
+ * Adding that zero also turns -0 into 0.
+ */
+void pmr_formula_eval(const struct pmr_formula *formula, const pmr_vector *values,
+		      const double *members, const pmr_vector *dt, pmr_vector *result)
+{
+	const struct formula_step *end = formula->steps + formula->nr_steps;
+	pmr_vector stack[MAX_STACK + 1], *top = stack;
+
+	/* NOLINTBEGIN(clang-analyzer-core.*,misc-redundant-expression): operands come first */
+	for (const struct formula_step *step = formula->steps; step < end; step++) {
 		switch (step->op) {
 		case OP_NUMBER:
-			*below++ = top;
-			top = step->number;
+			*++top = (pmr_vector){} + step->number;
 			break;
 		case OP_VALUE:
-			*below++ = top;
-			top = values[step->column];
+			*++top = values[step->column];
 			break;
 		case OP_MEMBERS:
-			*below++ = top;
-			top = members[step->column];
+			*++top = (pmr_vector){} + members[step->column];
 			break;
 		case OP_DT:
-			*below++ = top;
-			top = dt;
+			*++top = *dt;
 			break;
 		case OP_NEG:
-			top = -top;
+			*top = -*top;
 			break;
 		case OP_ADD:
-			top = *--below + top;
+			top--;
+			*top += top[1];
 			break;
 		case OP_SUB:
-			top = *--below - top;
+			top--;
+			*top -= top[1];
 			break;
 		case OP_MUL:
-			top = *--below * top;
+			top--;
+			*top *= top[1];
 			break;
 		case OP_DIV:
-			if (top == 0 || !isfinite(top))
-				return NAN;
-			top = *--below / top;
+			top--;
+			*top = *top / top[1] + (top[1] - top[1]);
 			break;
 		case OP_MIN:
 		case OP_MAX:
-			left = *--below;
-			if (!isfinite(left) || !isfinite(top))
-				return NAN;
-			top = (left < top) == (step->op == OP_MIN) ? left : top;
+			top--;
+			vector_choose(top, top + 1, step->op == OP_MIN);
 			break;
 		}
 	}
-	/* NOLINTEND(clang-analyzer-core.*) */
-
-	/* Adding zero turns -0 into 0. */
-	return isfinite(top) ? top + 0.0 : NAN;
+	*result = *top + (*top - *top);
+	/* NOLINTEND(clang-analyzer-core.*,misc-redundant-expression) */
 }
 
 static bool name_needs_braces(const char *name)
@@ -441,7 +450,7 @@ char *pmr_formula_respell(const struct pmr_formula *formula, const char *text,
 	if (!out)
 		return NULL;
 	for (unsigned int i = 0; i < formula->nr_steps; i++) {
-		const struct step *step = &formula->steps[i];
+		const struct formula_step *step = &formula->steps[i];
 		const char *name;
 
 		if (step->op != OP_VALUE && step->op != OP_MEMBERS)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Formulas: + - * / ( ), numbers, events, and
+ * A formula is made of + - * / ( ), numbers, events, and these:
  *
  *	dt				the row's length in seconds
  *	n(EVENT)			how many CPUs or boxes the row's EVENT is summed over
@@ -38,8 +38,13 @@ unsigned int pmr_formula_inputs(const struct pmr_formula *formula, const unsigne
 
 bool pmr_formula_uses_dt(const struct pmr_formula *formula);
 
+/* A vector holds one value for each of several rows. */
+#define PMR_VECTOR_SIZE 8
+typedef double pmr_vector
+	__attribute__((vector_size(PMR_VECTOR_SIZE * sizeof(double)), aligned(16)));
+
 /*
- * Returns a finite number, or NaN if the formula is undefined: an input is NaN, or some
+ * Each result is a finite number, or NaN if the formula is undefined: an input is NaN, or some
  * step divides by zero or overflows. @values and @members are indexed by column, and only
  * the inputs' entries are read. In a row that sums several CPUs or boxes:
  *
@@ -51,10 +56,10 @@ bool pmr_formula_uses_dt(const struct pmr_formula *formula);
  *
  * @members holds how many CPUs or boxes went into each sum.
  */
-double pmr_formula_eval(const struct pmr_formula *formula, const double *values,
-			const double *members, double dt);
+void pmr_formula_eval(const struct pmr_formula *formula, const pmr_vector *values,
+		      const double *members, const pmr_vector *dt, pmr_vector *result);
 
-/* The formula's text with each event spelled as its column in @selection is; from malloc(). */
+/* Returns the formula's text with each event spelled as its column in @selection is; from malloc(). */
 char *pmr_formula_respell(const struct pmr_formula *formula, const char *text,
 			  const struct pmr_selection *selection);
 

@@ -1,0 +1,235 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The groups advance in rounds, each of which covers as many ticks as a queue holds rows. After a
+ * round, the rows go out that no group can still come before.
+ */
+#include "batch.h"
+
+/* The queues of all scopes together have about this many cells, so that they stay in the cache. */
+#define QUEUE_CELLS (64 * 1024)
+/* This many markers are read in each round, so that a busy reader starves neither them nor rows. */
+#define ROUND_MARKERS 4096
+
+int pmr_batcher_init(struct engine *engine, struct batcher *batcher)
+{
+	size_t nr_scopes = engine->columns.layout.nr_scopes, nr_columns = engine->columns.nr;
+	size_t rows = min_u64(QUEUE_CELLS / (nr_scopes * nr_columns + 1) + 1, MAX_QUEUED_ROWS);
+	struct arena *arena = &engine->arena;
+
+	engine->queue_rows = rows;
+	if (pmr_table_init(&engine->queue, &engine->columns, nr_scopes * rows, arena) ||
+	    pmr_table_init(&batcher->table, &engine->columns, nr_scopes * rows, arena) ||
+	    !pmr_arena_array(arena, engine->rate_errors, nr_scopes * rows * nr_columns) ||
+	    !pmr_arena_array(arena, batcher->order, nr_scopes * rows))
+		return -ENOMEM;
+	for (size_t i = 0; i < nr_scopes * rows; i++)
+		*pmr_table_field(&engine->queue, FIELD_SCOPE, i) = i / rows;
+	return 0;
+}
+
+/* The run has started, so the rest of the range is known. A window begins where all streams can. */
+static void range_complete(struct engine *engine, const struct groups *groups)
+{
+	struct tick_range *range = &engine->range;
+	const struct pmr_run *run = engine->run;
+
+	if (run->flags & PMURING_CONFIG_ALIGN)
+		range->base = (run->t0_realtime_ns + run->interval_ns / 2) / run->interval_ns;
+	range->from_ns = max_u64(range->from_ns, run->from_ns);
+	range->from_tick = range->from_ns / run->interval_ns;
+	if (!(run->flags & PMURING_CONFIG_OVERWRITE))
+		return;
+	for_each_group(group, groups) {
+		for_each_part(part, &group->sum) {
+			struct cursor *cursor = &part->member.cursor;
+			u64 first = 0;
+
+			if (pmr_cursor_fill(cursor) > 0)
+				first = pmr_record_first_tick(pmr_cursor_record(cursor));
+			range->from_tick = max_u64(range->from_tick,
+						   min_u64(first, range->max_tick));
+		}
+	}
+}
+
+static size_t group_first_row(const struct engine *engine, const struct group *group)
+{
+	return group->sum.first_scope * engine->queue_rows + group->nr_taken;
+}
+
+/* Adds the oldest queued row of each of a group's scopes to the batch. */
+static inline void group_take(const struct engine *engine, struct batcher *batcher,
+			      struct group *group)
+{
+	size_t row = group_first_row(engine, group);
+
+	for (unsigned int i = 0; i < group->sum.nr_scopes; i++, row += engine->queue_rows)
+		batcher->order[batcher->nr++] = row;
+	group->nr_taken++;
+}
+
+/*
+ * Returns the tick of a group's oldest queued row, or else the earliest that its next can have.
+ * Nobody waits for a dormant group. With one row in all, everybody waits for every other group.
+ */
+static inline u64 group_next_tick(const struct engine *engine, const struct group *group)
+{
+	if (group->nr_taken < group->sum.nr_queued)
+		return *pmr_table_field(&engine->queue, FIELD_TICK,
+					group_first_row(engine, group)) -
+		       engine->range.base;
+	if (group->dormant || group->target == NEVER)
+		return NEVER;
+	return engine->range.every == NEVER ? 0 : group->target;
+}
+
+/* Takes queued rows in order, up to the first that some group has yet to make. */
+static void rows_merge(const struct engine *engine, struct batcher *batcher)
+{
+	for (u64 tick = 0, next; tick != NEVER; tick = next) {
+		next = NEVER;
+		for_each_group(group, &batcher->groups) {
+			u64 own;
+
+			while ((own = group_next_tick(engine, group)) <= tick) {
+				if (group->nr_taken == group->sum.nr_queued)
+					return;
+				group_take(engine, batcher, group);
+			}
+			next = min_u64(next, own);
+		}
+	}
+}
+
+static int batch_point(struct batcher *batcher, const struct table *table, size_t row, size_t nr)
+{
+	batcher->shown = table;
+	batcher->values = pmr_table_values(table, row);
+	batcher->batch = (struct pmuring_batch){
+		.nr_rows = nr,
+		.tick = pmr_table_field(table, FIELD_TICK, row),
+		.time_ns = pmr_table_field(table, FIELD_TIME, row),
+		.scope = pmr_table_field(table, FIELD_SCOPE, row),
+		.dt_ns = pmr_table_field(table, FIELD_DT, row),
+		.read_ns = pmr_table_field(table, FIELD_READ, row),
+		.missed = pmr_table_field(table, FIELD_MISSED, row),
+		.lost = pmr_table_field(table, FIELD_LOST, row),
+		.status = pmr_table_field(table, FIELD_STATUS, row),
+		.values = &batcher->values,
+	};
+	return nr > 0;
+}
+
+void pmr_batcher_skip(struct batcher *batcher, size_t nr)
+{
+	size_t first = batcher->values.counts - batcher->shown->counts;
+
+	batch_point(batcher, batcher->shown, first + nr, batcher->batch.nr_rows - nr);
+}
+
+/* Makes a batch of the rows that have been taken. Returns whether there are any. */
+static int batch_gather(const struct engine *engine, struct batcher *batcher)
+{
+	pmr_table_gather(&batcher->table, &engine->queue, batcher->order, batcher->nr);
+	return batch_point(batcher, &batcher->table, 0, batcher->nr);
+}
+
+/* Makes a batch of the rows whose turn has come. Those of a single scope are in order already. */
+static int batch_in_order(const struct engine *engine, struct batcher *batcher)
+{
+	struct group *group = batcher->groups.list;
+	size_t first = group->nr_taken;
+
+	if (engine->columns.layout.nr_scopes == 1 && group->sum.nr_scopes) {
+		group->nr_taken = group->sum.nr_queued;
+		return batch_point(batcher, &engine->queue, first, group->nr_taken - first);
+	}
+	rows_merge(engine, batcher);
+	return batch_gather(engine, batcher);
+}
+
+static bool group_crowded(const struct group *group)
+{
+	for_each_part(part, &group->sum)
+		if (pmr_cursor_crowded(&part->member.cursor))
+			return true;
+	return false;
+}
+
+/* The next row in order has to wait. Rather than let their rings overflow, groups go out of turn. */
+static int batch_out_of_turn(struct engine *engine, struct batcher *batcher)
+{
+	int ret = 0;
+
+	for_each_group(group, &batcher->groups) {
+		if (!group_crowded(group))
+			continue;
+		ret = pmr_group_advance(engine, group, NEVER);
+		if (ret && ret != -EAGAIN)
+			return batch_gather(engine, batcher) ?: ret;
+		while (group->nr_taken < group->sum.nr_queued)
+			group_take(engine, batcher, group);
+	}
+	if (batch_gather(engine, batcher))
+		return 1;
+	for_each_group(group, &batcher->groups)
+		for_each_part(part, &group->sum)
+			pmr_member_release(&part->member);
+	return pmr_markers_drain(&batcher->markers, batcher->markers.capacity) ?: -EAGAIN;
+}
+
+/* Returns the earliest tick that a group which is not dormant has yet to reach. */
+static u64 groups_target(const struct groups *groups)
+{
+	u64 target = NEVER;
+
+	for_each_group(group, groups)
+		if (!group->dormant)
+			target = min_u64(target, group->target);
+	return target;
+}
+
+/* Lets each group go one queue's worth of rows beyond @target. Returns 0 or the first failure. */
+static int round_run(struct engine *engine, struct batcher *batcher, u64 target)
+{
+	u64 every = engine->range.every == NEVER ? 1 : engine->range.every;
+	u64 limit = target +
+		    min_u64(NEVER - target, min_u64(every, 1ULL << 32) * engine->queue_rows - 1);
+	int ret;
+
+	for_each_group(group, &batcher->groups) {
+		ret = pmr_group_advance(engine, group, limit);
+		if (ret && ret != -EAGAIN)
+			return ret;
+	}
+	ret = pmr_markers_drain(&batcher->markers, ROUND_MARKERS);
+	return ret == -EAGAIN ? 0 : ret;
+}
+
+int pmr_batcher_next(struct engine *engine, struct batcher *batcher)
+{
+	u64 target, end_ns = 0;
+
+	if (!batcher->begun)
+		range_complete(engine, &batcher->groups);
+	batcher->begun = true;
+	batcher->nr = 0;
+	do {
+		int ret;
+
+		target = groups_target(&batcher->groups);
+		ret = round_run(engine, batcher, target);
+		/* The rows before a failure go out first, and the next round meets it again. */
+		if (batch_in_order(engine, batcher))
+			return 1;
+		if (ret)
+			return ret;
+	} while (groups_target(&batcher->groups) != target);
+
+	for_each_group(group, &batcher->groups) {
+		if (group->target != NEVER)
+			return batch_out_of_turn(engine, batcher);
+		end_ns = max_u64(end_ns, group->sum.closed_ns);
+	}
+	return pmr_markers_finish(&batcher->markers, end_ns);
+}
