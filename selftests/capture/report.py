@@ -179,11 +179,13 @@ def test_what_is_no_capture_gets_one_line():
 
 
 def test_a_description_past_the_limits_or_at_odds_with_itself_gets_one_line():
+    stream = cap.describe()["streams"][0]
     for change, phrase in (
         ({"interval_ns": 0}, "interval_ns"),
         ({"interval_ns": "soon"}, "interval_ns"),
         ({"event_columns": [{"column": 1}]}, "event 0"),
         ({"streams": [{"record_bytes": 40}]}, "stream 0"),
+        ({"streams": [{**stream, "slots": [{**stream["slots"][0], "kind": 4}]}]}, "stream 0"),
         ({"cpus": [{}] * 8193}, "8192"),
         ({"streams": [{}] * 32769}, "32768"),
         ({"padding": " " * (16 << 20)}, "at its start"),
@@ -191,6 +193,20 @@ def test_a_description_past_the_limits_or_at_odds_with_itself_gets_one_line():
     ):
         parts = cap.blocks({**cap.describe(), **change}, [cap.steady(3, [1])])
         refused(cap.save("odd.pmr", parts), "damaged", phrase)
+
+
+def test_a_record_that_cannot_follow_the_one_before_is_damage():
+    for wrong in (
+        cap.record(cap.BEGIN, 30_000, 3, 3, [3]),
+        cap.record(cap.SAMPLE, 10_000, 3, 3, [3]),
+        cap.record(cap.SAMPLE, 30_000, 1, 3, [3]),
+        cap.record(cap.SAMPLE, 30_000, 3, 2, [3]),
+        cap.record(cap.SAMPLE, 30_000, 3, 4, [3]),
+        cap.record(cap.SAMPLE, 30_000, 1 << 60, 3, [3]),
+    ):
+        parts = cap.blocks(cap.describe(), [[*cap.steady(2, [1])[:3], wrong]], batch=3)
+        done = tool("report", cap.save("odd.pmr", parts), "--format", "csv", status=1)
+        assert "damaged in the block" in done.stderr and len(cap.table(done.stdout)) == 2
 
 
 def test_a_chunk_past_its_limit_is_damage():

@@ -7,13 +7,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "layout.h"
 #include "base/text.h"
+#include "description.h"
+#include "layout.h"
 
 #define MAX_DEPTH 16
 
 enum field_kind {
 	FIELD_NUMBER,
+	FIELD_OPTIONAL, /* This is a number that is left out when it is zero. */
 	FIELD_BITS, /* "0x...": it reads better, and tools that use doubles keep all 64 bits */
 	FIELD_TEXT, /* char * */
 	FIELD_CHARS, /* char[] */
@@ -127,6 +129,7 @@ static const struct field slot_fields[] = {
 	FIELD(NUMBER, "box", box),
 	FIELD(NUMBER, "counter", counter),
 	FIELD(NUMBER, "width", width),
+	FIELD(OPTIONAL, "kind", kind),
 	FIELD(NUMBER, "scale_num", scale_num),
 	FIELD(NUMBER, "scale_den", scale_den),
 	FIELD(BITS, "select", select), /* with the enable bit, as it was programmed */
@@ -238,8 +241,10 @@ static bool object_encode(FILE *out, const struct field *fields, const void *bas
 	for (const struct field *field = fields; ok && field->key; field++) {
 		const void *member = base + field->offset;
 
+		if (field->kind == FIELD_OPTIONAL && !number_load(field, base))
+			continue;
 		fprintf(out, "%c\"%s\":", field == fields ? '{' : ',', field->key);
-		if (field->kind == FIELD_NUMBER)
+		if (field->kind == FIELD_NUMBER || field->kind == FIELD_OPTIONAL)
 			fprintf(out, "%llu", number_load(field, base));
 		else if (field->kind == FIELD_BITS)
 			fprintf(out, "\"0x%llx\"", number_load(field, base));
@@ -254,7 +259,7 @@ static bool object_encode(FILE *out, const struct field *fields, const void *bas
 	return ok;
 }
 
-static char *text_encode(const struct field *fields, const void *base)
+char *pmr_description_encode(const struct pmr_run *run, u32 block_type)
 {
 	char *text;
 	size_t size;
@@ -263,7 +268,7 @@ static char *text_encode(const struct field *fields, const void *base)
 
 	if (!out)
 		return NULL;
-	ok = object_encode(out, fields, base);
+	ok = object_encode(out, block_type == PMR_BLOCK_END ? ending_fields : run_fields, run);
 	text = pmr_text_close(out, &text);
 	if (ok)
 		return text;
@@ -351,7 +356,7 @@ static int object_decode(const struct field *fields, void *base, json_object *ob
 	for (const struct field *field = fields; !err && field->key; field++) {
 		json_object *value = json_object_object_get(object, field->key);
 
-		if (field->kind == FIELD_NUMBER || field->kind == FIELD_BITS)
+		if (field->kind <= FIELD_BITS)
 			err = number_decode(field, base, value, error);
 		else if (field->kind == FIELD_TEXT || field->kind == FIELD_CHARS)
 			err = string_decode(field, base, value, error);
@@ -361,8 +366,8 @@ static int object_decode(const struct field *fields, void *base, json_object *ob
 	return err;
 }
 
-static int text_decode(const struct field *fields, void *base, const char *text,
-		       struct pmr_error *error)
+int pmr_description_decode(struct pmr_run *run, u32 block_type, const char *text,
+			   struct pmr_error *error)
 {
 	json_tokener *tokener = json_tokener_new_ex(MAX_DEPTH);
 	json_object *object;
@@ -372,35 +377,8 @@ static int text_decode(const struct field *fields, void *base, const char *text,
 		return pmr_no_memory(error);
 	object = json_tokener_parse_ex(tokener, text, -1);
 	json_tokener_free(tokener);
-	err = object_decode(fields, base, object, error);
+	err = object_decode(block_type == PMR_BLOCK_END ? ending_fields : run_fields, run, object,
+			    error);
 	json_object_put(object);
 	return err;
-}
-
-char *pmr_description_encode(const struct pmr_run *run)
-{
-	return text_encode(run_fields, run);
-}
-
-int pmr_description_decode(struct pmr_run *run, const char *text, struct pmr_error *error)
-{
-	int err = text_decode(run_fields, run, text, error);
-
-	if (err)
-		return err;
-	if (!*run->command) {
-		free(run->command);
-		run->command = NULL;
-	}
-	return pmr_description_check(run, error);
-}
-
-char *pmr_ending_encode(const struct pmr_run *run)
-{
-	return text_encode(ending_fields, run);
-}
-
-int pmr_ending_decode(struct pmr_run *run, const char *text, struct pmr_error *error)
-{
-	return text_decode(ending_fields, run, text, error);
 }

@@ -6,19 +6,13 @@
 #include <assert.h>
 #include <libdeflate.h>
 
-#include "run/run.h"
+#include "run/check.h"
 
 #define PMR_CAPTURE_MAGIC "PMURING\x1a"
 #define PMR_CAPTURE_VERSION 1
 
 #define PMR_CAPTURE_MAX_BODY (16U << 20)
-#define PMR_CAPTURE_MAX_CHUNK (64U << 10) /* what the reader holds of one stream */
-#define PMR_CAPTURE_MAX_STREAMS 32768
-#define PMR_CAPTURE_MAX_CPUS 8192
-#define PMR_CAPTURE_MAX_UNITS 256
-#define PMR_CAPTURE_MAX_FAILED_BOXES 4096
-#define PMR_CAPTURE_MAX_METRICS 1024
-#define PMR_CAPTURE_MAX_NS (1ULL << 62)
+#define PMR_CAPTURE_MAX_CHUNK PMR_MAX_RECORD_BYTES /* The reader holds this much of each stream. */
 
 /* Ends each block. It is not zero, so the zeros that a crash leaves never pass for a block's own. */
 #define PMR_BLOCK_TRAILER '\n'
@@ -83,16 +77,5 @@ static inline u64 pmr_block_bytes(const struct pmr_block *block)
 {
 	return sizeof(*block) + (u64)block->body_bytes + block->data_bytes + 1;
 }
-
-/* The JSON bodies. Each text comes from malloc(), and is NULL if memory ran out. */
-char *pmr_description_encode(const struct pmr_run *run);
-char *pmr_ending_encode(const struct pmr_run *run);
-
-/* These fail with -EBADMSG, naming the field at fault. Free @run either way. */
-int pmr_description_decode(struct pmr_run *run, const char *text, struct pmr_error *error);
-int pmr_ending_decode(struct pmr_run *run, const char *text, struct pmr_error *error);
-
-/* Fails unless every index in @run names something, and its sizes are within the limits. */
-int pmr_description_check(const struct pmr_run *run, struct pmr_error *error);
 
 #endif /* PMURING_CAPTURE_LAYOUT_H */

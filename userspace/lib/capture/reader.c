@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "description.h"
 #include "file.h"
 #include "layout.h"
 #include "reader.h"
@@ -20,9 +21,7 @@ struct stream_reader {
 	u32 room;
 	u32 count; /* of the chunk's records */
 	u32 next;
-	bool begun;
-	u64 tick; /* of the last record checked */
-	u64 seq;
+	struct pmuring_record checked; /* This is the head of the last record that was checked. */
 };
 
 struct pmr_reader {
@@ -50,31 +49,22 @@ static void reader_stop(struct pmr_reader *reader, u64 offset, int failure)
 	reader->run.cut_short = true;
 }
 
-static bool records_follow(struct stream_reader *cursor, const struct pmuring_stream *info,
-			   u32 count, u64 max_tick)
+static bool records_are_valid(struct stream_reader *cursor, const struct pmuring_stream *info,
+			      u32 count, u64 max_tick)
 {
+	const struct pmuring_record *previous = &cursor->checked;
+
 	for (u32 i = 0; i < count; i++) {
 		const struct pmuring_record *record = (const void *)cursor->chunk +
 						      (size_t)i * info->record_bytes;
 
-		if (info->kind == PMURING_STREAM_MARKER) {
-			if (record->type < PMURING_RECORD_BEGIN ||
-			    record->type > PMURING_RECORD_END ||
-			    record->mark.region >= PMURING_MAX_REGIONS)
-				return false;
-			continue;
-		}
-		if (record->type < PMURING_RECORD_BASELINE || record->type > PMURING_RECORD_STOP ||
-		    record->tick > max_tick || record->seq > record->tick)
+		if (info->kind == PMURING_STREAM_MARKER ?
+			    pmr_marker_fault(record) :
+			    pmr_record_fault(previous, record, max_tick))
 			return false;
-		/* Neither lost nor missed can be negative. */
-		if (cursor->begun && (record->seq < cursor->seq + pmr_record_samples(record) ||
-				      record->tick - record->seq < cursor->tick - cursor->seq))
-			return false;
-		cursor->begun = true;
-		cursor->tick = record->tick;
-		cursor->seq = record->seq;
+		previous = record;
 	}
+	cursor->checked = *previous;
 	return true;
 }
 
@@ -119,7 +109,7 @@ static int chunk_load(struct pmr_reader *reader, unsigned int stream, const stru
 	if (err)
 		return err;
 	if (pmr_crc(cursor->chunk, size) != pair[1].crc ||
-	    !records_follow(cursor, info, count, PMR_CAPTURE_MAX_NS / reader->run.interval_ns))
+	    !records_are_valid(cursor, info, count, PMR_MAX_TIME_NS / reader->run.interval_ns))
 		return -EBADMSG;
 	cursor->count = count;
 	cursor->next = 0;
@@ -262,7 +252,7 @@ static int block_note(struct pmr_reader *reader, const struct pmr_block *block, 
 		return region_note(reader, block, body);
 	case PMR_BLOCK_END:
 		reader->whole = true;
-		return pmr_ending_decode(&reader->run, body, error);
+		return pmr_description_decode(&reader->run, PMR_BLOCK_END, body, error);
 	case PMR_BLOCK_CLOCK_STEP:
 		if (block->body_bytes != sizeof(struct pmuring_clock_step))
 			return -EBADMSG;
@@ -347,13 +337,18 @@ static int description_read(struct pmr_reader *reader, struct pmr_error *error)
 		free(body);
 		return reader_refuse(reader, err ?: -EBADMSG, error);
 	}
-	err = pmr_description_decode(&reader->run, body, error);
+	err = pmr_description_decode(&reader->run, PMR_BLOCK_DESCRIPTION, body, error);
+	err = err ?: pmr_run_check(&reader->run, error);
 	free(body);
 	if (err == -EBADMSG)
 		return pmr_fail(error, -err, "%s is damaged: %s; record it again", reader->name,
 				error->text);
 	if (err)
 		return err;
+	if (!*reader->run.command) {
+		free(reader->run.command);
+		reader->run.command = NULL;
+	}
 	block_accept(reader, &block);
 	reader->cursors = calloc(reader->run.nr_streams, sizeof(*reader->cursors));
 	if (!reader->cursors)

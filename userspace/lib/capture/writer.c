@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "description.h"
 #include "layout.h"
 #include "writer.h"
 
@@ -72,9 +73,9 @@ static int body_write(struct pmr_writer *writer, u32 type, const void *body, siz
 	return block_write(writer, &block, body, iov, 0, error);
 }
 
-/* Frees @text. */
-static int json_write(struct pmr_writer *writer, u32 type, char *text, struct pmr_error *error)
+static int json_write(struct pmr_writer *writer, u32 type, struct pmr_error *error)
 {
+	char *text = pmr_description_encode(writer->source->run, type);
 	int err = text ? body_write(writer, type, text, strlen(text), error) : pmr_no_memory(error);
 
 	free(text);
@@ -248,7 +249,7 @@ int pmr_writer_finish(struct pmr_writer *writer, struct pmr_error *error)
 	if (count)
 		return (int)count;
 	writer->ended = true;
-	return json_write(writer, PMR_BLOCK_END, pmr_ending_encode(writer->source->run), error);
+	return json_write(writer, PMR_BLOCK_END, error);
 }
 
 static int writer_begin(struct pmr_writer *writer, struct pmr_error *error)
@@ -256,7 +257,7 @@ static int writer_begin(struct pmr_writer *writer, struct pmr_error *error)
 	struct pmr_preamble preamble = { .version = PMR_CAPTURE_VERSION };
 	const struct pmr_run *run = writer->source->run;
 	struct iovec iov = { &preamble, sizeof(preamble) };
-	int err = pmr_description_check(run, error);
+	int err = pmr_run_check(run, error);
 
 	/* Better now than after hours of recording what cannot be read. */
 	if (err)
@@ -270,7 +271,7 @@ static int writer_begin(struct pmr_writer *writer, struct pmr_error *error)
 	preamble.crc = pmr_preamble_crc(&preamble);
 	writer->crc = preamble.crc;
 	err = writer_write(writer, &iov, 1, error);
-	return err ?: json_write(writer, PMR_BLOCK_DESCRIPTION, pmr_description_encode(run), error);
+	return err ?: json_write(writer, PMR_BLOCK_DESCRIPTION, error);
 }
 
 int pmr_writer_open(struct pmr_writer **result, int fd, const char *name, struct pmr_source *source,

@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: MIT
-/* The rest of the library trusts a run as it trusts the module, so a file's must earn it. */
-#include <stdlib.h>
+/* This file checks a run's description. docs/capture-format.md lists the limits. */
+#include "check.h"
+#include "cpuset.h"
 
-#include "layout.h"
+#define MAX_STREAMS 32768
+#define MAX_UNITS 256
+#define MAX_FAILED_BOXES 4096
+#define MAX_METRICS 1024
 
 static int check_limits(const struct pmr_run *run, struct pmr_error *error)
 {
@@ -13,18 +17,17 @@ static int check_limits(const struct pmr_run *run, struct pmr_error *error)
 		u64 max;
 	} limits[] = {
 		{ "interval_ns", run->interval_ns, 1, PMURING_MAX_INTERVAL_NS },
-		{ "t0_ns", run->t0_ns, 0, PMR_CAPTURE_MAX_NS },
-		{ "t0_realtime_ns", run->t0_realtime_ns, 0, PMR_CAPTURE_MAX_NS },
-		{ "from_ns", run->from_ns, 0, PMR_CAPTURE_MAX_NS },
-		{ "the number of units", run->machine.nr_units, 1, PMR_CAPTURE_MAX_UNITS },
-		{ "the number of CPUs", run->machine.nr_cpus, 1, PMR_CAPTURE_MAX_CPUS },
+		{ "t0_ns", run->t0_ns, 0, PMR_MAX_TIME_NS },
+		{ "t0_realtime_ns", run->t0_realtime_ns, 0, PMR_MAX_TIME_NS },
+		{ "from_ns", run->from_ns, 0, PMR_MAX_TIME_NS },
+		{ "the number of units", run->machine.nr_units, 1, MAX_UNITS },
+		{ "the number of CPUs", run->machine.nr_cpus, 1, PMR_MAX_CPUS },
 		{ "the number of columns", run->selection.nr_columns, 1, PMURING_MAX_EVENTS },
 		{ "the number of events", run->selection.nr_events, 1, PMURING_MAX_EVENTS },
-		{ "the number of metrics", run->selection.nr_metrics, 0, PMR_CAPTURE_MAX_METRICS },
-		{ "the number of failed boxes", run->machine.nr_failed_boxes, 0,
-		  PMR_CAPTURE_MAX_FAILED_BOXES },
+		{ "the number of metrics", run->selection.nr_metrics, 0, MAX_METRICS },
+		{ "the number of failed boxes", run->machine.nr_failed_boxes, 0, MAX_FAILED_BOXES },
 		{ "the number of unsampled CPUs", run->nr_unsampled_cpus, 0, run->machine.nr_cpus },
-		{ "the number of streams", run->nr_streams, 1, PMR_CAPTURE_MAX_STREAMS },
+		{ "the number of streams", run->nr_streams, 1, MAX_STREAMS },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(limits); i++) {
@@ -89,7 +92,8 @@ static bool slots_fit(const struct pmr_run *run, const struct pmr_stream_desc *s
 	for (unsigned int i = 0; i < stream->info.nr_slots; i++) {
 		const struct pmuring_slot *slot = &stream->slots[i];
 
-		if (slot->event >= run->selection.nr_events || !slot->scale_den)
+		if (slot->event >= run->selection.nr_events || !slot->scale_den ||
+		    slot->kind > PMURING_SLOT_LABEL)
 			return false;
 		if (run->machine.units[run->selection.events[slot->event].unit].scope !=
 		    stream->info.scope)
@@ -102,7 +106,7 @@ static bool stream_fits(const struct pmr_run *run, unsigned int index)
 {
 	const struct pmuring_stream *info = &run->streams[index].info;
 
-	if (info->index != index || info->record_bytes > PMR_CAPTURE_MAX_CHUNK ||
+	if (info->index != index || info->record_bytes > PMR_MAX_RECORD_BYTES ||
 	    info->record_bytes != sizeof(struct pmuring_record) + info->nr_slots * sizeof(u64))
 		return false;
 	if (info->kind > PMURING_STREAM_MARKER || info->scope >= PMURING_NR_SCOPES)
@@ -118,12 +122,12 @@ static bool stream_fits(const struct pmr_run *run, unsigned int index)
 	return slots_fit(run, &run->streams[index]);
 }
 
-int pmr_description_check(const struct pmr_run *run, struct pmr_error *error)
+int pmr_run_check(const struct pmr_run *run, struct pmr_error *error)
 {
-	int err = check_limits(run, error)		      ?:
-			  check_machine(&run->machine, error) ?:
-								check_selection(run, error);
+	int err = check_limits(run, error);
 
+	err = err ?: check_machine(&run->machine, error);
+	err = err ?: check_selection(run, error);
 	for (unsigned int i = 0; !err && i < run->nr_streams; i++) {
 		if (!stream_fits(run, i))
 			err = check_refuse("stream", i, error);
