@@ -12,7 +12,7 @@ COMPLETIONDIR ?= $(PREFIX)/share/bash-completion/completions
 UDEVDIR ?= $(if $(filter /usr /usr/local,$(PREFIX)),$(PREFIX)/lib,/etc)/udev/rules.d
 dkmsdir := /usr/src/pmuring-$(VERSION)
 
-soname := libpmuring.so.0
+libraries := libpmuring libpmuring-markers
 headers := userspace/include/libpmuring.h uapi/pmuring.h
 module-sources := dkms.conf Kbuild uapi/pmuring.h module/compat.probe \
 		  $(wildcard module/*.[ch] module/*/*.[ch])
@@ -48,10 +48,10 @@ uninstall: uninstall-module
 
 install-userspace: userspace man
 	install -D -m 755 -t '$(DESTDIR)$(BINDIR)' $(BUILD)/pmuring
-	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)' $(BUILD)/libpmuring.a
-	install -m 755 $(BUILD)/$(soname) '$(DESTDIR)$(LIBDIR)/libpmuring.so.$(VERSION)'
-	ln -sf libpmuring.so.$(VERSION) '$(DESTDIR)$(LIBDIR)/$(soname)'
-	ln -sf $(soname) '$(DESTDIR)$(LIBDIR)/libpmuring.so'
+	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)' $(BUILD)/libpmuring.a $(BUILD)/libpmuring.so
+	for name in $(libraries); do \
+		install -m 755 $(BUILD)/$$name.so.0 '$(DESTDIR)$(LIBDIR)'/$$name.so.$(VERSION) && \
+		ln -sf $$name.so.$(VERSION) '$(DESTDIR)$(LIBDIR)'/$$name.so.0 || exit; done
 	install -D -m 644 -t '$(DESTDIR)$(INCLUDEDIR)' $(headers)
 	install -D -m 644 -t '$(DESTDIR)$(INCLUDEDIR)/libpmuring' userspace/include/libpmuring/*.h
 	rm -f $(BUILD)/libpmuring.pc
@@ -66,7 +66,7 @@ install-userspace: userspace man
 
 uninstall-userspace:
 	rm -f '$(DESTDIR)$(BINDIR)/pmuring' '$(DESTDIR)$(COMPLETIONDIR)/pmuring' \
-	      '$(DESTDIR)$(LIBDIR)'/libpmuring.a '$(DESTDIR)$(LIBDIR)'/libpmuring.so* \
+	      '$(DESTDIR)$(LIBDIR)'/libpmuring.a $(libraries:%='$(DESTDIR)$(LIBDIR)'/%.so*) \
 	      '$(DESTDIR)$(LIBDIR)/pkgconfig/libpmuring.pc' \
 	      $(foreach header,$(notdir $(headers)),'$(DESTDIR)$(INCLUDEDIR)/$(header)') \
 	      $(foreach page,$(man-pages),'$(DESTDIR)$(MANDIR)/$(page)')

@@ -2,6 +2,7 @@
 BUILD ?= $(abspath ../build)
 VERSION := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' ../dkms.conf)
 SONAME := libpmuring.so.0
+MARKERS := libpmuring-markers.so.0
 
 CFLAGS ?= -O2 -g
 override CFLAGS += -std=gnu11 -fPIC -fno-semantic-interposition -Wall -Wextra -Wshadow \
@@ -42,8 +43,17 @@ $(BUILD)/$(SONAME): $(lib) lib/libpmuring.map
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) \
 		-Wl,--version-script=lib/libpmuring.map -o $@ $(lib) $(LIBS)
 
-$(BUILD)/libpmuring.so: $(BUILD)/$(SONAME)
-	ln -sf $(SONAME) $@
+# The markers are also a library of their own, which needs only the C library. They stay in the
+# large one for programs that were linked before. Where a process has both, the dynamic linker
+# binds every call to the same copy.
+$(BUILD)/$(MARKERS): $(filter $(BUILD)/obj/lib/markers/%,$(lib)) lib/markers/markers.map
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(MARKERS) \
+		-Wl,--version-script=lib/markers/markers.map -o $@ $(filter %.o,$^)
+
+# Through this linker script, -lpmuring gives a program only those of the two that it calls.
+$(BUILD)/libpmuring.so: $(BUILD)/$(MARKERS) $(BUILD)/$(SONAME)
+	rm -f $@
+	echo '/* GNU ld script */ INPUT(AS_NEEDED($(MARKERS) $(SONAME)))' >$@
 
 $(BUILD)/pmuring: $(cli) $(BUILD)/libpmuring.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)

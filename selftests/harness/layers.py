@@ -50,7 +50,7 @@ def build(top):
         os.link(*objects)
         library += objects[1:] if source.parts[1] in ("lib", "rules") else []
     (top / "map").write_text("V1 { global: pmuring_*; local: *; };")
-    link = ["cc", "-shared", "-Wl,--version-script=map", "-o", "build/libpmuring.so", *library]
+    link = ["cc", "-shared", "-Wl,--version-script=map", "-o", "build/libpmuring.so.0", *library]
     subprocess.run(link, cwd=top, check=True)
 
 

@@ -80,7 +80,7 @@ def check_second_kernel():
 def check_use():
     source = f"{CLONE}/userspace/examples"
     inside(f"cc -o /root/shared {source}/markers.c $(pkg-config --cflags --libs libpmuring)")
-    assert "libpmuring.so.0 => /" in inside("ldd /root/shared")
+    assert "libpmuring-markers.so.0 => /" in inside("ldd /root/shared")
     inside(
         f"""for example in {source}/*.c; do
             cc -static -o /root/static $example $(pkg-config --static --cflags --libs libpmuring)

@@ -23,7 +23,7 @@ too_new() {
 echo 'int gettid(void); int main(void) { return gettid(); }' | cc -xc -o newer - 2>err ||
 	skip_all "this C library is too old to have anything newer"
 check_eq "a function of glibc 2.30 is found out" "$(too_new newer)" gettid
-for file in pmuring libpmuring.so.0; do
+for file in pmuring libpmuring.so.0 libpmuring-markers.so.0; do
 	check_eq "$file needs nothing newer than glibc $OLDEST" "$(too_new "$BUILD/$file")" ""
 done
 finish

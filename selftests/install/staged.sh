@@ -19,10 +19,10 @@ check_eq "the files" "$(cd "$stage" && find . ! -type d ! -path '*/module/*' ! -
 ./etc/udev/rules.d/60-pmuring.rules
 ./opt/pmu/bin/pmuring
 ./opt/pmu/include/libpmuring.h
-./opt/pmu/include/libpmuring/markers.h
-./opt/pmu/include/libpmuring/rows.h
-./opt/pmu/include/libpmuring/run.h
+$(cd "$TOP/userspace" && printf './opt/pmu/%s\n' include/libpmuring/*.h | LC_ALL=C sort)
 ./opt/pmu/include/pmuring.h
+./opt/pmu/lib/libpmuring-markers.so.0
+./opt/pmu/lib/libpmuring-markers.so.$version
 ./opt/pmu/lib/libpmuring.a
 ./opt/pmu/lib/libpmuring.so
 ./opt/pmu/lib/libpmuring.so.0
@@ -42,8 +42,11 @@ ln -s "$stage" root
 read -ra flags < <(PKG_CONFIG_SYSROOT_DIR=root PKG_CONFIG_PATH=root/opt/pmu/lib/pkgconfig \
 	pkg-config --cflags --libs libpmuring)
 for example in "$TOP"/userspace/examples/*.c; do
-	check "${example##*/} compiles through pkg-config" cc -o example "$example" "${flags[@]}"
+	check "${example##*/} compiles through pkg-config" \
+		cc -o "$(basename "$example" .c)" "$example" "${flags[@]}"
 done
+check_eq "the one that only sets markers needs only their library" \
+	"$(readelf -d markers | grep -oE 'lib[a-z-]+\.so' | xargs)" "libpmuring-markers.so libc.so"
 
 for page in "$prefix"/share/man/man*/*; do
 	name=${page##*/}

@@ -4,7 +4,7 @@
 # run: host --no-sanitizers
 . ktap.sh
 
-library=$BUILD/libpmuring.so
+library=$BUILD/libpmuring.so.0
 include=$TOP/userspace/include
 declared=$(grep -rhE '^[a-z].*\bpmuring_[a-z0-9_]+\(' "$include" | grep -v ^static |
 	grep -oE 'pmuring_[a-z0-9_]+\(' | tr -d '(' | sort)
@@ -26,4 +26,41 @@ for compiler in "cc -x c -std=c99" "c++ -x c++"; do
 	check_eq "a program built with $compiler runs" "$(LD_LIBRARY_PATH=$BUILD ./markers)" \
 		"each cell was visited 6 times"
 done
+
+# link NAME SOURCE ARGUMENT...
+link() {
+	cc -D_GNU_SOURCE -I"$TOP/uapi" -I"$include" -I"$TOP/selftests/lib" \
+		-isystem "$LINUX/tools/testing/selftests" -L"$BUILD" -o "$@"
+}
+
+# Prints the libraries that a program loads, but for the C library's own.
+loaded() {
+	ldd "$1" | grep -oE '^\s*lib(pmuring|pfm|json|deflate)[a-z-]*' | LC_ALL=C sort | xargs
+}
+
+export LD_LIBRARY_PATH=$BUILD
+check_eq "a program that only sets markers loads one small library" \
+	"$(loaded ./markers)" libpmuring-markers
+check "and links statically with no other" \
+	link static "$TOP/userspace/examples/markers.c" -static -lpmuring
+link runs "$TOP/userspace/examples/library.c" -lpmuring
+check_eq "one that only opens runs loads the rest" "$(loaded ./runs)" \
+	"libdeflate libjson-c libpfm libpmuring"
+
+# Before the markers had a library of their own, -lpmuring meant the large one.
+link old "$HERE/release_0_2.c" "$library"
+check_eq "a program of release 0.2.0 finds each call in that library, with its old version" \
+	"$(nm -D --undefined-only old | grep -c 'pmuring_.*@PMURING_0\.1$') $(loaded ./old)" \
+	"19 libdeflate libjson-c libpfm libpmuring"
+
+echo 'int pmuring_trigger(void); int plugin(void) { return pmuring_trigger(); }' >plugin.c
+echo '#include <libpmuring.h>
+int plugin(void);
+int main(void) { return pmuring_region_begin(pmuring_version()) | plugin(); }' >both.c
+link plugin.so plugin.c -shared -fPIC "$library"
+link both both.c "$PWD/plugin.so" -lpmuring
+check_eq "with both libraries, and a plugin that knows only the large one, markers have one state" \
+	"$(LD_DEBUG=bindings ./both 2>&1 |
+		sed -nE 's/.* to .*\/([^ ]+) .*`pmuring_(region_begin|trigger).*/\1/p' | xargs)" \
+	"libpmuring-markers.so.0 libpmuring-markers.so.0"
 finish
