@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Every difference between kernels. Distributions backport freely, so Kbuild
- * tries the snippets in compat.probe and nothing here asks for a version.
+ * This file hides every difference between kernels. Distributions backport freely, so Kbuild tries
+ * the snippets in compat.probe, and nothing here asks for a version.
  */
 #ifndef PMURING_COMPAT_H
 #define PMURING_COMPAT_H
@@ -48,13 +48,16 @@ static inline void hrtimer_setup(struct hrtimer *timer,
 	((struct irq_work){ .flags = ATOMIC_INIT(IRQ_WORK_HARD_IRQ), .func = (function) })
 #endif
 
+/* Has this CPU let go of the address space that a kernel thread has kept loaded. */
 static inline void pmr_leave_mm(void)
 {
+	preempt_disable();
 #ifdef PMR_HAVE_LEAVE_MM_CPU
 	leave_mm(smp_processor_id());
 #else
 	leave_mm();
 #endif
+	preempt_enable();
 }
 
 #ifndef PMR_HAVE_VM_FLAGS_SET
@@ -84,14 +87,14 @@ static inline void pmr_page_set_mappable(struct page *page, bool mappable)
 #endif
 }
 
-/* The last parameter of a task_newtask probe. */
+/* This is the last parameter of a task_newtask probe. */
 #ifdef PMR_HAVE_CLONE_FLAGS_U64
 #define PMR_CLONE_FLAGS u64 flags
 #else
 #define PMR_CLONE_FLAGS unsigned long flags
 #endif
 
-/* The last parameters of a sched_switch probe. */
+/* These are the last parameters of a sched_switch probe. */
 #ifdef PMR_HAVE_SWITCH_PREV_STATE
 #define PMR_SWITCH_NEXT struct task_struct *next, unsigned int prev_state
 #else

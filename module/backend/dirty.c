@@ -23,7 +23,7 @@
 /* A real-time task may keep a worker off its CPU for ever. */
 #define PMR_DIRTY_TIMEOUT_MS 100
 
-/* Beside PMURING_EVENT_PRESET, marks a preset that the caller did not ask for. */
+/* Beside PMURING_EVENT_PRESET, this marks a preset that the caller did not ask for. */
 #define PMR_EVENT_OWN_PRESET (1U << 31)
 
 struct pmr_cleaner {
@@ -35,13 +35,6 @@ struct pmr_cleaner {
 static DEFINE_PER_CPU(struct pmr_cleaner, pmr_cleaners);
 static DECLARE_COMPLETION(pmr_cleaner_done);
 
-static void pmr_dirty_unload_mm(void)
-{
-	preempt_disable();
-	pmr_leave_mm();
-	preempt_enable();
-}
-
 /* It touches no user memory, so it needs only the mm_struct and not its mappings. */
 static void pmr_dirty_work(struct work_struct *work)
 {
@@ -50,25 +43,25 @@ static void pmr_dirty_work(struct work_struct *work)
 
 	atomic_inc(&mm->context.perf_rdpmc_allowed);
 	/* If this CPU still has it loaded, taking it up would be no switch. */
-	pmr_dirty_unload_mm();
+	pmr_leave_mm();
 	kthread_use_mm(mm);
 	/* This stays clear, and the marks stay set, if the administrator has forbidden rdpmc. */
 	cleaner->cleared = native_read_cr4() & X86_CR4_PCE;
 	kthread_unuse_mm(mm);
 	atomic_dec(&mm->context.perf_rdpmc_allowed);
-	pmr_dirty_unload_mm();
+	pmr_leave_mm();
 	complete(&pmr_cleaner_done);
 }
 
-bool pmr_dirty_clear(const struct pmr_sampler *sampler, const struct cpumask *cpus)
+bool pmr_dirty_clear(const struct pmr_job *job, const struct cpumask *cpus)
 {
 	unsigned long jiffies_left = msecs_to_jiffies(PMR_DIRTY_TIMEOUT_MS);
 	unsigned int cpu, pending = 0;
 	bool cleared = true;
 
-	if (!PMR_PERF_MARKS_DIRTY || !sampler->reserved)
+	if (!PMR_PERF_MARKS_DIRTY || !job->reserved)
 		return true;
-	if (!sampler->mm)
+	if (!job->mm)
 		return false;
 
 	reinit_completion(&pmr_cleaner_done);
@@ -76,7 +69,7 @@ bool pmr_dirty_clear(const struct pmr_sampler *sampler, const struct cpumask *cp
 		struct pmr_cleaner *cleaner = per_cpu_ptr(&pmr_cleaners, cpu);
 
 		INIT_WORK(&cleaner->work, pmr_dirty_work);
-		cleaner->mm = sampler->mm;
+		cleaner->mm = job->mm;
 		cleaner->cleared = false;
 		pending += queue_work_on(cpu, system_highpri_wq, &cleaner->work);
 	}
@@ -99,10 +92,10 @@ static u64 pmr_dirty_safe_value(const struct pmr_unit *unit)
 	return BIT_ULL(min_not_zero(unit->width, unit->fixed_width) - 2);
 }
 
-void pmr_dirty_preset(struct pmr_sampler *sampler, bool preset)
+void pmr_dirty_preset(struct pmr_job *job, bool preset)
 {
-	for (unsigned int i = 0; i < sampler->config.nr_events; i++) {
-		struct pmuring_event *event = &sampler->events[i];
+	for (unsigned int i = 0; i < job->nr_events; i++) {
+		struct pmuring_event *event = &job->events[i];
 		const struct pmr_unit *unit = pmr_unit_get(event->unit);
 
 		if (event->flags & PMR_EVENT_OWN_PRESET)

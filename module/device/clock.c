@@ -15,7 +15,7 @@
 static DEFINE_RAW_SPINLOCK(pmr_clock_lock);
 static struct pmuring_clock_step pmr_clock_steps[PMURING_MAX_CLOCK_STEPS];
 static u64 pmr_nr_clock_steps;
-static ktime_t pmr_clock_offset; /* of the wall clock, since the last step */
+static ktime_t pmr_clock_offset; /* The wall clock has had this offset since its last jump. */
 
 /* The timekeeper calls this at each update, under its own lock, so no clock can be read here. */
 static int pmr_clock_event(struct notifier_block *block, unsigned long was_set, void *data)

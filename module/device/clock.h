@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The log of the wall clock's jumps. */
 #ifndef PMURING_CLOCK_H
 #define PMURING_CLOCK_H
 

@@ -1,16 +1,74 @@
 // SPDX-License-Identifier: GPL-2.0
-/* /dev/pmuring */
-#include <linux/capability.h>
+/*
+ * The two kinds of descriptor that userspace gets, and the calls that each takes. One from
+ * /dev/pmuring owns a sampler. A marker descriptor is made from it for the measured program, and
+ * can only mark regions.
+ */
+#include <linux/anon_inodes.h>
 #include <linux/cred.h>
-#include <linux/fs.h>
-#include <linux/miscdevice.h>
-#include <linux/mm.h>
 #include <linux/module.h>
 #include <linux/security.h>
 
-#include "device/ioctl.h"
 #include "backend/claim.h"
+#include "device/clock.h"
+#include "device/device.h"
+#include "device/query.h"
+#include "sampler/control.h"
+#include "sampler/marker.h"
 #include "sampler/watchdog.h"
+
+static int pmr_marker_fd_add_region(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+{
+	return pmr_marker_add_region(sampler, &arg->region);
+}
+
+static int pmr_marker_fd_trigger(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+{
+	if (sampler->state != PMURING_STATE_RUNNING)
+		return -ESHUTDOWN;
+	if (!(sampler->config.flags & PMURING_CONFIG_OVERWRITE))
+		return 0;
+	return pmr_control_freeze(sampler, true);
+}
+
+static const struct pmr_ioctl pmr_marker_fd_ioctls[] = {
+	{ PMURING_IOC_ADD_REGION, pmr_marker_fd_add_region, PMR_LOCK_SAMPLER },
+	{ PMURING_IOC_TRIGGER, pmr_marker_fd_trigger, PMR_LOCK_SAMPLER },
+	{}
+};
+
+static long pmr_marker_fd_ioctl(struct file *file, unsigned int cmd, unsigned long arg)
+{
+	if (cmd == PMURING_IOC_BEGIN)
+		return pmr_marker_set(file->private_data, PMURING_RECORD_BEGIN, arg);
+	if (cmd == PMURING_IOC_END)
+		return pmr_marker_set(file->private_data, PMURING_RECORD_END, arg);
+	return pmr_ioctl_dispatch(pmr_marker_fd_ioctls, file->private_data, cmd, arg);
+}
+
+static int pmr_marker_fd_release(struct inode *inode, struct file *file)
+{
+	pmr_sampler_put(file->private_data);
+	return 0;
+}
+
+static const struct file_operations pmr_marker_fops = {
+	.owner = THIS_MODULE,
+	.release = pmr_marker_fd_release,
+	.unlocked_ioctl = pmr_marker_fd_ioctl,
+	.compat_ioctl = compat_ptr_ioctl,
+};
+
+static int pmr_device_open_marker(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+{
+	int fd;
+
+	kref_get(&sampler->ref);
+	fd = anon_inode_getfd("[pmuring-marker]", &pmr_marker_fops, sampler, O_RDONLY | O_CLOEXEC);
+	if (fd < 0)
+		pmr_sampler_put(sampler);
+	return fd;
+}
 
 /*
  * Whoever can make a node, or bring a file system that has one, chooses its group. Only the
@@ -44,7 +102,7 @@ static int pmr_device_open(struct inode *inode, struct file *file)
 	err = security_locked_down(LOCKDOWN_PERF);
 	if (err)
 		return err;
-	file->private_data = pmr_sampler_create();
+	file->private_data = pmr_control_open();
 	return file->private_data ? nonseekable_open(inode, file) : -ENOMEM;
 }
 
@@ -53,13 +111,13 @@ static int pmr_device_flush(struct file *file, fl_owner_t closer)
 	struct pmr_sampler *sampler = file->private_data;
 
 	if (closer == sampler->opener)
-		pmr_sampler_disown(sampler);
+		pmr_control_flush(sampler);
 	return 0;
 }
 
 static int pmr_device_release(struct inode *inode, struct file *file)
 {
-	pmr_sampler_close(file->private_data);
+	pmr_control_close(file->private_data);
 	return 0;
 }
 
@@ -75,13 +133,13 @@ static __poll_t pmr_device_poll(struct file *file, poll_table *table)
 {
 	struct pmr_sampler *sampler = file->private_data;
 
-	poll_wait(file, &sampler->wait, table);
+	poll_wait(file, &sampler->waker.wait, table);
 	return pmr_sampler_poll(sampler);
 }
 
 static int pmr_device_wait_free(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
 {
-	return pmr_core_wait_free();
+	return pmr_claim_wait_free();
 }
 
 static int pmr_device_get_watchdog(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
@@ -101,61 +159,61 @@ static int pmr_device_resume_watchdog(struct pmr_sampler *sampler, union pmr_ioc
 	return 0;
 }
 
+static int pmr_device_get_clock_step(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+{
+	return pmr_clock_next_step(&arg->clock_step);
+}
+
 static int pmr_device_configure(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
 {
-	return pmr_sampler_configure(sampler, &arg->config);
+	return pmr_control_configure(sampler, &arg->config);
 }
 
 static int pmr_device_start(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
 {
-	return pmr_sampler_start(sampler, &arg->start);
+	return pmr_control_start(sampler, &arg->start);
 }
 
 static int pmr_device_stop(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
 {
-	return pmr_sampler_stop(sampler);
+	return pmr_control_stop(sampler);
 }
 
-static int pmr_device_set_frozen(struct pmr_sampler *sampler, bool frozen)
+static int pmr_device_get_region(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
 {
-	int err;
-
-	mutex_lock(&sampler->mutex);
-	err = pmr_sampler_freeze(sampler, frozen);
-	mutex_unlock(&sampler->mutex);
-	return err;
+	return pmr_marker_get_region(sampler, &arg->region);
 }
 
 static int pmr_device_freeze(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
 {
-	return pmr_device_set_frozen(sampler, true);
+	return pmr_control_freeze(sampler, true);
 }
 
 static int pmr_device_thaw(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
 {
-	return pmr_device_set_frozen(sampler, false);
+	return pmr_control_freeze(sampler, false);
 }
 
 static const struct pmr_ioctl pmr_device_ioctls[] = {
-	{ PMURING_IOC_GET_INFO, pmr_query_info },
-	{ PMURING_IOC_GET_UNIT, pmr_query_unit },
-	{ PMURING_IOC_GET_BOX, pmr_query_box },
-	{ PMURING_IOC_GET_CPU, pmr_query_cpu },
-	{ PMURING_IOC_PROBE, pmr_query_probe },
+	{ PMURING_IOC_GET_INFO, pmr_query_info, PMR_LOCK_MACHINE },
+	{ PMURING_IOC_GET_UNIT, pmr_query_unit, PMR_LOCK_MACHINE },
+	{ PMURING_IOC_GET_BOX, pmr_query_box, PMR_LOCK_MACHINE },
+	{ PMURING_IOC_GET_CPU, pmr_query_cpu, PMR_LOCK_MACHINE },
+	{ PMURING_IOC_PROBE, pmr_query_probe, PMR_LOCK_MACHINE },
 	{ PMURING_IOC_WAIT_FREE, pmr_device_wait_free },
 	{ PMURING_IOC_GET_WATCHDOG, pmr_device_get_watchdog },
 	{ PMURING_IOC_PAUSE_WATCHDOG, pmr_device_pause_watchdog },
 	{ PMURING_IOC_RESUME_WATCHDOG, pmr_device_resume_watchdog },
-	{ PMURING_IOC_GET_CLOCK_STEP, pmr_query_clock_step },
-	{ PMURING_IOC_CONFIGURE, pmr_device_configure },
+	{ PMURING_IOC_GET_CLOCK_STEP, pmr_device_get_clock_step },
+	{ PMURING_IOC_CONFIGURE, pmr_device_configure, PMR_LOCK_SAMPLER },
 	{ PMURING_IOC_GET_STREAM, pmr_query_stream },
 	{ PMURING_IOC_START, pmr_device_start },
 	{ PMURING_IOC_STOP, pmr_device_stop },
 	{ PMURING_IOC_GET_STATUS, pmr_query_status },
-	{ PMURING_IOC_GET_REGION, pmr_marker_get_region },
-	{ PMURING_IOC_FREEZE, pmr_device_freeze },
-	{ PMURING_IOC_THAW, pmr_device_thaw },
-	{ PMURING_IOC_OPEN_MARKER, pmr_marker_open },
+	{ PMURING_IOC_GET_REGION, pmr_device_get_region, PMR_LOCK_SAMPLER },
+	{ PMURING_IOC_FREEZE, pmr_device_freeze, PMR_LOCK_SAMPLER },
+	{ PMURING_IOC_THAW, pmr_device_thaw, PMR_LOCK_SAMPLER },
+	{ PMURING_IOC_OPEN_MARKER, pmr_device_open_marker },
 	{}
 };
 
@@ -175,27 +233,9 @@ static const struct file_operations pmr_device_fops = {
 	.poll = pmr_device_poll,
 };
 
-static struct miscdevice pmr_device = {
+struct miscdevice pmr_device = {
 	.minor = MISC_DYNAMIC_MINOR,
 	.name = "pmuring",
 	.fops = &pmr_device_fops,
 	.mode = 0666,
 };
-
-int pmr_device_init(void)
-{
-	int err = pmr_watchdog_init();
-
-	if (err)
-		return err;
-	err = misc_register(&pmr_device);
-	if (err)
-		pmr_watchdog_uninit();
-	return err;
-}
-
-void pmr_device_uninit(void)
-{
-	misc_deregister(&pmr_device);
-	pmr_watchdog_uninit();
-}

@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+/*
+ * Copies an ioctl's argument in and out. The size in an ioctl's number is that of the caller's
+ * structure, which may be older and shorter than ours, or newer and longer.
+ */
 #include <linux/uaccess.h>
 
 #include "device/ioctl.h"
@@ -11,7 +15,7 @@ long pmr_ioctl_dispatch(const struct pmr_ioctl *table, struct pmr_sampler *sampl
 	union pmr_ioctl_arg arg;
 	int err;
 
-	while (table->handler && PMR_CALL(table->cmd) != PMR_CALL(cmd))
+	while (table->handler && ((table->cmd ^ cmd) & ~IOCSIZE_MASK))
 		table++;
 	ours = min_t(size_t, _IOC_SIZE(table->cmd), sizeof(arg));
 	if (!table->handler || !ours != !theirs)
@@ -25,8 +29,17 @@ long pmr_ioctl_dispatch(const struct pmr_ioctl *table, struct pmr_sampler *sampl
 	if (err)
 		return err;
 
-	/* Copied out after a failure too, for the refusal in it. */
+	if (table->lock == PMR_LOCK_SAMPLER)
+		mutex_lock(&sampler->mutex);
+	else if (table->lock == PMR_LOCK_MACHINE)
+		pmr_lock();
 	err = table->handler(sampler, &arg);
+	if (table->lock == PMR_LOCK_SAMPLER)
+		mutex_unlock(&sampler->mutex);
+	else if (table->lock == PMR_LOCK_MACHINE)
+		pmr_unlock();
+
+	/* The argument is copied out after a failure too, for the refusal in it. */
 	if (!(cmd & IOC_OUT))
 		return err;
 	return copy_to_user(user, &arg, min(ours, theirs)) ? -EFAULT : err;

@@ -1,20 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Loads and unloads the module. */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
 #include <linux/module.h>
 #include <asm/tsc.h>
 
 #include "device/clock.h"
+#include "device/device.h"
 #include "sampler/hotplug.h"
-#include "device/ioctl.h"
 #include "sampler/task.h"
-#include "hw/topology.h"
+#include "sampler/watchdog.h"
 
 #ifndef CONFIG_X86_64
 #error "pmuring needs an x86-64 kernel"
 #endif
 
-u32 pmr_cycle_ns __ro_after_init;
+/* Each of these may follow an init that failed, or that was never reached. */
+static void pmr_uninit(void)
+{
+	pmr_watchdog_uninit();
+	pmr_hotplug_uninit();
+	pmr_clock_uninit();
+	destroy_workqueue(pmr_workqueue);
+}
 
 static void __init pmr_model_init(void)
 {
@@ -43,36 +51,23 @@ static int __init pmr_init(void)
 	pmr_cycle_ns = div_u64((u64)NSEC_PER_MSEC << PMR_CYCLE_SHIFT, tsc_khz);
 	pmr_model_init();
 	pmr_topology_init();
+	pmr_task_init();
 
-	err = pmr_clock_init();
+	pmr_workqueue = alloc_workqueue("pmuring", WQ_UNBOUND | WQ_HIGHPRI, 0);
+	if (!pmr_workqueue)
+		return -ENOMEM;
+	err = pmr_clock_init() ?: pmr_hotplug_init();
+	err = err ?: pmr_watchdog_init();
+	err = err ?: misc_register(&pmr_device);
 	if (err)
-		return err;
-	err = pmr_task_init();
-	if (err)
-		goto err_clock;
-	err = pmr_hotplug_init();
-	if (err)
-		goto err_task;
-	err = pmr_device_init();
-	if (err)
-		goto err_hotplug;
-	return 0;
-
-err_hotplug:
-	pmr_hotplug_uninit();
-err_task:
-	pmr_task_uninit();
-err_clock:
-	pmr_clock_uninit();
+		pmr_uninit();
 	return err;
 }
 
 static void __exit pmr_exit(void)
 {
-	pmr_device_uninit();
-	pmr_hotplug_uninit();
-	pmr_task_uninit();
-	pmr_clock_uninit();
+	misc_deregister(&pmr_device);
+	pmr_uninit();
 }
 
 module_init(pmr_init);

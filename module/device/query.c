@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The calls that only ask. */
+/* Answers the ioctls that describe the machine or a sampler, and change nothing. */
 #include <linux/nospec.h>
 #include <linux/uaccess.h>
 #include <asm/tsc.h>
 
-#include "device/clock.h"
-#include "device/ioctl.h"
 #include "backend/claim.h"
+#include "device/query.h"
 #include "pmu/memory.h"
-#include "hw/topology.h"
+#include "sampler/config.h"
 
 int pmr_query_info(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
 {
@@ -26,17 +25,21 @@ int pmr_query_info(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
 	info->stepping = pmr_model.stepping;
 	info->nr_cpus = nr_cpu_ids;
 	info->tsc_khz = tsc_khz;
-
-	pmr_lock();
-	info->nr_units = pmr_unit_count();
-	pmr_core_reservations(&info->reservations, &info->reservation_epoch);
-	pmr_config_memory(&info->ring_bytes_limit, &info->ring_bytes_used);
-	pmr_unlock();
+	info->nr_units = pmr_nr_units;
+	info->reservations = pmr_reservations;
+	info->reservation_epoch = pmr_reservation_epoch;
+	info->ring_bytes_limit = PMR_RING_BYTES_LIMIT;
+	info->ring_bytes_used = pmr_ring_bytes_used;
 	return 0;
 }
 
-static void pmr_query_describe(const struct pmr_unit *unit, struct pmuring_unit *out)
+int pmr_query_unit(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
 {
+	struct pmuring_unit *out = &arg->unit;
+	const struct pmr_unit *unit = pmr_unit_get(out->index);
+
+	if (!unit)
+		return -ENOENT;
 	*out = (struct pmuring_unit){
 		.index = unit->index,
 		.flags = pmr_unit_flags(unit),
@@ -57,34 +60,19 @@ static void pmr_query_describe(const struct pmr_unit *unit, struct pmuring_unit 
 	for (unsigned int i = 0; i < unit->nr_boxes; i++)
 		out->nr_failed += unit->boxes[i]->failed;
 	out->nr_boxes = unit->nr_boxes - out->nr_failed;
-}
-
-int pmr_query_unit(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
-{
-	const struct pmr_unit *unit;
-
-	pmr_lock();
-	unit = pmr_unit_get(arg->unit.index);
-	if (unit)
-		pmr_query_describe(unit, &arg->unit);
-	pmr_unlock();
-	return unit ? 0 : -ENOENT;
+	return 0;
 }
 
 int pmr_query_box(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
 {
-	const struct pmr_box *box = NULL;
-	const struct pmr_unit *unit;
+	const struct pmr_unit *unit = pmr_unit_get(arg->box.unit);
+	const struct pmr_box *box;
 
 	if (arg->box.reserved)
 		return -EINVAL;
-	pmr_lock();
-	unit = pmr_unit_get(arg->box.unit);
-	if (unit && arg->box.index < unit->nr_boxes)
-		box = unit->boxes[array_index_nospec(arg->box.index, unit->nr_boxes)];
-	pmr_unlock();
-	if (!box)
+	if (!unit || arg->box.index >= unit->nr_boxes)
 		return -ENOENT;
+	box = unit->boxes[array_index_nospec(arg->box.index, unit->nr_boxes)];
 	arg->box.domain = box->domain;
 	arg->box.box = box->id;
 	arg->box.failed = box->failed;
@@ -101,8 +89,6 @@ int pmr_query_cpu(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
 	cpu = array_index_nospec(cpu, nr_cpu_ids);
 	memset(out, 0xff, sizeof(*out));
 	out->cpu = cpu;
-
-	pmr_lock();
 	out->online = cpumask_test_cpu(cpu, &pmr_usable_cpus);
 	if (cpu_possible(cpu) && pmr_cpu(cpu)->known) {
 		const struct pmr_cpu *known = pmr_cpu(cpu);
@@ -115,7 +101,6 @@ int pmr_query_cpu(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
 	} else if (cpu_present(cpu)) {
 		out->domain[PMURING_SCOPE_SOCKET] = pmr_cpu_socket(cpu);
 	}
-	pmr_unlock();
 	return 0;
 }
 
@@ -137,24 +122,17 @@ int pmr_query_probe(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
 	struct pmr_probe probe = { .err = -ENXIO };
 	unsigned int cpu = arg->probe.cpu;
 
-	pmr_lock();
 	if (cpu < nr_cpu_ids && cpumask_test_cpu(cpu, &pmr_usable_cpus)) {
-		const struct pmr_sampler *owner;
+		const struct pmr_job *owner;
 
 		cpu = array_index_nospec(cpu, nr_cpu_ids);
-		owner = pmr_cpu(cpu)->owner;
+		owner = per_cpu(pmr_core_owners, cpu);
 		arg->probe.owner = owner ? pid_vnr(owner->pid) : 0;
 		smp_call_function_single(cpu, pmr_query_probe_here, &probe, true);
 	}
-	pmr_unlock();
 	arg->probe.enabled = probe.usage.enabled;
 	arg->probe.digest = probe.usage.digest;
 	return probe.err;
-}
-
-int pmr_query_clock_step(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
-{
-	return pmr_clock_next_step(&arg->clock_step);
 }
 
 int pmr_query_stream(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
@@ -163,33 +141,35 @@ int pmr_query_stream(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
 	struct pmuring_slot __user *slots = u64_to_user_ptr(out->slots);
 	struct pmr_stream *stream;
 	struct pmr_ring *ring = pmr_sampler_ring(sampler, out->index, &stream);
+	const struct pmr_counters *counters;
 
 	if (!ring)
 		return -ENOENT;
-	for (unsigned int i = 0; i < min(out->nr_slots, stream->nr_slots); i++) {
-		const struct pmr_read *read = &stream->plan.reads[i];
-		struct pmuring_slot slot = stream->slots[i];
+	counters = &stream->counters;
+	for (unsigned int i = 0; i < min(out->nr_slots, counters->nr_slots); i++) {
+		struct pmuring_slot slot = counters->slots[i];
 
-		slot.raw = READ_ONCE(read->last) & READ_ONCE(read->mask);
+		slot.raw = counters->backend->raw(counters, i);
 		if (copy_to_user(&slots[i], &slot, sizeof(slot)))
 			return -EFAULT;
 	}
 
 	if (ring == &stream->markers)
 		out->kind = PMURING_STREAM_MARKER;
-	else if (stream->scope == PMURING_SCOPE_THREAD)
+	else if (counters->scope == PMURING_SCOPE_THREAD)
 		out->kind = PMURING_STREAM_CPU;
 	else
 		out->kind = PMURING_STREAM_SHARED;
-	out->scope = stream->scope;
-	out->domain = stream->domain;
-	out->cpu = READ_ONCE(stream->cpu);
-	out->nr_slots = stream->nr_slots;
+	out->scope = counters->scope;
+	out->domain = counters->domain;
+	out->cpu = READ_ONCE(counters->cpu);
+	out->nr_slots = counters->nr_slots;
 	out->record_bytes = ring->record_bytes;
 	out->nr_records = ring->mask + 1;
-	out->ring_offset = pmr_mmap_offset(out->index, false);
-	out->ring_bytes = pmr_ring_mapped_bytes(ring);
-	out->tail_offset = pmr_mmap_offset(out->index, true);
+	out->ring_bytes = (u64)(ring->nr_pages - 1) << PAGE_SHIFT;
+	/* The offsets are only names, which pmr_device_mmap() reads: two pages for each stream. */
+	out->ring_offset = 2ULL * out->index << PAGE_SHIFT;
+	out->tail_offset = out->ring_offset + PAGE_SIZE;
 	return 0;
 }
 

@@ -1,25 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Builds a plan, and saves, writes, verifies, reads and restores the registers in it. */
 #include <linux/mm.h>
 #include <linux/slab.h>
 
 #include "hw/plan.h"
 
-int pmr_plan_init(struct pmr_plan *plan, unsigned int nr_reads, unsigned int nr_settings, int node)
+struct pmr_plan *pmr_plan_alloc(unsigned int nr_reads, unsigned int nr_settings, int node)
 {
+	struct pmr_plan *plan = kvzalloc_node(struct_size(plan, reads, nr_reads) +
+						      nr_settings * sizeof(*plan->settings),
+					      GFP_KERNEL_ACCOUNT, node);
+
+	if (!plan)
+		return NULL;
 	plan->max_reads = nr_reads;
 	plan->max_settings = nr_settings;
-	plan->reads = kvzalloc_node(nr_reads * sizeof(*plan->reads), GFP_KERNEL_ACCOUNT, node);
-	plan->settings = kvzalloc_node(nr_settings * sizeof(*plan->settings), GFP_KERNEL_ACCOUNT,
-				       node);
-	plan->spare = kvzalloc_node(2 * nr_reads * sizeof(*plan->spare), GFP_KERNEL_ACCOUNT, node);
-	return plan->reads && plan->settings && plan->spare ? 0 : -ENOMEM;
-}
-
-void pmr_plan_uninit(struct pmr_plan *plan)
-{
-	kvfree(plan->reads);
-	kvfree(plan->spare);
-	kvfree(plan->settings);
+	plan->settings = (struct pmr_setting *)&plan->reads[nr_reads];
+	return plan;
 }
 
 void pmr_plan_clear(struct pmr_plan *plan)
@@ -45,20 +42,10 @@ void pmr_plan_set(struct pmr_plan *plan, const struct pmr_setting *setting)
 
 void pmr_plan_read(struct pmr_plan *plan, const struct pmr_read *read)
 {
-	struct pmr_read *slot = plan->end;
-	u64 total;
-
-	if (slot == plan->reads + plan->max_reads) {
+	if (plan->end == plan->reads + plan->max_reads)
 		plan->overflowed = true;
-		return;
-	}
-	total = slot->total;
-	*slot = *read;
-	slot->mask = GENMASK_ULL(read->width - 1, 0);
-	slot->total = total;
-	if (read->reg.access == PMR_ACCESS_PMC && plan->pmc_end == slot)
-		plan->pmc_end++;
-	plan->end++;
+	else
+		*plan->end++ = *read;
 }
 
 int pmr_plan_add(struct pmr_plan *plan, const struct pmr_request *request)
@@ -75,8 +62,11 @@ int pmr_plan_add(struct pmr_plan *plan, const struct pmr_request *request)
 		plan->settings[setting].box = request->box ? request->box->id : PMURING_NONE;
 	}
 	for (; read < plan->end; read++) {
-		if (!read->max_per_us)
-			read->max_per_us = request->unit->max_per_us;
+		read->mask = GENMASK_ULL(read->width - 1, 0);
+		read->max_per_us = read->max_per_us ?: request->unit->max_per_us;
+		if (read == plan->pmc_end && read->reg.access == PMR_ACCESS_PMC &&
+		    pmr_slot_accumulates(read->kind))
+			plan->pmc_end++;
 		if (!request->offline && pmr_reg_read(&read->reg, &read->last))
 			return -EIO;
 	}
@@ -180,7 +170,7 @@ const struct pmr_setting *pmr_plan_apply(struct pmr_plan *plan)
 {
 	struct pmr_setting *setting, *end = plan->settings + plan->nr_settings;
 
-	/* Save all first: a register may be listed twice. */
+	/* All are saved before any is written, because a register may be listed twice. */
 	for (setting = plan->settings; setting < end; setting++)
 		if (!pmr_setting_do(pmr_setting_save, setting))
 			return setting;
@@ -206,7 +196,7 @@ void pmr_plan_restore(struct pmr_plan *plan)
 			pmr_reg_write(&plan->settings[i].reg, plan->settings[i].value);
 }
 
-/* Reads every control even after a mismatch, so that a trial shows the full cost. */
+/* It reads every control even after a mismatch, so that a trial shows the full cost. */
 bool pmr_plan_intact(const struct pmr_plan *plan)
 {
 	bool intact = true;
@@ -224,13 +214,18 @@ bool pmr_plan_intact(const struct pmr_plan *plan)
 
 bool pmr_plan_advances(const struct pmr_plan *plan)
 {
-	const struct pmr_read *busiest = plan->reads;
-	u64 raw;
+	const struct pmr_read *busiest = NULL;
+	u64 most = 0, raw;
 
-	for (const struct pmr_read *read = busiest; read < plan->end; read++)
-		if (read->total > busiest->total)
-			busiest = read;
-	return !pmr_reg_read(&busiest->reg, &raw) && ((raw ^ busiest->last) & busiest->mask);
+	for (unsigned int i = 0; i < plan->end - plan->reads; i++) {
+		if (plan->reads[i].kind == PMURING_SLOT_TOTAL &&
+		    (!busiest || plan->totals[i] > most)) {
+			busiest = &plan->reads[i];
+			most = plan->totals[i];
+		}
+	}
+	return busiest && !pmr_reg_read(&busiest->reg, &raw) &&
+	       ((raw ^ busiest->last) & busiest->mask);
 }
 
 static bool pmr_read_fetch(const struct pmr_read *read, u64 *raw)
@@ -254,19 +249,6 @@ static bool pmr_read_fetch(const struct pmr_read *read, u64 *raw)
 	       *raw != (read->reg.access == PMR_ACCESS_MMIO32 ? U32_MAX : U64_MAX);
 }
 
-static __always_inline u64 pmr_read_advance(struct pmr_read *read, u64 raw, u64 *total, u64 gains)
-{
-	u64 delta = (raw - read->last) & read->mask;
-
-	read->last = raw;
-	gains |= delta;
-	/* Keeps the sum from being formed first, which takes another register and a move. */
-	OPTIMIZER_HIDE_VAR(gains);
-	read->total += delta;
-	*total = read->total;
-	return gains;
-}
-
 /* Zeroes a saturating counter from half way on. Returns false if it had already stuck. */
 static bool pmr_read_rewind(struct pmr_read *read)
 {
@@ -277,43 +259,28 @@ static bool pmr_read_rewind(struct pmr_read *read)
 	return !stuck;
 }
 
-static noinline u64 pmr_plan_walk_slow(struct pmr_plan *plan, u64 *total, u64 gains)
+u64 pmr_plan_walk_slow(struct pmr_plan *plan, u64 *values, u64 *copy, u64 gains)
 {
+	unsigned long i = plan->pmc_end - plan->reads;
 	u64 raw;
 
-	for (struct pmr_read *read = plan->pmc_end; read < plan->end; read++) {
+	for (struct pmr_read *read = plan->pmc_end; read < plan->end; i++, read++) {
 		if (!pmr_read_fetch(read, &raw)) {
 			raw = read->last;
 			gains = U64_MAX;
 		}
-		gains = pmr_read_advance(read, raw, total++, gains);
+		if (likely(pmr_slot_accumulates(read->kind))) {
+			u64 gain = (raw - read->last) & read->mask;
+
+			values[i] += gain;
+			gains |= gain;
+		} else {
+			values[i] = raw & read->mask;
+		}
+		read->last = raw;
+		copy[i] = values[i];
 		if (read->saturates && plan->applied && !pmr_read_rewind(read))
 			gains = U64_MAX;
 	}
 	return gains;
-}
-
-noinline u64 pmr_plan_walk(struct pmr_plan *plan, u64 *total)
-{
-	struct pmr_read *read = plan->reads, *pmc_end = plan->pmc_end;
-	u64 gains = 0;
-
-	for (; read < pmc_end; read++)
-		gains = pmr_read_advance(read, pmr_rdpmc(read->reg.index), total++, gains);
-	return likely(read == plan->end) ? gains : pmr_plan_walk_slow(plan, total, gains);
-}
-
-/*
- * Counters are read one after another while they count the reading. That cancels out
- * of a difference only if the very same code made both readings, so this is a walk too.
- */
-void pmr_plan_skip(struct pmr_plan *plan)
-{
-	unsigned int nr = plan->end - plan->reads;
-
-	for (unsigned int i = 0; i < nr; i++)
-		plan->spare[i] = plan->reads[i].total;
-	pmr_plan_walk(plan, plan->spare + nr);
-	for (unsigned int i = 0; i < nr; i++)
-		plan->reads[i].total = plan->spare[i];
 }

@@ -1,23 +1,26 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A plan is a stream compiled to flat lists: the registers to set and the counters
- * to read. Families only describe them. Saving, writing, checking and restoring
- * happen here, in the same way for every unit.
+ * A plan is a pair of flat lists: the control registers to set, and the counters to read.
+ *
+ * A family in pmu/ only describes a box's registers, by adding them to a plan. The code here saves,
+ * writes, verifies and restores them, in the same way for every unit:
+ *
+ *	clear, add each box, apply  ->  walk and intact, any number of times  ->  restore
  */
 #ifndef PMURING_PLAN_H
 #define PMURING_PLAN_H
 
 #include <linux/spinlock.h>
 
-#include "hw/unit.h"
+#include "hw/topology.h"
 
 /* A box's plan may hold this many settings for each event, and this many more. */
 #define PMR_SETTINGS_PER_EVENT 3
 #define PMR_SETTINGS_PER_BOX 8
 
 /*
- * Given to a setting whose register serves several units, such as a die's global
- * enable. The first user writes it and the last restores it. Starts zeroed.
+ * A gate counts the users of a register that serves several units, such as a die's global
+ * enable. The first user writes the register and the last restores it. It starts zeroed.
  */
 struct pmr_gate {
 	unsigned int users;
@@ -25,13 +28,13 @@ struct pmr_gate {
 };
 
 enum pmr_setting_kind {
-	/* Written, read back, checked during the run, and restored if still ours. */
+	/* It is written, read back, checked during the run, and restored if still ours. */
 	PMR_SETTING_CONTROL,
-	/* Never written, and checked during the run for a change. */
+	/* It is never written, and is checked during the run for a change. */
 	PMR_SETTING_WATCH,
-	/* A counter's first value: written and forgotten. */
+	/* It is written and forgotten, as a counter's first value is. */
 	PMR_SETTING_LOAD,
-	/* Written when the run ends, and only then. */
+	/* It is written when the run ends, and only then. */
 	PMR_SETTING_ON_STOP,
 };
 
@@ -39,58 +42,59 @@ struct pmr_setting {
 	struct pmr_reg reg;
 	enum pmr_setting_kind kind;
 	u64 value;
-	u64 keep; /* bits that keep the value they had */
-	u64 ignore; /* bits that need not read back as written */
-	u64 late; /* bits that only a second write sets */
-	bool whole; /* leave it alone at the end if any bit has changed, even a kept one */
+	u64 keep; /* These bits keep the value that they had. */
+	u64 ignore; /* These bits need not read back as they were written. */
+	u64 late; /* These bits are set only by a second write. */
+	bool whole; /* It is not restored if any bit has changed, even a kept one. */
 	struct pmr_gate *gate;
 
-	/* Optional: a further test at each check of a run, for a state that does not read back. */
+	/* If set, this is a further test at each check, for a state that does not read back. */
 	bool (*confirm)(const struct pmr_setting *setting, const struct pmr_plan *plan);
-	/* Optional: whether another tool has come to rely on our value, which then stays. */
+	/* If set, this says whether another tool now relies on our value, which then stays. */
 	bool (*needed)(const struct pmr_setting *setting);
-	const void *data; /* for those two */
-	raw_spinlock_t *lock; /* optional: held while the register is saved, written or restored */
+	const void *data; /* Those two functions may use this. */
+	raw_spinlock_t *lock; /* If set, it is held to save, write or restore the register. */
 
-	/* Not the family's */
+	/* The plan fills in the rest. */
 	u64 saved;
 	u64 written;
 	u32 unit;
 	u32 box;
 };
 
+/* How to read the value of one slot. */
 struct pmr_read {
 	struct pmr_reg reg;
+	enum pmuring_slot_kind kind;
 	u8 width;
-	bool saturates; /* sets the bit above its width and sticks; zeroed at half way */
-	u32 max_per_us; /* 0 means its unit's */
-	u32 scale_num; /* 0 means 1 */
+	bool saturates; /* It sets the bit above its width and sticks, so we zero it at half way. */
+	u32 max_per_us; /* If this is 0, the unit's limit holds. */
+	u32 scale_num; /* For these two, 0 means 1. */
 	u32 scale_den;
 
-	/* Not the family's */
+	/* The plan fills in the rest. */
 	u64 mask;
-	u64 last;
-	u64 total;
+	u64 last; /* The counter read this last, in the bits of the mask at least. */
 };
 
 struct pmr_plan {
-	struct pmr_read *reads; /* one for each slot of the stream */
-	struct pmr_read *pmc_end; /* those before this are rdpmc */
+	struct pmr_read *pmc_end; /* Those before this accumulate, and rdpmc reads them. */
 	struct pmr_read *end;
 	unsigned int max_reads;
-	u64 *spare; /* two for each read, for pmr_plan_skip() */
+	const u64 *totals; /* For pmr_plan_advances(), these are what each read has counted. */
 	struct pmr_setting *settings;
 	unsigned int nr_settings;
 	unsigned int max_settings;
 	bool overflowed;
 	bool applied;
+	struct pmr_read reads[]; /* The settings follow these. */
 };
 
-/* For families. */
+/* The families use these. */
 int pmr_setting_write(const struct pmr_setting *setting, u64 value);
 void pmr_plan_set(struct pmr_plan *plan, const struct pmr_setting *setting);
 void pmr_plan_read(struct pmr_plan *plan, const struct pmr_read *read);
-/* Whether the busiest counter has moved since the last walk. */
+/* Returns whether the busiest counter has moved since the last walk. */
 bool pmr_plan_advances(const struct pmr_plan *plan);
 
 static inline void pmr_plan_set_msr(struct pmr_plan *plan, enum pmr_setting_kind kind, u32 msr,
@@ -100,27 +104,49 @@ static inline void pmr_plan_set_msr(struct pmr_plan *plan, enum pmr_setting_kind
 		     &(struct pmr_setting){ .reg = PMR_MSR(msr), .kind = kind, .value = value });
 }
 
-int pmr_plan_init(struct pmr_plan *plan, unsigned int nr_reads, unsigned int nr_settings, int node);
-void pmr_plan_uninit(struct pmr_plan *plan);
+/* Returns a plan that kvfree() frees, or NULL. */
+struct pmr_plan *pmr_plan_alloc(unsigned int nr_reads, unsigned int nr_settings, int node);
 
 /* The rest run on a CPU that can reach the registers, with interrupts off. */
 
-/* Empties the lists, and keeps the totals for when they are filled again. */
 void pmr_plan_clear(struct pmr_plan *plan);
 /* Appends a box. Returns 0, or -EIO if one of its counters cannot be read. */
 int pmr_plan_add(struct pmr_plan *plan, const struct pmr_request *request);
-/* Returns NULL, or the setting that failed after undoing all. One plan at a time. */
+/*
+ * Writes the settings and returns NULL, or undoes them all and returns the one that failed. Gates
+ * have no lock, so only one plan may be applied or restored at a time.
+ */
 const struct pmr_setting *pmr_plan_apply(struct pmr_plan *plan);
-/* Does nothing unless it is applied. */
+/* Gives the registers their old values. It does nothing unless the plan is applied. */
 void pmr_plan_restore(struct pmr_plan *plan);
+/* Returns whether every register is still as the plan left it. */
 bool pmr_plan_intact(const struct pmr_plan *plan);
-/* Reads the counters, and leaves what they gained out of the totals. */
-void pmr_plan_skip(struct pmr_plan *plan);
+
+/* This is the part of pmr_plan_walk() that comes after the rdpmc counters. */
+u64 pmr_plan_walk_slow(struct pmr_plan *plan, u64 *values, u64 *copy, u64 gains);
 
 /*
- * Reads the counters and stores their totals. Returns their gains or'ed together,
- * which is less than twice the largest, or U64_MAX if a read failed.
+ * Reads every counter, brings its entry in @values up to date, and stores that in @copy too.
+ * Returns the totals' gains or'ed together, which is less than twice the largest, or U64_MAX if a
+ * read failed.
  */
-u64 pmr_plan_walk(struct pmr_plan *plan, u64 *total);
+static __always_inline u64 pmr_plan_walk(struct pmr_plan *plan, u64 *values, u64 *copy)
+{
+	struct pmr_read *read = plan->reads;
+	u64 gains = 0;
+
+	for (unsigned long i = 0; read < plan->pmc_end; i++, read++) {
+		u64 gain = (pmr_rdpmc(read->reg.index) - read->last) & read->mask;
+
+		/* These two have the compiler add in place, which saves it a move each time. */
+		barrier();
+		read->last += gain;
+		gains |= gain;
+		OPTIMIZER_HIDE_VAR(gains);
+		values[i] += gain;
+		copy[i] = values[i];
+	}
+	return likely(read == plan->end) ? gains : pmr_plan_walk_slow(plan, values, copy, gains);
+}
 
 #endif /* PMURING_PLAN_H */

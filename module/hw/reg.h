@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Register access. The MSR instructions are spelt out because the kernel's
- * wrappers change names between releases and rdpmc has no checked form. That
- * bypasses paravirt, so the module declines to load under Xen PV.
+ * A register of any kind, and the ways to read and write it.
+ *
+ * The MSR instructions are spelt out because the kernel's wrappers change names between releases
+ * and rdpmc has no checked form. That bypasses paravirt, so the module does not load under Xen PV.
  */
 #ifndef PMURING_REG_H
 #define PMURING_REG_H
@@ -13,12 +14,12 @@
 #include <asm/asm.h>
 
 enum pmr_access {
-	PMR_ACCESS_PMC, /* rdpmc; read-only */
-	PMR_ACCESS_TSC, /* rdtsc; read-only */
+	PMR_ACCESS_PMC, /* It is read with rdpmc, and cannot be written. */
+	PMR_ACCESS_TSC, /* It is read with rdtsc, and cannot be written. */
 	PMR_ACCESS_MSR,
-	PMR_ACCESS_MMIO32, /* also PCI config space, through ECAM */
+	PMR_ACCESS_MMIO32, /* This also serves PCI config space, through ECAM. */
 	PMR_ACCESS_MMIO64,
-	PMR_ACCESS_HALVES, /* a 64-bit counter that allows only 32-bit accesses */
+	PMR_ACCESS_HALVES, /* It is a 64-bit counter that allows only 32-bit accesses. */
 };
 
 struct pmr_reg {
@@ -32,13 +33,14 @@ struct pmr_reg {
 #define PMR_MSR(msr) ((struct pmr_reg){ .index = (msr), .access = PMR_ACCESS_MSR })
 #define PMR_PMC(pmc) ((struct pmr_reg){ .index = (pmc), .access = PMR_ACCESS_PMC })
 
-/* Only for an index that pmr_reg_read() has accepted on this CPU: a bad one is an oops. */
+/* A bad index causes an oops, so pmr_reg_read() must have accepted it on this CPU before. */
 static __always_inline u64 pmr_rdpmc(u32 index)
 {
-	u64 low, high;
+	u64 value;
 
-	asm volatile("rdpmc" : "=a"(low), "=d"(high) : "c"(index));
-	return low | high << 32;
+	/* If the compiler joins the halves, it spends another move on each counter of a tick. */
+	asm volatile("rdpmc; shlq $32, %%rdx; orq %%rdx, %0" : "=a"(value) : "c"(index) : "rdx");
+	return value;
 }
 
 /* All of these return 0, or -EIO if the access faults. MSRs are this CPU's. */

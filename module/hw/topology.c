@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Works out from CPUID and from the kernel where each CPU is, and numbers the domains. */
 #include <linux/smp.h>
 #include <linux/topology.h>
 
@@ -13,7 +14,16 @@ u32 pmr_cpu_domain(unsigned int cpu, enum pmuring_scope scope)
 	return pmr_cpu(cpu)->known ? pmr_cpu(cpu)->domain[scope] : PMURING_NONE;
 }
 
-/* How many low bits of an APIC ID tell apart the CPUs of one die, and of one socket. */
+unsigned int pmr_next_cpu_in(int cpu, const struct cpumask *mask, enum pmuring_scope scope,
+			     u32 domain)
+{
+	do
+		cpu = cpumask_next(cpu, mask);
+	while (cpu < nr_cpu_ids && pmr_cpu_domain(cpu, scope) != domain);
+	return cpu;
+}
+
+/* This many low bits of an APIC ID tell apart the CPUs of one die, and of one socket. */
 static unsigned int pmr_die_bits __ro_after_init;
 static unsigned int pmr_socket_bits __ro_after_init;
 

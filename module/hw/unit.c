@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The list of the units that this machine has. */
 #include <linux/nospec.h>
 
 #include "hw/unit.h"
 
-#define PMR_MAX_UNITS 32
-
 struct pmr_model pmr_model;
 
 static struct pmr_unit *pmr_units[PMR_MAX_UNITS];
-static unsigned int pmr_nr_units;
+unsigned int pmr_nr_units;
 
 int pmr_unit_register(struct pmr_unit *unit)
 {
@@ -24,9 +23,4 @@ struct pmr_unit *pmr_unit_get(unsigned int index)
 	if (index >= pmr_nr_units)
 		return NULL;
 	return pmr_units[array_index_nospec(index, PMR_MAX_UNITS)];
-}
-
-unsigned int pmr_unit_count(void)
-{
-	return pmr_nr_units;
 }

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A unit is a bank of counters. Each family in pmu/ finds its units as their
- * CPUs are seen online and describes them here; nothing else knows an address.
+ * A unit is a kind of counter hardware, such as the core PMU or the memory controllers. Each
+ * instance of it is a box. The families in pmu/ find their units as CPUs are seen online, and
+ * describe them with the structures here; no other code knows a register's address.
  */
 #ifndef PMURING_UNIT_H
 #define PMURING_UNIT_H
@@ -12,39 +13,40 @@
 #include "rules/assign.h"
 #include "rules/models.h"
 
+#define PMR_MAX_UNITS 32
+
 struct pmr_plan;
-struct pmr_sampler;
 struct pmr_unit;
 
-/* One box of a unit in one domain. Families embed it in what else they need. */
+/* One box of a unit in one domain. A family may embed it in a larger structure. */
 struct pmr_box {
 	u32 domain;
 	u32 id;
-	bool failed; /* did not pass its probe: named to the user, never touched */
+	bool failed; /* It failed its probe, so it is reported to the user and never touched. */
 };
 
 /* What one box is asked to count, and where the events were placed. */
 struct pmr_request {
 	const struct pmr_unit *unit;
-	const struct pmr_box *box; /* NULL for a unit of thread or core scope */
+	const struct pmr_box *box; /* This is NULL for a unit of thread or core scope. */
 	const struct pmuring_event *events;
-	const u16 *which; /* nr indices into events */
-	const struct pmr_placement *placements; /* parallel to which */
+	const u16 *which; /* These are the indices of the box's @nr events. */
+	const struct pmr_placement *placements; /* There is one for each index. */
 	unsigned int nr;
-	bool offline; /* no CPU can reach the box now, so its counters are not tried */
+	bool offline; /* No CPU can reach the box now, so its counters are not tried. */
 };
 
 /* Who is using a box now. */
 struct pmr_usage {
-	u64 enabled; /* these counters are someone's, and the rest may be used beside them */
-	bool abandoned; /* they only run on after their user has gone, and may be taken */
-	u64 digest; /* core PMU: a hash of all its control registers */
-	enum pmuring_reason refuse; /* if set, the whole box is someone's */
+	u64 enabled; /* Someone uses these counters, and the rest may be used beside them. */
+	bool abandoned; /* Their user has gone and left them running, so they may be taken. */
+	u64 digest; /* For a core PMU, this is a hash of all its control registers. */
+	enum pmuring_reason refuse; /* If this is set, someone uses the whole box. */
 };
 
 /* These run on a CPU of the box's domain, with interrupts off. None writes a register. */
 struct pmr_unit_ops {
-	/* Optional. Returns 0 or -EIO. */
+	/* Finds out who is using the box, and returns 0 or -EIO. It may be NULL. */
 	int (*usage)(const struct pmr_unit *unit, const struct pmr_box *box,
 		     struct pmr_usage *usage);
 	/*
@@ -57,35 +59,33 @@ struct pmr_unit_ops {
 struct pmr_unit {
 	struct pmr_offer offer;
 	const struct pmr_unit_ops *ops;
-	u32 flags; /* PMURING_UNIT_*, beyond those of its rules */
+	u32 flags; /* These PMURING_UNIT_* flags are added to those of its rules. */
 	u8 width;
 	u8 fixed_width;
-	u32 max_per_us; /* no counter advances faster; gives the wrap time and the sanity limit */
+	u32 max_per_us; /* No counter is faster. This bounds a gain and the time to a wrap. */
 	u32 refresh_ns;
 
 	/*
-	 * Scope L3 or wider. A domain's boxes are appended, in the order of their ids, when
-	 * its first CPU comes online. That moves the array, and never a box.
+	 * Only a unit of scope L3 or wider has these. A domain's boxes are appended, in the order
+	 * of their ids, when its first CPU comes online. That moves the array, and never a box.
 	 */
 	struct pmr_box **boxes;
 	unsigned int nr_boxes;
 
-	/* Core PMU */
+	/* Only a core PMU has these. */
 	u32 version;
 	u32 core_type;
 	u64 absent_events;
 
-	/* Not the family's */
-	unsigned int index;
-	struct pmr_sampler *owner;
+	unsigned int index; /* pmr_unit_register() sets this. */
 };
 
-/* For families, while the module loads or a CPU comes online. The unit must stay until their uninit. */
+/* A family calls this while the module loads or a CPU comes online, and keeps the unit alive. */
 int pmr_unit_register(struct pmr_unit *unit);
 
-/* NULL past the last. Units and boxes come with new CPUs, so hold off CPU hotplug. */
+/* Returns NULL past the last. New CPUs bring units and boxes, so hold off CPU hotplug. */
 struct pmr_unit *pmr_unit_get(unsigned int index);
-unsigned int pmr_unit_count(void);
+extern unsigned int pmr_nr_units;
 
 static inline u32 pmr_unit_flags(const struct pmr_unit *unit)
 {
@@ -102,10 +102,13 @@ static inline u8 pmr_unit_width(const struct pmr_unit *unit, unsigned int counte
 	return counter < PMURING_FIXED ? unit->width : unit->fixed_width;
 }
 
-/* This machine's CPU. */
-extern struct pmr_model pmr_model;
+/* Returns whether a slot adds up a counter's gains. If not, it holds the value as it was read. */
+static inline bool pmr_slot_accumulates(enum pmuring_slot_kind kind)
+{
+	return kind == PMURING_SLOT_TOTAL || kind == PMURING_SLOT_TIME;
+}
 
-/* The domain that a CPU lies in, or PMURING_NONE if it has never been seen online. */
-u32 pmr_cpu_domain(unsigned int cpu, enum pmuring_scope scope);
+/* This is the model of the machine's CPUs. */
+extern struct pmr_model pmr_model;
 
 #endif /* PMURING_UNIT_H */

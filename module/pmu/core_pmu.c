@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/delay.h>
+#include <linux/mm.h>
+#include <linux/slab.h>
 #include <linux/hash.h>
 
 #include "pmu/core_pmu.h"
@@ -54,13 +56,13 @@ static bool pmr_core_counts(const struct pmr_unit *unit, unsigned int counter,
 		.placements = &placement,
 		.nr = 1,
 	};
-	u64 total, gains;
+	u64 total = 0, gains;
 
 	pmr_plan_clear(plan);
 	if (pmr_plan_add(plan, &request) || pmr_plan_apply(plan))
 		return false;
 	udelay(PMR_PROBE_US);
-	gains = pmr_plan_walk(plan, &total);
+	gains = pmr_plan_walk(plan, &total, &total);
 	pmr_plan_restore(plan);
 	return gains;
 }
@@ -88,9 +90,9 @@ static bool pmr_core_probe_guest(struct pmr_unit *unit, struct pmr_plan *plan)
 
 static bool pmr_core_probe(struct pmr_core_pmu *core)
 {
-	struct pmr_plan plan = {};
+	struct pmr_plan *plan;
 	unsigned long flags;
-	bool works = false;
+	bool works;
 	u64 value;
 
 	if (pmr_msr_read(core->general.select, &value) || pmr_reg_read(&PMR_PMC(0), &value))
@@ -98,15 +100,16 @@ static bool pmr_core_probe(struct pmr_core_pmu *core)
 	if (!pmr_cpuid_is_guest(pmr_cpuid_here))
 		return true;
 
-	if (!pmr_plan_init(&plan, 1,
-			   PMR_SETTINGS_PER_EVENT + PMR_SETTINGS_PER_BOX + PMR_SETTINGS_PER_CORE,
-			   NUMA_NO_NODE)) {
-		/* This keeps perf from taking a counter that has been found free. */
-		local_irq_save(flags);
-		works = pmr_core_probe_guest(&core->unit, &plan);
-		local_irq_restore(flags);
-	}
-	pmr_plan_uninit(&plan);
+	plan = pmr_plan_alloc(1,
+			      PMR_SETTINGS_PER_EVENT + PMR_SETTINGS_PER_BOX + PMR_SETTINGS_PER_CORE,
+			      NUMA_NO_NODE);
+	if (!plan)
+		return false;
+	/* This keeps perf from taking a counter that has been found free. */
+	local_irq_save(flags);
+	works = pmr_core_probe_guest(&core->unit, plan);
+	local_irq_restore(flags);
+	kvfree(plan);
 	return works;
 }
 

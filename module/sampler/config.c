@@ -1,26 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
+/*
+ * Carries out CONFIGURE. It checks the request, has it laid out as streams, times their reads to
+ * see whether the interval can be held, and allocates the rings. It takes no counter.
+ */
 #include <linux/log2.h>
 #include <linux/mm.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
-#include "sampler/sampler.h"
-#include "hw/topology.h"
+#include "backend/budget.h"
+#include "sampler/config.h"
+#include "sampler/layout.h"
 
 #define PMR_EVENT_FLAGS (PMURING_EVENT_PRESET | PMURING_EVENT_ALONE)
 #define PMR_MAX_CPUS_BYTES 8192
 #define PMR_TRIALS 4
 
-/* Both under pmr_lock(). */
+/* Both of these change under pmr_lock(). */
 static unsigned int pmr_nr_configured;
-static u64 pmr_ring_bytes_used;
-
-void pmr_config_memory(u64 *limit, u64 *used)
-{
-	*limit = (u64)totalram_pages() / 4 << PAGE_SHIFT;
-	*used = pmr_ring_bytes_used;
-}
+u64 pmr_ring_bytes_used;
 
 static bool pmr_ring_size_valid(u32 nr_records)
 {
@@ -46,7 +45,7 @@ static bool pmr_config_valid(const struct pmuring_config *config)
 	       (!config->marker_records || pmr_ring_size_valid(config->marker_records));
 }
 
-/* With no bitmap, @mask is left empty. */
+/* Copies the caller's bitmap at @address. If there is none, @mask is left empty. */
 static int pmr_config_copy_cpus(struct cpumask *mask, u64 address, struct pmuring_config *config)
 {
 	u8 *bytes;
@@ -75,17 +74,18 @@ static int pmr_config_copy_cpus(struct cpumask *mask, u64 address, struct pmurin
 	return err;
 }
 
-static int pmr_config_copy(struct pmr_sampler *sampler, struct pmuring_config *config)
+static int pmr_config_copy(struct pmr_job *job, struct pmuring_config *config)
 {
-	size_t bytes = config->nr_events * sizeof(*sampler->events);
+	size_t bytes = config->nr_events * sizeof(*job->events);
 
-	sampler->events = kvmalloc(bytes, GFP_KERNEL_ACCOUNT);
-	if (!sampler->events)
+	job->nr_events = config->nr_events;
+	job->events = kvmalloc(bytes, GFP_KERNEL_ACCOUNT);
+	if (!job->events)
 		return -ENOMEM;
-	if (copy_from_user(sampler->events, u64_to_user_ptr(config->events), bytes))
+	if (copy_from_user(job->events, u64_to_user_ptr(config->events), bytes))
 		return -EFAULT;
-	return pmr_config_copy_cpus(sampler->cpus, config->cpus, config) ?:
-		       pmr_config_copy_cpus(sampler->reader_cpus, config->reader_cpus, config);
+	return pmr_config_copy_cpus(&job->cpus, config->cpus, config) ?:
+		       pmr_config_copy_cpus(&job->reader_cpus, config->reader_cpus, config);
 }
 
 static int pmr_config_check_event(const struct pmuring_event *event, struct pmuring_refusal *why)
@@ -101,44 +101,38 @@ static int pmr_config_check_event(const struct pmuring_event *event, struct pmur
 }
 
 struct pmr_trial {
+	struct pmr_counters *counters;
 	u64 read_ns;
 	u64 check_ns;
 };
 
-/* What the streams of each CPU take together, in the trial that holds pmr_lock(). */
+/* The streams of each CPU take this much together, in the trial that holds pmr_lock(). */
 static DEFINE_PER_CPU(struct pmr_trial, pmr_trial_sums);
 
-static int pmr_config_compile(struct pmr_stream *stream, void *why)
-{
-	return pmr_stream_compile(stream, false, why);
-}
-
-static int pmr_config_time(struct pmr_stream *stream, void *arg)
+static void pmr_config_time_here(void *info)
 {
 	u64 start_ns = ktime_get_ns(), middle_ns;
-	struct pmr_trial *best = arg;
+	struct pmr_trial *best = info;
 
-	pmr_plan_skip(&stream->plan);
+	pmr_backend_skip(best->counters);
 	middle_ns = ktime_get_ns();
-	pmr_plan_intact(&stream->plan);
+	best->counters->backend->verify(best->counters);
 	best->check_ns = min(best->check_ns, ktime_get_ns() - middle_ns);
 	best->read_ns = min(best->read_ns, middle_ns - start_ns);
-	return 0;
 }
 
 /*
- * The best of a few, since a cold cache or an SMI says nothing of the usual tick. Each is a call
- * of its own, which keeps interrupts off no longer than a tick does.
+ * Adds the best of a few trials to @sum, since a cold cache or an SMI says nothing of the usual
+ * tick. Each is a call of its own, which keeps interrupts off no longer than a tick does.
  */
-static int pmr_config_try_stream(struct pmr_stream *stream, struct pmr_trial *best,
-				 struct pmuring_refusal *why)
+static void pmr_config_time(struct pmr_counters *counters, struct pmr_trial *sum)
 {
-	int err = pmr_run_on(stream, pmr_config_compile, why);
+	struct pmr_trial best = { .counters = counters, .read_ns = U64_MAX, .check_ns = U64_MAX };
 
-	*best = (struct pmr_trial){ .read_ns = U64_MAX, .check_ns = U64_MAX };
-	for (unsigned int i = 0; !err && i < PMR_TRIALS; i++)
-		err = pmr_run_on(stream, pmr_config_time, best);
-	return err;
+	for (unsigned int i = 0; i < PMR_TRIALS; i++)
+		pmr_budget_call(counters->cpu, pmr_config_time_here, &best);
+	sum->read_ns += best.read_ns;
+	sum->check_ns += best.check_ns;
 }
 
 /* Places every event and times every read, to learn whether the interval can be held. */
@@ -146,60 +140,50 @@ static int pmr_config_try(struct pmr_sampler *sampler, struct pmuring_config *co
 {
 	unsigned int cpu, busiest = 0;
 	struct pmr_stream *stream;
-	int err = 0;
 
 	for_each_possible_cpu(cpu)
 		per_cpu(pmr_trial_sums, cpu) = (struct pmr_trial){};
 	pmr_for_each_stream(stream, sampler) {
-		struct pmr_trial trial = {}, *sum = per_cpu_ptr(&pmr_trial_sums, stream->cpu);
+		struct pmr_counters *counters = &stream->counters;
+		struct pmr_trial *sum = per_cpu_ptr(&pmr_trial_sums, counters->cpu);
+		int err = counters->backend->describe(counters, &config->refusal);
 		u64 min_ns;
 
-		if (pmr_stream_reachable(stream)) {
-			err = pmr_config_try_stream(stream, &trial, &config->refusal);
-		} else {
-			local_irq_disable();
-			err = pmr_stream_compile(stream, false, &config->refusal);
-			local_irq_enable();
-		}
 		if (err)
-			break;
-		sum->read_ns += trial.read_ns;
-		sum->check_ns += trial.check_ns;
+			return err;
+		if (pmr_counters_reachable(counters))
+			pmr_config_time(counters, sum);
 		config->tick_cost_ns = max(config->tick_cost_ns, sum->read_ns);
 		min_ns = pmr_tick_min_interval(sum->read_ns + sum->check_ns);
 		if (min_ns > config->min_interval_ns) {
 			config->min_interval_ns = min_ns;
-			busiest = stream->cpu;
+			busiest = counters->cpu;
 		}
 	}
-	if (err || config->interval_ns >= config->min_interval_ns)
-		return err;
+	if (config->interval_ns >= config->min_interval_ns)
+		return 0;
 
 	config->refusal.cpu = busiest;
 	config->refusal.value = config->min_interval_ns;
 	return pmr_refuse(&config->refusal, PMURING_REASON_INTERVAL, -ERANGE);
 }
 
-static u32 pmr_config_marker_records(const struct pmr_stream *stream)
-{
-	return stream->scope == PMURING_SCOPE_THREAD ? stream->sampler->config.marker_records : 0;
-}
-
+/* Counts the sampler and its rings against the machine's limits. */
 static int pmr_config_charge(struct pmr_sampler *sampler, struct pmuring_refusal *why)
 {
-	struct pmr_stream *stream;
-	u64 bytes = 0, limit, used;
+	u64 bytes = 0, limit = PMR_RING_BYTES_LIMIT;
 
 	if (pmr_nr_configured == PMURING_MAX_SAMPLERS)
 		return pmr_refuse(why, PMURING_REASON_SAMPLERS, -EUSERS);
-	pmr_for_each_stream(stream, sampler) {
-		bytes += pmr_ring_bytes(sampler->config.ring_records, stream->nr_slots);
-		if (pmr_config_marker_records(stream))
-			bytes += pmr_ring_bytes(sampler->config.marker_records, stream->nr_slots);
+	for (unsigned int i = 0; i < sampler->nr_streams; i++) {
+		unsigned int nr_slots = sampler->streams[i]->counters.nr_slots;
+
+		bytes += pmr_ring_bytes(sampler->config.ring_records, nr_slots);
+		if (i < sampler->nr_cpu_streams)
+			bytes += pmr_ring_bytes(sampler->config.marker_records, nr_slots);
 	}
-	pmr_config_memory(&limit, &used);
-	if (used + bytes > limit) {
-		why->value = limit - min(used, limit);
+	if (pmr_ring_bytes_used + bytes > limit) {
+		why->value = limit - min(pmr_ring_bytes_used, limit);
 		return pmr_refuse(why, PMURING_REASON_MEMORY, -ENOMEM);
 	}
 	sampler->ring_bytes = bytes;
@@ -211,57 +195,48 @@ static int pmr_config_charge(struct pmr_sampler *sampler, struct pmuring_refusal
 static int pmr_config_lay_out(struct pmr_sampler *sampler, struct pmuring_config *config)
 {
 	struct pmuring_refusal *why = &config->refusal;
+	struct pmr_job *job = &sampler->job;
 	unsigned int cpu;
+	int err;
 
-	if (!config->cpus)
-		cpumask_clear(sampler->cpus);
-	for_each_cpu(cpu, sampler->cpus) {
-		if (!cpumask_test_cpu(cpu, &pmr_usable_cpus)) {
+	for_each_possible_cpu(cpu) {
+		if (!config->cpus) {
+			/* An offline CPU gets its streams too, since it may return during the run. */
+			__assign_bit(cpu, cpumask_bits(&job->cpus),
+				     cpu_present(cpu) && pmr_cpu(cpu)->known);
+		} else if (cpumask_test_cpu(cpu, &job->cpus) &&
+			   !cpumask_test_cpu(cpu, &pmr_usable_cpus)) {
 			why->cpu = cpu;
 			return pmr_refuse(why, PMURING_REASON_CPU_OFFLINE, -ENXIO);
 		}
 	}
-	/* An offline CPU gets its streams now, since it may come back during the run. */
-	for_each_present_cpu(cpu)
-		if (!config->cpus && pmr_cpu(cpu)->known)
-			cpumask_set_cpu(cpu, sampler->cpus);
-	for (unsigned int i = 0; i < config->nr_events; i++) {
-		int err = pmr_config_check_event(&sampler->events[i], why);
-
+	for (unsigned int i = 0; i < job->nr_events; i++) {
+		err = pmr_config_check_event(&job->events[i], why);
 		if (err) {
 			why->event = i;
 			return err;
 		}
 	}
-	return pmr_layout_build(sampler, why)	       ?:
-		       pmr_config_try(sampler, config) ?:
-							 pmr_config_charge(sampler, why);
-}
-
-static int pmr_config_ring(struct pmr_stream *stream, struct pmr_ring *ring, u32 nr_records)
-{
-	const struct pmuring_config *config = &stream->sampler->config;
-
-	if (!nr_records)
-		return 0;
-	ring->overwrite = config->flags & PMURING_CONFIG_OVERWRITE;
-	ring->watermark = clamp(config->watermark, 1U, nr_records / 2);
-	return pmr_ring_init(ring, nr_records, stream->nr_slots, cpu_to_node(stream->cpu));
+	err = pmr_layout_build(sampler, why) ?: pmr_config_try(sampler, config);
+	return err ?: pmr_config_charge(sampler, why);
 }
 
 static int pmr_config_rings(struct pmr_sampler *sampler)
 {
-	struct pmr_stream *stream;
-	int err;
+	const struct pmuring_config *config = &sampler->config;
+	int err = 0;
 
-	pmr_for_each_stream(stream, sampler) {
-		err = pmr_config_ring(stream, &stream->ring, sampler->config.ring_records) ?:
-			      pmr_config_ring(stream, &stream->markers,
-					      pmr_config_marker_records(stream));
-		if (err)
-			return err;
+	for (unsigned int i = 0; !err && i < sampler->nr_streams; i++) {
+		struct pmr_stream *stream = sampler->streams[i];
+		unsigned int nr_slots = stream->counters.nr_slots;
+		int node = cpu_to_node(stream->counters.cpu);
+
+		err = pmr_ring_init(&stream->ring, config, config->ring_records, nr_slots, node);
+		if (!err && i < sampler->nr_cpu_streams)
+			err = pmr_ring_init(&stream->markers, config, config->marker_records,
+					    nr_slots, node);
 	}
-	return 0;
+	return err;
 }
 
 static void pmr_config_grid(struct pmr_sampler *sampler)
@@ -275,7 +250,7 @@ static void pmr_config_grid(struct pmr_sampler *sampler)
 			      config->ring_records / 4);
 	grid->refresh_ns = PMURING_MAX_CHECK_NS;
 	pmr_for_each_stream(stream, sampler)
-		grid->refresh_ns = min(grid->refresh_ns, stream->wrap_ns / 2);
+		grid->refresh_ns = min(grid->refresh_ns, stream->counters.wrap_ns / 2);
 }
 
 int pmr_config_init(struct pmr_sampler *sampler, struct pmuring_config *config)
@@ -290,38 +265,32 @@ int pmr_config_init(struct pmr_sampler *sampler, struct pmuring_config *config)
 	sampler->config = *config;
 	sampler->config.check_ns = config->check_ns ?: PMURING_MAX_CHECK_NS;
 
-	err = pmr_config_copy(sampler, config);
+	err = pmr_config_copy(&sampler->job, config);
 	if (err)
-		goto err_uninit;
+		return err;
 	do {
 		pmr_layout_free(sampler);
 		pmr_lock();
 		err = pmr_config_lay_out(sampler, config);
 		pmr_unlock();
 	} while (err == -EAGAIN && !fatal_signal_pending(current));
+	/* The rings may take seconds, and must hold up neither hotplug nor other samplers. */
+	err = err ?: pmr_config_rings(sampler);
 	if (err)
-		goto err_uninit;
-	/* This may take seconds, so it holds up neither hotplug nor other samplers. */
-	err = pmr_config_rings(sampler);
-	if (err)
-		goto err_uninit;
+		return err;
 
 	pmr_config_grid(sampler);
 	config->nr_streams = sampler->nr_streams +
 			     (config->marker_records ? sampler->nr_cpu_streams : 0);
 	sampler->config.nr_streams = config->nr_streams;
 	return 0;
-
-err_uninit:
-	pmr_config_uninit(sampler);
-	return err;
 }
 
 void pmr_config_uninit(struct pmr_sampler *sampler)
 {
 	pmr_layout_free(sampler);
-	kvfree(sampler->events);
-	sampler->events = NULL;
+	kvfree(sampler->job.events);
+	sampler->job.events = NULL;
 	if (!sampler->ring_bytes)
 		return;
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* CPUs that come and go, and a machine that sleeps or restarts, in the middle of a run. */
+/* Tells the runs of CPUs that come and go, and of a machine that sleeps or restarts. */
 #include <linux/cpu.h>
 #include <linux/cpuhotplug.h>
 #include <linux/reboot.h>
@@ -9,79 +9,48 @@
 #include "pmu/sources.h"
 #include "pmu/uncore.h"
 #include "sampler/hotplug.h"
-#include "sampler/sampler.h"
-#include "hw/topology.h"
+#include "sampler/run.h"
 
 static enum cpuhp_state pmr_hotplug_state;
-static enum cpuhp_state pmr_boxes_state;
 
-static void pmr_cpu_learn(unsigned int cpu)
+static int pmr_cpu_learn(void *unused)
 {
-	if (pmr_cpu(cpu)->known)
-		return;
-	pmr_topology_learn(cpu);
-	pmr_cpu(cpu)->core = pmr_core_find();
-}
+	unsigned int cpu = smp_processor_id();
 
-static int pmr_cpu_online(unsigned int cpu)
-{
-	pmr_cpu_learn(cpu);
-	cpumask_set_cpu(cpu, &pmr_usable_cpus);
-	pmr_run_rehome_all();
-	return 0;
-}
-
-/* Runs before the kernel would move our timer, pinned or not, to another CPU. */
-static int pmr_cpu_offline(unsigned int cpu)
-{
-	cpumask_clear_cpu(cpu, &pmr_usable_cpus);
-	pmr_run_rehome_all();
+	if (!pmr_cpu(cpu)->known) {
+		pmr_topology_learn(cpu);
+		pmr_cpu(cpu)->core = pmr_core_find();
+	}
 	return 0;
 }
 
 /* An error keeps the CPU offline, so that no domain runs with its boxes missing from totals. */
-static int pmr_cpu_find_boxes(unsigned int cpu)
-{
-	/* The kernel may have put our two states in either order. */
-	pmr_cpu_learn(cpu);
-	return pmr_sources_add_cpu(cpu) ?: pmr_uncore_add_cpu(cpu);
-}
-
-static void pmr_boxes_free(void)
-{
-	pmr_uncore_uninit();
-	pmr_sources_uninit();
-}
-
-/* A state of its own lets all core PMUs be found first, and so have the first unit numbers. */
-static int pmr_boxes_init(void)
+static int pmr_cpu_online(unsigned int cpu)
 {
 	int err;
 
-	cpus_read_lock();
-	err = pmr_sources_init() ?: pmr_uncore_init();
-	cpus_read_unlock();
-	if (!err)
-		err = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "pmuring:boxes", pmr_cpu_find_boxes,
-					NULL);
-	if (err < 0) {
-		pmr_boxes_free();
+	pmr_cpu_learn(NULL);
+	err = pmr_sources_add_cpu(cpu) ?: pmr_uncore_add_cpu(cpu);
+	if (err)
 		return err;
-	}
-	pmr_boxes_state = err;
+	cpumask_set_cpu(cpu, &pmr_usable_cpus);
+	pmr_run_migrate_all();
 	return 0;
 }
 
-static void pmr_boxes_uninit(void)
+/* This runs before the kernel would move our timer, pinned or not, to another CPU. */
+static int pmr_cpu_offline(unsigned int cpu)
 {
-	cpuhp_remove_state_nocalls(pmr_boxes_state);
-	pmr_boxes_free();
+	cpumask_clear_cpu(cpu, &pmr_usable_cpus);
+	pmr_run_migrate_all();
+	return 0;
 }
 
 static int pmr_suspend(bool suspend)
 {
 	pmr_lock();
-	pmr_run_suspend_all(suspend);
+	pmr_suspended = suspend;
+	pmr_run_migrate_all();
 	pmr_unlock();
 	return NOTIFY_OK;
 }
@@ -104,36 +73,34 @@ static struct notifier_block pmr_reboot_notifier = { .notifier_call = pmr_reboot
 
 int pmr_hotplug_init(void)
 {
-	int err = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "pmuring:online", pmr_cpu_online,
-				    pmr_cpu_offline);
+	unsigned int cpu;
+	int err;
 
+	/* The core PMUs are found before any box is, so that they get the first unit numbers. */
+	cpus_read_lock();
+	for_each_online_cpu(cpu)
+		smp_call_on_cpu(cpu, pmr_cpu_learn, NULL, false);
+	err = pmr_sources_init() ?: pmr_uncore_init();
+	cpus_read_unlock();
+	if (err)
+		return err;
+
+	err = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "pmuring:online", pmr_cpu_online,
+				pmr_cpu_offline);
 	if (err < 0)
 		return err;
 	pmr_hotplug_state = err;
-	err = pmr_boxes_init();
-	if (err)
-		goto err_hotplug;
-	err = register_pm_notifier(&pmr_power_notifier);
-	if (err)
-		goto err_boxes;
-	err = register_reboot_notifier(&pmr_reboot_notifier);
-	if (err)
-		goto err_power;
-	return 0;
-
-err_power:
-	unregister_pm_notifier(&pmr_power_notifier);
-err_boxes:
-	pmr_boxes_uninit();
-err_hotplug:
-	cpuhp_remove_state_nocalls(pmr_hotplug_state);
-	return err;
+	return register_pm_notifier(&pmr_power_notifier) ?:
+		       register_reboot_notifier(&pmr_reboot_notifier);
 }
 
+/* It does no harm to unregister a notifier that was never registered. */
 void pmr_hotplug_uninit(void)
 {
 	unregister_reboot_notifier(&pmr_reboot_notifier);
 	unregister_pm_notifier(&pmr_power_notifier);
-	pmr_boxes_uninit();
-	cpuhp_remove_state_nocalls(pmr_hotplug_state);
+	if (pmr_hotplug_state)
+		cpuhp_remove_state_nocalls(pmr_hotplug_state);
+	pmr_uncore_uninit();
+	pmr_sources_uninit();
 }

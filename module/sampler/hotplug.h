@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Hooks into the kernel's CPU hotplug, suspend and reboot. */
 #ifndef PMURING_HOTPLUG_H
 #define PMURING_HOTPLUG_H
 

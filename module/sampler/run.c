@@ -1,264 +1,147 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/cpu.h>
-#include <linux/delay.h>
-#include <linux/smp.h>
-
-#include "backend/dirty.h"
-#include "sampler/sampler.h"
+/*
+ * Starts, stops, freezes and migrates runs.
+ *
+ * A stream counts once its backend has enabled its counters and it is attached to a ticker. Only a
+ * CPU itself touches its tickers, so the functions that take a void pointer run there, as
+ * cross-calls with interrupts off.
+ */
+#include "backend/budget.h"
+#include "sampler/layout.h"
+#include "sampler/run.h"
 #include "sampler/task.h"
-#include "hw/topology.h"
 
-/* Time for every CPU to come out of its deepest sleep and start its timer, before tick 0. */
+/* Before tick 0, each CPU has this long to come out of its deepest sleep and start its timer. */
 #define PMR_LEAD_NS (400 * NSEC_PER_USEC)
 #define PMR_LEAD_PER_STREAM_NS (2 * NSEC_PER_USEC)
 
-/* A rest that is shorter than this is not worth a sleep, and is added to the next. */
-#define PMR_MIN_SLEEP_US 50
-
-static DEFINE_MUTEX(pmr_mutex);
 static LIST_HEAD(pmr_running);
-static bool pmr_suspended;
-static unsigned long pmr_hotplugs;
-/* When each CPU will have rested from the calls that were made on it. */
-static DEFINE_PER_CPU(u64, pmr_rested_at_ns);
+bool pmr_suspended;
 
-void pmr_lock(void)
+static void pmr_run_call(struct pmr_stream *stream, smp_call_func_t function)
 {
-	cpus_read_lock();
-	mutex_lock(&pmr_mutex);
-}
-
-void pmr_unlock(void)
-{
-	mutex_unlock(&pmr_mutex);
-	cpus_read_unlock();
-}
-
-struct pmr_call {
-	int (*function)(struct pmr_stream *stream, void *arg);
-	struct pmr_stream *stream;
-	void *arg;
-	int result;
-};
-
-/* Calls may be repeated at will, so they too must leave a CPU half of its time. */
-static void pmr_run_charge(u64 start_ns)
-{
-	u64 cost_ns = ktime_get_ns() - start_ns;
-
-	pmr_tick_charge(start_ns, cost_ns);
-	pmr_rest_extend(this_cpu_ptr(&pmr_rested_at_ns), start_ns, cost_ns);
-}
-
-static void pmr_run_rest(unsigned int cpu)
-{
-	s64 rest_us = ktime_us_delta(per_cpu(pmr_rested_at_ns, cpu), ktime_get());
-
-	if (rest_us >= PMR_MIN_SLEEP_US)
-		usleep_range(rest_us, rest_us + PMR_MIN_SLEEP_US);
-}
-
-static void pmr_call(void *info)
-{
-	struct pmr_call *call = info;
-	u64 start_ns = ktime_get_ns();
-
-	call->result = call->function(call->stream, call->arg);
-	pmr_run_charge(start_ns);
-}
-
-static int pmr_run_on_cpu(unsigned int cpu, struct pmr_stream *stream,
-			  int (*function)(struct pmr_stream *, void *), void *arg)
-{
-	struct pmr_call call = { .function = function, .stream = stream, .arg = arg };
-
-	pmr_run_rest(cpu);
-	return smp_call_function_single(cpu, pmr_call, &call, true) ?: call.result;
-}
-
-int pmr_run_on(struct pmr_stream *stream, int (*function)(struct pmr_stream *, void *), void *arg)
-{
-	return pmr_run_on_cpu(stream->cpu, stream, function, arg);
-}
-
-/*
- * The CPU on which to take and give back a stream's registers. perf drives an uncore box from
- * the first CPU of its domain, so a call there keeps perf from coming between a test and a write.
- * A caller that has chosen the readers wants the other CPUs left alone.
- */
-static unsigned int pmr_run_writer(const struct pmr_stream *stream)
-{
-	unsigned int cpu;
-
-	if (stream->scope > PMURING_SCOPE_CORE && cpumask_empty(stream->sampler->reader_cpus))
-		for_each_online_cpu(cpu)
-			if (pmr_cpu_domain(cpu, stream->scope) == stream->domain)
-				return cpu;
-	return stream->cpu;
-}
-
-static bool pmr_run_follows(const struct pmr_stream *stream)
-{
-	return stream->sampler->task && stream->scope == PMURING_SCOPE_THREAD;
-}
-
-static int pmr_run_compile(struct pmr_stream *stream, void *why)
-{
-	return pmr_stream_compile(stream, true, why);
-}
-
-/* Whether the registers are free is tested in the very call that writes them. */
-static int pmr_run_program(struct pmr_stream *stream, void *why)
-{
-	return pmr_stream_compile(stream, true, why) ?: pmr_stream_program(stream, why);
-}
-
-static int pmr_run_unprogram(struct pmr_stream *stream, void *unused)
-{
-	pmr_plan_restore(&stream->plan);
-	return 0;
+	pmr_budget_call(stream->counters.cpu, function, stream);
 }
 
 static struct pmr_ticker *pmr_run_ticker(const struct pmr_stream *stream)
 {
-	struct pmr_site *site = this_cpu_ptr(stream->sampler->sites);
+	struct pmr_sampler *sampler = pmr_sampler_of(stream);
+	struct pmr_cpu_context *ctx = this_cpu_ptr(sampler->contexts);
 
-	return pmr_run_follows(stream) ? &site->task_ticker : &site->ticker;
+	return sampler->task && ctx->stream == stream ? &ctx->task_ticker : &ctx->ticker;
 }
 
-static int pmr_run_attach(struct pmr_stream *stream, void *unused)
+static void pmr_run_attach(void *info)
 {
-	if (stream->scope == PMURING_SCOPE_THREAD)
-		this_cpu_ptr(stream->sampler->sites)->stream = stream;
-	if (pmr_run_follows(stream))
-		pmr_task_arrive(stream);
+	struct pmr_stream *stream = info;
+	struct pmr_sampler *sampler = pmr_sampler_of(stream);
+
+	if (stream->counters.scope == PMURING_SCOPE_THREAD) {
+		this_cpu_ptr(sampler->contexts)->stream = stream;
+		stream->switched_out = sampler->task && !pmr_task_follows(sampler->task, current);
+	}
 	list_add_tail(&stream->link, &pmr_run_ticker(stream)->streams);
 	stream->attached = true;
-	return 0;
 }
 
-/* Attaches it in the middle of the run. */
-static int pmr_run_adopt(struct pmr_stream *stream, void *unused)
+/* Attaches a stream in the middle of the run. */
+static void pmr_run_reattach(void *info)
 {
+	struct pmr_stream *stream = info;
+
 	if (stream->phase != PMR_PHASE_PAUSED)
-		pmr_stream_refresh(stream); /* its last CPU's hidden read may be due */
-	else if (ktime_get_ns() >= stream->sampler->grid.t0_ns)
+		pmr_stream_refresh(stream); /* Its last CPU may have been about to do this. */
+	else if (ktime_get_ns() >= stream->grid->t0_ns)
 		pmr_stream_begin(stream);
-	pmr_run_attach(stream, NULL);
+	pmr_run_attach(stream);
 	pmr_ticker_start(pmr_run_ticker(stream), ktime_get_ns());
-	return 0;
 }
 
-static int pmr_run_detach(struct pmr_stream *stream, void *unused)
+static void pmr_run_detach(void *info)
 {
-	struct pmr_site *site = this_cpu_ptr(stream->sampler->sites);
+	struct pmr_stream *stream = info;
+	struct pmr_cpu_context *ctx = this_cpu_ptr(pmr_sampler_of(stream)->contexts);
 	struct pmr_ticker *ticker = pmr_run_ticker(stream);
 
-	if (site->stream == stream) {
-		site->stream = NULL;
-		site->asleep = false;
+	if (ctx->stream == stream) {
+		ctx->stream = NULL;
+		ctx->asleep = false;
 	}
 	list_del(&stream->link);
 	stream->attached = false;
 	if (list_empty(&ticker->streams))
 		pmr_ticker_stop(ticker);
-	return 0;
 }
 
-static int pmr_run_pause(struct pmr_stream *stream, void *unused)
+static void pmr_run_pause(void *stream)
 {
-	pmr_stream_pause(stream);
-	return pmr_run_detach(stream, NULL);
+	pmr_stream_halt(stream, PMR_PHASE_PAUSED);
+	pmr_run_detach(stream);
 }
 
-static int pmr_run_compile_all(struct pmr_sampler *sampler, struct pmuring_refusal *why)
+static int pmr_run_enable(struct pmr_counters *counters, bool resume, struct pmuring_refusal *why)
 {
-	struct pmr_stream *stream;
-	int err;
+	int err = counters->backend->enable(counters, resume, why);
 
-	pmr_for_each_stream(stream, sampler) {
-		err = pmr_stream_reachable(stream) ? pmr_run_on(stream, pmr_run_compile, why) : 0;
-		if (err)
-			return err;
-	}
-	return 0;
+	counters->enabled = !err;
+	return err;
 }
 
-/* Presets are dropped if the events fit only without them. */
-static int pmr_run_prepare(struct pmr_sampler *sampler, struct pmuring_refusal *why)
+static void pmr_run_disable(struct pmr_counters *counters)
 {
-	struct pmuring_refusal ignored;
-
-	if (!pmr_dirty_clear(sampler, sampler->cpus)) {
-		pmr_dirty_preset(sampler, true);
-		if (!pmr_run_compile_all(sampler, &ignored))
-			return 0;
-	}
-	pmr_dirty_preset(sampler, false);
-	return pmr_run_compile_all(sampler, why);
+	if (counters->enabled)
+		counters->backend->disable(counters);
+	counters->enabled = false;
 }
 
-/* Nothing is written until every box has been seen free. */
-static int pmr_run_program_all(struct pmr_sampler *sampler, struct pmuring_refusal *why)
-{
-	struct pmr_stream *stream;
-	int err = pmr_run_prepare(sampler, why);
-
-	if (err)
-		return err;
-	pmr_for_each_stream(stream, sampler) {
-		if (!pmr_stream_reachable(stream))
-			continue;
-		err = pmr_run_on_cpu(pmr_run_writer(stream), stream, pmr_run_program, why);
-		if (err)
-			return err;
-	}
-	return 0;
-}
-
-static void pmr_run_give_back(struct pmr_stream *stream)
-{
-	if (stream->plan.applied)
-		pmr_run_on_cpu(pmr_run_writer(stream), stream, pmr_run_unprogram, NULL);
-}
-
-/* Backwards, for siblings that share a register: the first of them saved its true value. */
-static void pmr_run_unprogram_all(struct pmr_sampler *sampler)
+/* It goes backwards because siblings may share a register, whose true value the first one saved. */
+static void pmr_run_release(struct pmr_sampler *sampler)
 {
 	for (unsigned int i = sampler->nr_streams; i--;)
-		pmr_run_give_back(sampler->streams[i]);
+		pmr_run_disable(&sampler->streams[i]->counters);
+	pmr_backend_release(&sampler->job);
+}
+
+/* Gives @counters the CPU that should read them now. Returns false if there is none. */
+static bool pmr_run_place(struct pmr_counters *counters)
+{
+	unsigned int cpu = pmr_layout_pick_cpu(counters);
+
+	if (cpu < nr_cpu_ids)
+		counters->cpu = cpu;
+	return cpu < nr_cpu_ids;
 }
 
 /* A stream with no CPU starts paused, unless the caller chose that CPU or no stream has one. */
-static int pmr_run_pick_cpus(struct pmr_sampler *sampler, struct pmuring_refusal *why)
+static int pmr_run_place_all(struct pmr_sampler *sampler, struct pmuring_refusal *why)
 {
 	struct pmr_stream *stream;
 	unsigned int served = 0;
 
 	pmr_for_each_stream(stream, sampler) {
-		unsigned int cpu = pmr_layout_pick_cpu(stream);
-
-		if (cpu < nr_cpu_ids) {
-			stream->cpu = cpu;
+		if (pmr_run_place(&stream->counters)) {
 			served++;
-		} else if (stream->scope == PMURING_SCOPE_THREAD && sampler->config.cpus) {
-			why->cpu = stream->domain;
+		} else if (stream->counters.scope == PMURING_SCOPE_THREAD && sampler->config.cpus) {
+			why->cpu = stream->counters.domain;
 			return pmr_refuse(why, PMURING_REASON_CPU_OFFLINE, -ENXIO);
 		}
 	}
-	atomic_set(&sampler->fresh_streams, served);
+	atomic_set(&sampler->waker.baselines_due, served);
 	if (served)
 		return 0;
-	why->unit = sampler->streams[0]->parts[0].unit->index;
-	why->value = sampler->streams[0]->domain;
+	why->unit = sampler->streams[0]->counters.parts[0].unit->index;
+	why->value = sampler->streams[0]->counters.domain;
 	return pmr_refuse(why, PMURING_REASON_NO_READER, -ENXIO);
 }
 
-/* A CPU that is online for the first time has no stream. A followed task says if it runs there. */
+/*
+ * A CPU that is online for the first time has no stream, which makes the run incomplete. If a task
+ * is followed, that is so only once the task runs there, and task.c sees to it.
+ */
 static void pmr_run_note_new_cpus(struct pmr_sampler *sampler)
 {
 	if (!sampler->config.cpus && !sampler->task &&
-	    !cpumask_subset(&pmr_usable_cpus, sampler->cpus))
+	    !cpumask_subset(&pmr_usable_cpus, &sampler->job.cpus))
 		WRITE_ONCE(sampler->incomplete, true);
 }
 
@@ -277,19 +160,19 @@ static void pmr_run_fix_grid(struct pmr_sampler *sampler)
 						     KTIME_MAX;
 }
 
-static bool pmr_run_has_site(int cpu, void *info)
+static bool pmr_run_has_streams(int cpu, void *info)
 {
-	struct pmr_site *site = per_cpu_ptr(((struct pmr_sampler *)info)->sites, cpu);
+	struct pmr_cpu_context *ctx = per_cpu_ptr(((struct pmr_sampler *)info)->contexts, cpu);
 
-	return !list_empty(&site->ticker.streams) || !list_empty(&site->task_ticker.streams);
+	return !list_empty(&ctx->ticker.streams) || !list_empty(&ctx->task_ticker.streams);
 }
 
-static void pmr_run_start_site(void *info)
+static void pmr_run_start_here(void *info)
 {
-	struct pmr_site *site = this_cpu_ptr(((struct pmr_sampler *)info)->sites);
+	struct pmr_cpu_context *ctx = this_cpu_ptr(((struct pmr_sampler *)info)->contexts);
 
-	pmr_ticker_start(&site->task_ticker, ktime_get_ns());
-	pmr_ticker_start(&site->ticker, ktime_get_ns());
+	pmr_ticker_start(&ctx->task_ticker, ktime_get_ns());
+	pmr_ticker_start(&ctx->ticker, ktime_get_ns());
 }
 
 int pmr_run_start(struct pmr_sampler *sampler, struct pmuring_refusal *why)
@@ -301,25 +184,25 @@ int pmr_run_start(struct pmr_sampler *sampler, struct pmuring_refusal *why)
 		return -EAGAIN;
 	/* The task's hooks are in place, and may have seen it before there was a run. */
 	WRITE_ONCE(sampler->incomplete, false);
-	err = pmr_run_pick_cpus(sampler, why)	   ?:
-		      pmr_claim_take(sampler, why) ?:
-						     pmr_run_program_all(sampler, why);
+	err = pmr_run_place_all(sampler, why) ?: pmr_backend_prepare(&sampler->job, why);
+	pmr_for_each_stream(stream, sampler)
+		if (!err && pmr_counters_reachable(&stream->counters))
+			err = pmr_run_enable(&stream->counters, false, why);
 	if (err) {
-		pmr_run_unprogram_all(sampler);
-		pmr_claim_release(sampler);
+		pmr_run_release(sampler);
 		return err;
 	}
 
 	pmr_for_each_stream(stream, sampler)
-		if (pmr_stream_reachable(stream))
-			pmr_run_on(stream, pmr_run_attach, NULL);
+		if (stream->counters.enabled)
+			pmr_run_call(stream, pmr_run_attach);
 	pmr_run_note_new_cpus(sampler);
-	pmr_task_survey(sampler);
+	pmr_task_check_unsampled(sampler);
 	pmr_run_fix_grid(sampler);
 	pmr_for_each_stream(stream, sampler)
 		if (!stream->attached)
 			pmr_stream_begin_paused(stream);
-	on_each_cpu_cond(pmr_run_has_site, pmr_run_start_site, sampler, true);
+	on_each_cpu_cond(pmr_run_has_streams, pmr_run_start_here, sampler, true);
 	list_add(&sampler->link, &pmr_running);
 	return 0;
 }
@@ -329,112 +212,100 @@ static void pmr_run_stop_ticker(struct pmr_ticker *ticker)
 	struct pmr_stream *stream, *next;
 
 	list_for_each_entry_safe(stream, next, &ticker->streams, link) {
-		pmr_stream_stop(stream);
-		pmr_run_detach(stream, NULL);
+		pmr_stream_halt(stream, PMR_PHASE_STOPPED);
+		pmr_run_detach(stream);
 	}
 }
 
-static void pmr_run_stop_site(void *info)
+static void pmr_run_stop_here(void *info)
 {
-	struct pmr_site *site = this_cpu_ptr(((struct pmr_sampler *)info)->sites);
+	struct pmr_cpu_context *ctx = this_cpu_ptr(((struct pmr_sampler *)info)->contexts);
 
-	pmr_run_stop_ticker(&site->task_ticker);
-	pmr_run_stop_ticker(&site->ticker);
+	pmr_run_stop_ticker(&ctx->task_ticker);
+	pmr_run_stop_ticker(&ctx->ticker);
 }
 
-/* All CPUs stop at once, and take their last counts before any register is given back. */
+/* All CPUs stop at once, and take their last counts before any counter is given back. */
 void pmr_run_stop(struct pmr_sampler *sampler)
 {
 	struct pmr_stream *stream;
 
 	list_del(&sampler->link);
-	on_each_cpu_cond(pmr_run_has_site, pmr_run_stop_site, sampler, true);
+	on_each_cpu_cond(pmr_run_has_streams, pmr_run_stop_here, sampler, true);
+	/* That leaves the streams that were paused. */
 	pmr_for_each_stream(stream, sampler)
-		pmr_stream_stop(stream); /* those that were paused */
-	pmr_run_unprogram_all(sampler);
-	pmr_claim_release(sampler);
+		pmr_stream_halt(stream, PMR_PHASE_STOPPED);
+	pmr_run_release(sampler);
 }
 
-static void pmr_run_freeze_site(void *info)
+static void pmr_run_freeze_here(void *info)
 {
 	struct pmr_sampler *sampler = info;
-	struct pmr_site *site = this_cpu_ptr(sampler->sites);
+	struct pmr_cpu_context *ctx = this_cpu_ptr(sampler->contexts);
 	u64 start_ns = ktime_get_ns();
 	struct pmr_stream *stream;
 
-	list_for_each_entry(stream, &site->task_ticker.streams, link)
+	list_for_each_entry(stream, &ctx->task_ticker.streams, link)
 		pmr_stream_freeze(stream, sampler->freezing);
-	list_for_each_entry(stream, &site->ticker.streams, link)
+	list_for_each_entry(stream, &ctx->ticker.streams, link)
 		pmr_stream_freeze(stream, sampler->freezing);
-	pmr_run_charge(start_ns);
+	pmr_budget_charge_call(start_ns);
 }
 
-/* All CPUs at once, or the last would overwrite the moment that the first one kept. */
+/* All CPUs freeze at once, or the last would overwrite the moment that the first one kept. */
 void pmr_run_freeze(struct pmr_sampler *sampler, bool frozen)
 {
 	struct pmr_stream *stream;
 
-	/* A freeze must not be late, so the thaw after it waits for the rest. */
+	/* A freeze must not be late, so it is the thaw after it that waits for the CPUs' rest. */
 	if (!frozen)
 		pmr_for_each_stream(stream, sampler)
-			pmr_run_rest(stream->cpu);
+			pmr_budget_wait(stream->counters.cpu);
 	sampler->freezing = frozen;
-	on_each_cpu_cond(pmr_run_has_site, pmr_run_freeze_site, sampler, true);
+	on_each_cpu_cond(pmr_run_has_streams, pmr_run_freeze_here, sampler, true);
 	pmr_for_each_stream(stream, sampler)
 		if (!stream->attached)
 			pmr_stream_freeze(stream, frozen);
 }
 
-/* Takes a stream off a CPU that may no longer serve it: to another if there is one. */
+/* Takes a stream off a CPU that may no longer serve it. It moves to another, or else pauses. */
 static void pmr_run_evict(struct pmr_stream *stream)
 {
 	unsigned int cpu;
 
-	if (!stream->attached || (!pmr_suspended && pmr_stream_reachable(stream)))
+	if (!stream->attached || (!pmr_suspended && pmr_counters_reachable(&stream->counters)))
 		return;
 
-	cpu = pmr_suspended ? nr_cpu_ids : pmr_layout_pick_cpu(stream);
+	cpu = pmr_suspended ? nr_cpu_ids : pmr_layout_pick_cpu(&stream->counters);
 	if (cpu >= nr_cpu_ids) {
-		pmr_run_on(stream, pmr_run_pause, NULL);
+		pmr_run_call(stream, pmr_run_pause);
 		return;
 	}
 	/* The box counts on meanwhile, so nothing is lost. */
-	pmr_run_on(stream, pmr_run_detach, NULL);
-	stream->cpu = cpu;
-	pmr_run_on(stream, pmr_run_adopt, NULL);
+	pmr_run_call(stream, pmr_run_detach);
+	stream->counters.cpu = cpu;
+	pmr_run_call(stream, pmr_run_reattach);
 }
 
 /*
- * If someone has taken its counters meanwhile, it samples all the same, and its records
- * are void. Left paused, it would be missing from sums that look good.
+ * If someone has taken the stream's counters during its pause, it samples all the same, and its
+ * records are void. If it were left paused, it would be missing from sums that look good.
  */
-static int pmr_run_return(struct pmr_stream *stream, void *unused)
-{
-	struct pmuring_refusal why;
-
-	stream->ousted = pmr_run_program(stream, &why);
-	if (!stream->ousted || !pmr_stream_compile(stream, false, &why))
-		return pmr_run_adopt(stream, NULL);
-	pmr_stream_flag(stream, PMURING_STATUS_FAULT);
-	return 0;
-}
-
 static void pmr_run_resume(struct pmr_stream *stream)
 {
-	unsigned int cpu;
+	struct pmr_counters *counters = &stream->counters;
+	struct pmuring_refusal why;
 
-	if (stream->phase != PMR_PHASE_PAUSED || stream->attached || pmr_suspended)
+	if (stream->phase != PMR_PHASE_PAUSED || pmr_suspended || !pmr_run_place(counters))
 		return;
-	cpu = pmr_layout_pick_cpu(stream);
-	if (cpu >= nr_cpu_ids)
-		return;
-	stream->cpu = cpu;
-	if (stream->scope == PMURING_SCOPE_THREAD)
-		pmr_dirty_clear(stream->sampler, cpumask_of(cpu));
-	pmr_run_on(stream, pmr_run_return, NULL);
+	stream->counters_taken = pmr_run_enable(counters, true, &why);
+	if (stream->counters_taken && counters->backend->describe(counters, &why))
+		pmr_stream_flag(stream, PMURING_STATUS_FAULT);
+	else
+		pmr_run_call(stream, pmr_run_reattach);
 }
 
-void pmr_run_rehome_all(void)
+void pmr_run_migrate_all(void)
 {
 	struct pmr_sampler *sampler;
 	struct pmr_stream *stream;
@@ -445,20 +316,10 @@ void pmr_run_rehome_all(void)
 		pmr_for_each_stream(stream, sampler)
 			pmr_run_evict(stream);
 		pmr_for_each_stream(stream, sampler) {
-			if (!stream->attached)
-				pmr_run_give_back(stream);
+			if (stream->attached)
+				continue;
+			pmr_run_disable(&stream->counters);
 			pmr_run_resume(stream);
 		}
 	}
-}
-
-unsigned long pmr_run_hotplugs(void)
-{
-	return pmr_hotplugs;
-}
-
-void pmr_run_suspend_all(bool suspend)
-{
-	pmr_suspended = suspend;
-	pmr_run_rehome_all();
 }

@@ -2,10 +2,9 @@
 /*
  * Counting one task, its threads and its children.
  *
- * The counters run freely as ever. A CPU's stream is held while none of those
- * tasks is on it, and what the counters gain meanwhile is skipped. Its timer
- * fires once more and then sleeps; the ticks that pass become IDLE records,
- * written by another CPU so that this one is not woken.
+ * The counters run freely as ever. A CPU's stream is switched out while none of those tasks is on
+ * it, and what the counters gain meanwhile is skipped. Its timer fires once more and then sleeps.
+ * The ticks that pass become IDLE records, which another CPU writes so that this one is not woken.
  */
 #include <linux/binfmts.h>
 #include <linux/mm.h>
@@ -15,140 +14,132 @@
 #include <trace/events/sched.h>
 #include <trace/events/task.h>
 
+#include "backend/budget.h"
 #include "compat.h"
 #include "sampler/task.h"
 
 struct pmr_task {
 	struct pmr_sampler *sampler;
 	struct pid *process;
-	/* By global thread ID. A new thread overwrites its bit, so exits need no hook. */
+	/* Each global thread ID has a bit. A new thread rewrites it, so exits need no hook. */
 	unsigned long *followed;
 	struct delayed_work idle_work;
 	struct work_struct free_work;
 	unsigned int nr_hooked;
 };
 
-struct workqueue_struct *pmr_workqueue;
-
-static bool pmr_task_follows(const struct pmr_task *task, const struct task_struct *thread)
+bool pmr_task_follows(const struct pmr_task *task, const struct task_struct *thread)
 {
 	return test_bit(thread->pid, task->followed);
 }
 
-void pmr_task_arrive(struct pmr_stream *stream)
-{
-	stream->held = !pmr_task_follows(stream->sampler->task, current);
-}
-
-static void pmr_task_enter(struct pmr_site *site, struct pmr_stream *stream)
+static void pmr_task_sched_in(struct pmr_cpu_context *ctx, struct pmr_stream *stream)
 {
 	u64 now_ns = ktime_get_ns();
 
-	if (now_ns >= stream->sampler->grid.end_ns)
+	if (now_ns >= stream->grid->end_ns)
 		return;
-	if (site->asleep) {
-		raw_spin_lock(&site->lock);
-		site->asleep = false;
-		raw_spin_unlock(&site->lock);
+	if (ctx->asleep) {
+		raw_spin_lock(&ctx->lock);
+		ctx->asleep = false;
+		raw_spin_unlock(&ctx->lock);
 	}
-	if (now_ns >= pmr_grid_due(&stream->sampler->grid, stream->next_tick))
+	if (now_ns >= pmr_grid_due(stream->grid, stream->next_tick))
 		pmr_stream_idle(stream, now_ns);
-	pmr_ticker_start(&site->task_ticker, now_ns);
-	stream->held = false;
+	pmr_ticker_start(&ctx->task_ticker, now_ns);
+	stream->switched_out = false;
 	stream->read_at_ns = now_ns;
-	pmr_plan_skip(&stream->plan);
+	pmr_backend_skip(&stream->counters);
 }
 
 /* A tick may have fallen due since interrupts went off, and its timer would come too late. */
-static void pmr_task_leave(struct pmr_site *site, struct pmr_stream *stream)
+static void pmr_task_sched_out(struct pmr_cpu_context *ctx, struct pmr_stream *stream)
 {
 	struct pmr_stamp now = pmr_stamp();
 
-	if (likely(now.ns < site->task_ticker.due_ns))
+	if (likely(now.ns < ctx->task_ticker.due_ns))
 		pmr_stream_read(stream, stream->ring.scratch, now);
 	else
 		pmr_stream_catch_up(stream);
-	stream->held = true;
+	stream->switched_out = true;
 	/* The reads on entry are charged here too, where that adds nothing to the counts. */
-	pmr_tick_charge(now.ns, pmr_stamp_age_ns(now) + stream->ring.scratch->read_ns);
+	pmr_budget_charge(now.ns, pmr_stamp_age_ns(now) + stream->ring.scratch->read_ns);
 }
 
-/* This CPU goes on with @thread. Interrupts are off. */
-static void pmr_task_turn(struct pmr_task *task, const struct task_struct *thread)
+/* Notes that this CPU runs @thread from now on. Interrupts are off. */
+static void pmr_task_switch_to(struct pmr_task *task, const struct task_struct *thread)
 {
 	struct pmr_sampler *sampler = task->sampler;
-	struct pmr_site *site = this_cpu_ptr(sampler->sites);
+	struct pmr_cpu_context *ctx = this_cpu_ptr(sampler->contexts);
 	bool followed = pmr_task_follows(task, thread);
-	struct pmr_stream *stream = site->stream;
+	struct pmr_stream *stream = ctx->stream;
 
 	if (unlikely(!stream)) {
-		/* A CPU that had never been online when the sampler was configured. */
-		if (followed && !cpumask_test_cpu(smp_processor_id(), sampler->cpus))
+		/* This CPU may never have been online when the sampler was configured. */
+		if (followed && !cpumask_test_cpu(smp_processor_id(), &sampler->job.cpus))
 			WRITE_ONCE(sampler->incomplete, true);
 		return;
 	}
-	if (stream->held != followed)
+	if (stream->switched_out != followed)
 		return;
 	if (unlikely(stream->phase != PMR_PHASE_COUNTING)) {
-		stream->held = !followed;
+		stream->switched_out = !followed;
 		return;
 	}
 
 	if (followed)
-		pmr_task_enter(site, stream);
+		pmr_task_sched_in(ctx, stream);
 	else
-		pmr_task_leave(site, stream);
+		pmr_task_sched_out(ctx, stream);
 }
 
-static void pmr_task_survey_here(void *task)
+static void pmr_task_check_here(void *task)
 {
-	pmr_task_turn(task, current);
+	pmr_task_switch_to(task, current);
 }
 
 static bool pmr_task_is_unsampled(int cpu, void *task)
 {
-	return !cpumask_test_cpu(cpu, ((struct pmr_task *)task)->sampler->cpus);
+	return !cpumask_test_cpu(cpu, &((struct pmr_task *)task)->sampler->job.cpus);
 }
 
-void pmr_task_survey(struct pmr_sampler *sampler)
+void pmr_task_check_unsampled(struct pmr_sampler *sampler)
 {
 	if (sampler->task)
-		on_each_cpu_cond(pmr_task_is_unsampled, pmr_task_survey_here, sampler->task, true);
+		on_each_cpu_cond(pmr_task_is_unsampled, pmr_task_check_here, sampler->task, true);
 }
 
 enum hrtimer_restart pmr_task_tick(struct hrtimer *timer)
 {
-	struct pmr_site *site = container_of(timer, struct pmr_site, task_ticker.timer);
-	struct pmr_stream *stream = site->stream;
+	struct pmr_cpu_context *ctx = container_of(timer, struct pmr_cpu_context,
+						   task_ticker.timer);
+	struct pmr_stream *stream = ctx->stream;
 
-	if (!stream->held)
+	if (!stream->switched_out)
 		return pmr_tick(timer);
 
 	if (pmr_stream_waits(stream))
 		pmr_stream_begin(stream);
-	/* This may be every few ticks, so leave the waking to the idle work if it can wait. */
+	/* This may happen every few ticks, so leave the waking to the idle work if it can wait. */
 	if (pmr_stream_publish(stream) && pmr_ring_crowded(&stream->ring))
-		pmr_sampler_wake(stream->sampler);
-	raw_spin_lock(&site->lock);
-	site->asleep = true;
-	raw_spin_unlock(&site->lock);
+		pmr_wake(stream->waker);
+	raw_spin_lock(&ctx->lock);
+	ctx->asleep = true;
+	raw_spin_unlock(&ctx->lock);
 	return HRTIMER_NORESTART;
 }
 
-static void pmr_task_cover(struct pmr_sampler *sampler, struct pmr_stream *stream)
+static void pmr_task_write_idle(struct pmr_sampler *sampler, struct pmr_stream *stream)
 {
-	struct pmr_site *site = per_cpu_ptr(sampler->sites, stream->cpu);
+	struct pmr_cpu_context *ctx = per_cpu_ptr(sampler->contexts, stream->counters.cpu);
 
-	raw_spin_lock_irq(&site->lock);
-	if (site->asleep) {
-		pmr_stream_idle(stream, ktime_get_ns());
-		pmr_ring_judge(&stream->ring, pmr_stream_coverage(stream));
-		pmr_ring_publish(&stream->ring);
-	}
-	raw_spin_unlock_irq(&site->lock);
+	raw_spin_lock_irq(&ctx->lock);
+	if (ctx->asleep)
+		pmr_stream_publish_idle(stream);
+	raw_spin_unlock_irq(&ctx->lock);
 }
 
-static void pmr_task_schedule(struct pmr_task *task)
+static void pmr_task_queue_idle_work(struct pmr_task *task)
 {
 	queue_delayed_work(pmr_workqueue, &task->idle_work,
 			   max(nsecs_to_jiffies(task->sampler->config.check_ns) * 3 / 4, 1UL));
@@ -161,21 +152,21 @@ static void pmr_task_idle_work(struct work_struct *work)
 
 	pmr_lock();
 	for (unsigned int i = 0; i < sampler->nr_cpu_streams; i++)
-		pmr_task_cover(sampler, sampler->streams[i]);
+		pmr_task_write_idle(sampler, sampler->streams[i]);
 	pmr_unlock();
 	if (pmr_sampler_poll(sampler) & EPOLLIN)
-		wake_up_all(&sampler->wait);
-	pmr_task_schedule(task);
+		wake_up_all(&sampler->waker.wait);
+	pmr_task_queue_idle_work(task);
 }
 
 static void pmr_task_on_switch(void *data, bool preempt, struct task_struct *prev, PMR_SWITCH_NEXT)
 {
-	pmr_task_turn(data, next);
+	pmr_task_switch_to(data, next);
 }
 
 /*
- * Cleared first, for a thread that is born during pmr_task_list(). That sets the parent's bit
- * before the child's, so if this undoes the one it sees the other.
+ * The bit is cleared first, for the sake of a thread that is born during pmr_task_list(). That sets
+ * the parent's bit before the child's, so if this clears the child's it also sees the parent's.
  */
 static void pmr_task_on_new(void *data, struct task_struct *child, PMR_CLONE_FLAGS)
 {
@@ -198,7 +189,7 @@ static void pmr_task_on_exec(void *data, struct task_struct *thread, pid_t old_p
 		return;
 	local_irq_save(flags);
 	set_bit(thread->pid, task->followed);
-	pmr_task_turn(task, thread);
+	pmr_task_switch_to(task, thread);
 	local_irq_restore(flags);
 }
 
@@ -220,7 +211,7 @@ static void pmr_task_find_hook(struct tracepoint *tracepoint, void *unused)
 			pmr_hooks[i].tracepoint = tracepoint;
 }
 
-int pmr_task_init(void)
+void pmr_task_init(void)
 {
 	/* These do nothing, but fail to compile if a probe is not of the type that the kernel calls. */
 	check_trace_callback_type_task_newtask(pmr_task_on_new);
@@ -228,13 +219,6 @@ int pmr_task_init(void)
 	check_trace_callback_type_sched_switch(pmr_task_on_switch);
 
 	for_each_kernel_tracepoint(pmr_task_find_hook, NULL);
-	pmr_workqueue = alloc_workqueue("pmuring", WQ_UNBOUND | WQ_HIGHPRI, 0);
-	return pmr_workqueue ? 0 : -ENOMEM;
-}
-
-void pmr_task_uninit(void)
-{
-	destroy_workqueue(pmr_workqueue);
 }
 
 /* A hook may still be running. That takes milliseconds to rule out, so STOP does not wait. */
@@ -263,7 +247,7 @@ static int pmr_task_hook(struct pmr_task *task)
 	return 0;
 }
 
-/* Any of its threads names a process. */
+/* Returns the process that has a thread with this ID, or NULL. */
 static struct pid *pmr_task_find_process(pid_t pid)
 {
 	struct task_struct *thread;
@@ -284,7 +268,7 @@ static bool pmr_task_belongs(const struct pmr_task *task, struct task_struct *pr
 		pmr_task_follows(task, rcu_dereference(process->real_parent)));
 }
 
-/* The kernel lists processes and threads by age, so each comes after its parent. */
+/* Marks the tasks that exist already. The kernel lists them by age, so parents come first. */
 static void pmr_task_list(struct pmr_task *task)
 {
 	struct task_struct *process, *thread;
@@ -316,16 +300,13 @@ int pmr_task_attach(struct pmr_sampler *sampler, struct pmuring_refusal *why)
 	task->followed = kvzalloc(PID_MAX_LIMIT / BITS_PER_BYTE, GFP_KERNEL_ACCOUNT);
 
 	if (!task->process)
-		err = pmr_refuse(why, PMURING_REASON_NO_TASK, -ESRCH);
-	else
-		err = task->followed ? pmr_task_hook(task) : -ENOMEM;
-	if (err) {
-		pmr_task_detach(sampler);
+		return pmr_refuse(why, PMURING_REASON_NO_TASK, -ESRCH);
+	err = task->followed ? pmr_task_hook(task) : -ENOMEM;
+	if (err)
 		return err;
-	}
 	if (!(sampler->config.flags & PMURING_CONFIG_ON_EXEC))
 		pmr_task_list(task);
-	pmr_task_schedule(task);
+	pmr_task_queue_idle_work(task);
 	return 0;
 }
 

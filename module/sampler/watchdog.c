@@ -25,12 +25,11 @@
 #define PMR_WATCHDOG_NAME "nmi_watchdog"
 
 static struct vfsmount *pmr_procfs;
-static struct file *pmr_sysctl; /* NULL if the kernel has no watchdog */
+static struct file *pmr_sysctl; /* This is NULL if the kernel has no watchdog. */
 
 static DEFINE_MUTEX(pmr_watchdog_mutex);
-static unsigned int pmr_nr_pauses; /* the samplers that ask for one */
-static bool pmr_paused; /* it was on, and was turned off here */
-static bool pmr_blocked; /* it may have been turned on while perf was locked out */
+static unsigned int pmr_nr_pauses; /* This many samplers ask for a pause. */
+static bool pmr_paused; /* It was on, and was turned off here. */
 
 /* Returns 1, 0 or an errno. */
 static int pmr_sysctl_read(struct file *file)
@@ -55,7 +54,7 @@ static int pmr_call_as_kernel(long (*function)(void *))
 	return work_on_cpu(WORK_CPU_UNBOUND, function, NULL);
 }
 
-/* Only a change of the value starts it. */
+/* Only a change of the sysctl's value starts the watchdog, so it is turned off first. */
 static long pmr_watchdog_restart(void *unused)
 {
 	int on = pmr_paused ? 1 : pmr_sysctl_read(pmr_sysctl);
@@ -65,16 +64,23 @@ static long pmr_watchdog_restart(void *unused)
 	return pmr_sysctl_write(pmr_sysctl, false) ?: pmr_sysctl_write(pmr_sysctl, true);
 }
 
+/* The other kind of watchdog has each CPU watch its neighbour, and is in no run's way. */
+static bool pmr_watchdog_uses_perf(void)
+{
+	return IS_ENABLED(CONFIG_HARDLOCKUP_DETECTOR_PERF) && pmr_sysctl;
+}
+
+/* A watchdog that was turned on while perf was locked out needs a restart too. */
 static bool pmr_watchdog_is_due(void)
 {
-	u32 reservations, epoch;
+	bool due;
 
-	if (pmr_nr_pauses || (!pmr_paused && !pmr_blocked))
+	if (pmr_nr_pauses || !(pmr_paused || (pmr_perf_was_blocked && pmr_watchdog_uses_perf())))
 		return false;
 	pmr_lock();
-	pmr_core_reservations(&reservations, &epoch);
+	due = !pmr_reservations;
 	pmr_unlock();
-	return !reservations;
+	return due;
 }
 
 void pmr_watchdog_lock(void)
@@ -90,21 +96,9 @@ void pmr_watchdog_unlock(void)
 		if (err)
 			pr_warn_ratelimited("cannot start the NMI watchdog again: error %d\n", err);
 		pmr_paused = false;
-		pmr_blocked = false;
+		pmr_perf_was_blocked = false;
 	}
 	mutex_unlock(&pmr_watchdog_mutex);
-}
-
-/* The other kind has each CPU watch its neighbour, and is in no run's way. */
-static bool pmr_watchdog_uses_perf(void)
-{
-	return IS_ENABLED(CONFIG_HARDLOCKUP_DETECTOR_PERF) && pmr_sysctl;
-}
-
-void pmr_watchdog_note_blocked(void)
-{
-	lockdep_assert_held(&pmr_watchdog_mutex);
-	pmr_blocked = pmr_watchdog_uses_perf();
 }
 
 u32 pmr_watchdog_flags(void)

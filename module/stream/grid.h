@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A run's times, on CLOCK_MONOTONIC. They are fixed before its first timer starts. */
+/*
+ * The grid is the times at which a run samples: tick k is due at t0 + k * interval, on
+ * CLOCK_MONOTONIC. It is fixed before the run's first timer starts.
+ */
 #ifndef PMURING_GRID_H
 #define PMURING_GRID_H
 
@@ -9,9 +12,9 @@
 struct pmr_grid {
 	u64 t0_ns;
 	u64 interval_ns;
-	u64 end_ns; /* KTIME_MAX if it runs until told */
-	u64 refresh_ns; /* no counter goes unread or unchecked for longer */
-	u64 batch; /* records are published on the ticks that are multiples of this */
+	u64 end_ns; /* This is KTIME_MAX if the run lasts until it is stopped. */
+	u64 refresh_ns; /* No counter goes unread or unchecked for longer than this. */
+	u64 batch; /* Records are published on the ticks that are multiples of this. */
 };
 
 static inline u64 pmr_grid_due(const struct pmr_grid *grid, u64 tick)
@@ -19,7 +22,7 @@ static inline u64 pmr_grid_due(const struct pmr_grid *grid, u64 tick)
 	return grid->t0_ns + tick * grid->interval_ns;
 }
 
-/* The latest tick due at @ns. */
+/* Returns the latest tick that is due at @ns. */
 static inline u64 pmr_grid_tick(const struct pmr_grid *grid, u64 ns)
 {
 	return div64_u64(clamp(ns, grid->t0_ns, grid->end_ns) - grid->t0_ns, grid->interval_ns);

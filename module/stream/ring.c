@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* A ring's memory and its mapping into userspace, and the producer's slower paths. */
 #include <linux/mm.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
@@ -7,10 +8,10 @@
 #include "compat.h"
 #include "stream/ring.h"
 
-/* Kept free for one PAUSE and the STOP, without which a reader would wait for ever. */
+/* These are kept free for one PAUSE and the STOP, without which a reader would wait for ever. */
 #define PMR_RING_SPARE 2
 
-/* Zeroed because all of it is mapped; a ring that is too large must fail, not kill. */
+/* All of a ring is mapped, so it is zeroed. One that is too large must fail, and kill no task. */
 #define PMR_RING_GFP (GFP_KERNEL_ACCOUNT | __GFP_ZERO | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
 
 static u32 pmr_record_bytes(u32 nr_slots)
@@ -22,13 +23,18 @@ u64 pmr_ring_bytes(u32 nr_records, u32 nr_slots)
 {
 	u64 data = (nr_records + 1ULL) * pmr_record_bytes(nr_slots);
 
-	return PAGE_ALIGN(sizeof(struct pmuring_ring) + data) + PAGE_SIZE;
+	return nr_records ? PAGE_ALIGN(sizeof(struct pmuring_ring) + data) + PAGE_SIZE : 0;
 }
 
-int pmr_ring_init(struct pmr_ring *ring, u32 nr_records, u32 nr_slots, int node)
+int pmr_ring_init(struct pmr_ring *ring, const struct pmuring_config *config, u32 nr_records,
+		  u32 nr_slots, int node)
 {
 	unsigned long nr_pages = pmr_ring_bytes(nr_records, nr_slots) >> PAGE_SHIFT;
 
+	if (!nr_records)
+		return 0;
+	ring->overwrite = config->flags & PMURING_CONFIG_OVERWRITE;
+	ring->watermark = clamp(config->watermark, 1U, nr_records / 2);
 	ring->mask = nr_records - 1;
 	ring->record_bytes = pmr_record_bytes(nr_slots);
 	ring->scratch = kzalloc_node(ring->record_bytes, GFP_KERNEL_ACCOUNT, node);
@@ -83,8 +89,8 @@ int pmr_ring_mmap(struct pmr_ring *ring, struct vm_area_struct *vma, bool tail)
 	vm_flags_set(vma, VM_DONTCOPY | VM_DONTEXPAND | VM_DONTDUMP);
 
 	/*
-	 * As pages and not as frame numbers, since a write() from the ring must be able to pin
-	 * them: 9p, FUSE and direct I/O do. The mapping holds the file, and so the ring.
+	 * It is mapped as pages and not as frame numbers, since a write() from the ring must be able
+	 * to pin them: 9p, FUSE and direct I/O do. The mapping holds the file, and so the ring.
 	 */
 	for (unsigned long i = 0; !err && i < nr_pages; i++) {
 		err = vm_insert_page(vma, vma->vm_start + (i << PAGE_SHIFT), pages[i]);
@@ -119,22 +125,22 @@ bool pmr_ring_has_room(struct pmr_ring *ring, enum pmuring_record_type type)
 	return type == PMURING_RECORD_STOP || (type == PMURING_RECORD_PAUSE && unread < size - 1);
 }
 
-void pmr_ring_judge(struct pmr_ring *ring, u16 status)
+void pmr_ring_finalize(struct pmr_ring *ring, u16 status)
 {
 	if (status) {
-		u64 nr = min_t(u64, ring->next - ring->judged, ring->mask + 1ULL);
+		u64 nr = min_t(u64, ring->next - ring->finalized, ring->mask + 1ULL);
 
 		for (; nr; nr--)
 			pmr_ring_at(ring, ring->next - nr)->status |= status;
 		ring->status |= status;
 	}
-	ring->judged = ring->next;
+	ring->finalized = ring->next;
 }
 
 void pmr_ring_publish(struct pmr_ring *ring)
 {
 	/* Pairs with the reader's acquire of the head: the records are whole by then. */
-	smp_store_release(&ring->shared->head, ring->judged);
+	smp_store_release(&ring->shared->head, ring->finalized);
 }
 
 void pmr_ring_freeze(struct pmr_ring *ring, bool frozen)

@@ -1,7 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A ring of fixed-size records with one producer at a time. Records are written
- * at once, and published later in batches, when the counters are known to have
+ * A ring of fixed-size records, with one producer at a time and a reader in userspace.
+ *
+ *	  tail            head         finalized          next
+ *	---|---------------|---------------|---------------|---->
+ *	     the reader may   have their      written, but the
+ *	     take these       last status     status may change
+ *
+ * Records are written at once, and published later in batches, when the counters are known to have
  * been ours all along. Everything that indexes memory is private to the kernel.
  */
 #ifndef PMURING_RING_H
@@ -12,50 +18,46 @@
 #include "pmuring.h"
 
 struct pmr_ring {
-	u64 next; /* the number of the next record */
-	u64 limit; /* it has room if it is below this; else look again */
+	u64 next; /* The next record gets this number. */
+	u64 limit; /* There is room for records below this; from here on, look at the tail again. */
 	u8 *data;
 	u32 mask;
 	u32 record_bytes;
-	u16 status; /* for the next record that is not dropped */
+	u32 status; /* This goes to the next record that is not dropped. */
 	bool overwrite;
 	bool frozen;
 	u32 watermark;
-	u64 judged; /* the records before this one have their final status */
-	struct pmuring_record *scratch; /* takes what has no room */
+	u64 finalized;
+	struct pmuring_record *scratch; /* A record that has no room is written here. */
 
 	struct pmuring_ring *shared;
 	struct pmuring_tail *tail;
-	struct page **pages; /* the tail's page comes last */
+	struct page **pages; /* The tail's page comes last. */
 	unsigned long nr_pages;
 };
 
-/* The memory that a ring of this shape takes. */
+/* Returns the memory that a ring of this shape takes, which is none if it has no records. */
 u64 pmr_ring_bytes(u32 nr_records, u32 nr_slots);
-int pmr_ring_init(struct pmr_ring *ring, u32 nr_records, u32 nr_slots, int node);
-/* Also after a failed init, or none. */
+int pmr_ring_init(struct pmr_ring *ring, const struct pmuring_config *config, u32 nr_records,
+		  u32 nr_slots, int node);
+/* It may also follow a failed init, or no init at all. */
 void pmr_ring_uninit(struct pmr_ring *ring);
 int pmr_ring_mmap(struct pmr_ring *ring, struct vm_area_struct *vma, bool tail);
-/* Whether its reader has enough to be woken for. */
+/* Returns whether it holds enough to wake its reader for. */
 bool pmr_ring_ready(const struct pmr_ring *ring);
 
-/* Whether a quarter of it is unread, so that its reader had better not wait. */
+/* Returns whether a quarter of it is unread, so that its reader had better not wait. */
 static inline bool pmr_ring_crowded(const struct pmr_ring *ring)
 {
 	return ring->next - READ_ONCE(ring->tail->tail) > ring->mask / 4;
 }
 
-static inline u64 pmr_ring_mapped_bytes(const struct pmr_ring *ring)
-{
-	return (u64)(ring->nr_pages - 1) << PAGE_SHIFT;
-}
-
 /* The rest is for the producer. */
 
 bool pmr_ring_has_room(struct pmr_ring *ring, enum pmuring_record_type type);
-/* Gives @status to every record since the last judgement, and to the next one. */
-void pmr_ring_judge(struct pmr_ring *ring, u16 status);
-/* Publishes the records that have been judged. */
+/* Adds @status to the records that are not yet final, which makes them so, and to the next one. */
+void pmr_ring_finalize(struct pmr_ring *ring, u16 status);
+/* Publishes the records that are final. */
 void pmr_ring_publish(struct pmr_ring *ring);
 void pmr_ring_freeze(struct pmr_ring *ring, bool frozen);
 
@@ -64,15 +66,15 @@ static __always_inline struct pmuring_record *pmr_ring_at(const struct pmr_ring 
 	return (struct pmuring_record *)(ring->data + (number & ring->mask) * ring->record_bytes);
 }
 
-/* The record after the ring's own, which says how a frozen stream would have ended. */
+/* Returns the record after the ring's own, which says how a frozen stream would have ended. */
 static inline struct pmuring_record *pmr_ring_closing(const struct pmr_ring *ring)
 {
 	return (struct pmuring_record *)(ring->data + (ring->mask + 1ULL) * ring->record_bytes);
 }
 
-/* Somewhere to write the next record, which is the scratch one if there is no room. */
-static __always_inline struct pmuring_record *pmr_ring_claim(struct pmr_ring *ring,
-							     enum pmuring_record_type type)
+/* Returns where to write the next record, which is the scratch record if there is no room. */
+static __always_inline struct pmuring_record *pmr_ring_reserve(struct pmr_ring *ring,
+							       enum pmuring_record_type type)
 {
 	if (likely(ring->next < ring->limit) || pmr_ring_has_room(ring, type))
 		return pmr_ring_at(ring, ring->next);

@@ -1,12 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
+/*
+ * The timer callback that takes every sample, and chooses when to fire next.
+ *
+ * It usually fires at the next tick. It fires later if the CPU needs its rest (see budget.h), and
+ * sooner if the tick is so far away that a counter could wrap or a check would be overdue.
+ */
 #include <linux/log2.h>
-#include <linux/percpu.h>
 
+#include "backend/budget.h"
 #include "compat.h"
-#include "stream/stream.h"
 #include "stream/tick.h"
 
-/* Hard, or PREEMPT_RT would run it in a thread. */
+/* The timer is hard, or PREEMPT_RT would run it in a thread. */
 #define PMR_TIMER_MODE HRTIMER_MODE_ABS_PINNED_HARD
 
 /*
@@ -14,32 +19,17 @@
  * this long, since the interrupt's entry and exit cannot be timed from inside.
  */
 #define PMR_MIN_REST_NS 2000ULL
-#define PMR_MAX_REST_NS (PMURING_MAX_CHECK_NS / 2)
-/* From a tick falling due to its callback, on a CPU that is awake. */
+/* On a CPU that is awake, the callback begins this long after its tick falls due. */
 #define PMR_ENTRY_NS 1000ULL
 
-/* Shared by all tickers of a CPU, so that together they take no more than one may. */
-static DEFINE_PER_CPU(u64, pmr_rest_until_ns);
-
-static __always_inline u64 pmr_tick_claim(u64 cost_ns)
+static __always_inline u64 pmr_tick_with_rest(u64 cost_ns)
 {
 	return cost_ns + max(cost_ns, PMR_MIN_REST_NS);
 }
 
-void pmr_rest_extend(u64 *until_ns, u64 start_ns, u64 cost_ns)
-{
-	*until_ns = min(max(*until_ns, start_ns) + 2 * cost_ns,
-			start_ns + cost_ns + PMR_MAX_REST_NS);
-}
-
-void pmr_tick_charge(u64 start_ns, u64 cost_ns)
-{
-	pmr_rest_extend(this_cpu_ptr(&pmr_rest_until_ns), start_ns, cost_ns);
-}
-
 u64 pmr_tick_min_interval(u64 cost_ns)
 {
-	u64 ns = DIV_ROUND_UP_ULL(PMR_ENTRY_NS + pmr_tick_claim(cost_ns), NSEC_PER_USEC);
+	u64 ns = DIV_ROUND_UP_ULL(PMR_ENTRY_NS + pmr_tick_with_rest(cost_ns), NSEC_PER_USEC);
 
 	return max_t(u64, ns * NSEC_PER_USEC, hrtimer_resolution);
 }
@@ -55,16 +45,17 @@ static u64 pmr_ticker_expiry(const struct pmr_ticker *ticker, u64 now_ns, u64 ea
 	const struct pmr_grid *grid = ticker->grid;
 	u64 expiry_ns = ticker->due_ns;
 
-	/* A hidden read; no later than half way, so that it never crowds out the tick. */
+	/* A read between ticks comes no later than half way, so as not to crowd out the tick. */
 	if (expiry_ns - now_ns > grid->refresh_ns)
 		expiry_ns = now_ns + min(grid->refresh_ns, (expiry_ns - now_ns) / 2);
 	return min(max(expiry_ns, earliest_ns), grid->end_ns);
 }
 
 /*
- * If the next tick is due before the CPU has had its rest, and this one was merely
- * late, so will that be, by less. Otherwise it is overload: keep to multiples of a
- * power of two, on which all CPUs still meet.
+ * Returns the next expiry where that may not be simply the next tick. Suppose that tick is due
+ * before the CPU has had its rest. If this one was merely late, the next is late too, by less.
+ * Otherwise the CPU is overloaded, and keeps to multiples of a power of two, on which all CPUs
+ * still meet.
  */
 static noinline u64 pmr_ticker_replan(struct pmr_ticker *ticker, u64 now_ns, u64 cost_ns,
 				      u64 rest_until_ns)
@@ -77,7 +68,7 @@ static noinline u64 pmr_ticker_replan(struct pmr_ticker *ticker, u64 now_ns, u64
 	__this_cpu_write(pmr_rest_until_ns, rest_until_ns);
 
 	if (rest_until_ns > ticker->due_ns &&
-	    (PMR_ENTRY_NS + pmr_tick_claim(cost_ns) > grid->interval_ns ||
+	    (PMR_ENTRY_NS + pmr_tick_with_rest(cost_ns) > grid->interval_ns ||
 	     rest_until_ns - ticker->due_ns >= grid->interval_ns)) {
 		u64 first = div64_u64(rest_until_ns - 1 - grid->t0_ns, grid->interval_ns) + 1;
 		u64 stride = roundup_pow_of_two(first - ticker->tick + 1);
@@ -95,7 +86,7 @@ static noinline void pmr_ticker_finish(struct pmr_ticker *ticker)
 	struct pmr_stream *stream;
 
 	list_for_each_entry(stream, &ticker->streams, link)
-		pmr_stream_stop(stream);
+		pmr_stream_halt(stream, PMR_PHASE_STOPPED);
 }
 
 static noinline void pmr_ticker_refresh(struct pmr_ticker *ticker)
@@ -114,7 +105,7 @@ static noinline void pmr_ticker_sample_rest(struct pmr_ticker *ticker, struct pm
 		pmr_stream_sample(stream, tick, pmr_stamp());
 }
 
-/* Returns how long it took. A ticker with no stream does not run. */
+/* Returns how long it took. There is a first stream, since a ticker with none does not run. */
 static __always_inline u64 pmr_ticker_sample(struct pmr_ticker *ticker, u64 tick,
 					     struct pmr_stamp now)
 {
@@ -149,7 +140,8 @@ enum hrtimer_restart pmr_tick(struct hrtimer *timer)
 		cost_ns = pmr_stamp_age_ns(now);
 	}
 
-	rest_until_ns = max(__this_cpu_read(pmr_rest_until_ns), now.ns) + pmr_tick_claim(cost_ns);
+	rest_until_ns = max(__this_cpu_read(pmr_rest_until_ns), now.ns) +
+			pmr_tick_with_rest(cost_ns);
 	__this_cpu_write(pmr_rest_until_ns, rest_until_ns);
 	expiry_ns = ticker->due_ns;
 	if (unlikely(expiry_ns < rest_until_ns || expiry_ns >= ticker->plain_until_ns))

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The handlers of the ioctls that only ask. */
+#ifndef PMURING_QUERY_H
+#define PMURING_QUERY_H
+
+#include "device/ioctl.h"
+
+/* These are about the machine, and are called under pmr_lock(). */
+int pmr_query_info(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg);
+int pmr_query_unit(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg);
+int pmr_query_box(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg);
+int pmr_query_cpu(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg);
+int pmr_query_probe(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg);
+
+/* These are about the sampler, and need no lock. */
+int pmr_query_stream(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg);
+int pmr_query_status(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg);
+
+#endif /* PMURING_QUERY_H */
