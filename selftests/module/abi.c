@@ -86,6 +86,22 @@ TEST(structures_may_grow)
 	EXPECT_EQ(7, shorter[2]);
 }
 
+/* Programs built before slots had kinds read the width and the kind as one __u32. */
+TEST(a_total_keeps_its_width_in_32_bits)
+{
+	const struct pmuring_slot *slot = rig.streams[0].slots;
+	struct pmuring_unit unit = {};
+	__u32 words[10];
+
+	rig_open(&rig, 1, MS);
+	unit.index = rig.events[0].unit;
+	ASSERT_EQ(0, rig_call(&rig, PMURING_IOC_GET_UNIT, &unit) || rig_configure(&rig));
+	ASSERT_EQ(sizeof(words), sizeof(*slot));
+	memcpy(words, slot, sizeof(words));
+	EXPECT_EQ(slot->counter < PMURING_FIXED ? unit.width : unit.fixed_width, words[3]);
+	EXPECT_EQ(PMURING_SLOT_TOTAL, slot->kind);
+}
+
 TEST(only_the_tail_is_writable)
 {
 	const struct rig_stream *stream = rig.streams;

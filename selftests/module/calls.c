@@ -16,7 +16,7 @@ static volatile bool done;
 
 struct gaps {
 	__u64 sum_ns, elapsed_ns;
-	int nr_long; /* those that took as long as reading everything twice */
+	int nr_long; /* This many took as long as reading everything twice. */
 };
 
 /* Spins on CPU 1, and notes when it was kept from that for about as long as all reads take. */
@@ -62,7 +62,7 @@ TEST(repeated_trials_are_each_as_short_as_a_tick_and_leave_the_cpu_half_its_time
 	rig_open_full(&rig, 2, 1);
 	gaps = gaps_from(PMURING_IOC_CONFIGURE, &rig.config, ERANGE);
 	if (!pmuvm_timed())
-		SKIP(return, "it judges times");
+		SKIP(return, "it checks times");
 	EXPECT_LE(20 * 4 * ALL_READS_NS, gaps.sum_ns);
 	/* The kernel's own work on that CPU may follow on a trial, or make a gap by itself. */
 	EXPECT_GE(3, gaps.nr_long);
@@ -78,7 +78,7 @@ TEST(so_do_refused_starts)
 	pmuvm("firmware 2 0");
 	gaps = gaps_from(PMURING_IOC_START, &rig.start, EBUSY);
 	if (!pmuvm_timed())
-		SKIP(return, "it judges times");
+		SKIP(return, "it checks times");
 	EXPECT_LE(20 * ALL_READS_NS, gaps.sum_ns);
 	EXPECT_GE(55, 100 * gaps.sum_ns / gaps.elapsed_ns);
 }

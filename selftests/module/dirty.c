@@ -125,7 +125,7 @@ TEST_F(dirty, rdpmc_is_forbidden)
 	expect_exact(_metadata);
 }
 
-/* The one case in which the marks cannot be cleared beforehand. Linux 5.10 makes none. */
+/* This is the one case in which the marks cannot be cleared beforehand. Linux 5.10 makes none. */
 TEST_F(dirty, rdpmc_is_forbidden_and_then_allowed)
 {
 	ASSERT_TRUE(write_text(RDPMC, "0"));

@@ -11,7 +11,7 @@
 
 #include "rig.h"
 
-/* What the test itself may add to a loop's user instructions. */
+/* The test itself may add this much to a loop's user instructions. */
 #define SLACK (pmuvm_present() ? 20000 : 2000000)
 #define PASSES 50000
 /* Its PCU counts its clock with event 1, not 0. */
@@ -19,7 +19,7 @@
 
 static struct rig rig;
 
-/* Core events on every CPU, and the uncore's clock on a machine that has this one. */
+/* Counts core events on every CPU, and the uncore's clock if the machine has this uncore. */
 static void open_wide(__u64 interval_ns)
 {
 	rig_open(&rig, 0, interval_ns);
@@ -33,7 +33,7 @@ TEST(sigkill_at_any_moment)
 {
 	int *stage = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	char *before = rig_registers();
-	int killed[3] = {}; /* before their first run, during it, and after it */
+	int killed[3] = {}; /* They die before their first run, during it, or after it. */
 
 	for (int delay_us = 0; delay_us < 6000 || killed[2] < 3; delay_us += 40 + delay_us / 16) {
 		pid_t child = fork();
@@ -201,7 +201,7 @@ TEST(a_memory_channel_that_drops_its_write_undoes_the_start)
 	pmuvm("calm");
 }
 
-/* Also the streams that share a CPU with another, which is ready sooner. */
+/* That holds too for the streams that share a CPU with another, which is ready sooner. */
 TEST(all_streams_take_their_baselines_at_tick_0)
 {
 	if (!pmuvm_present())

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The shortest intervals, and reads too slow for them. On one CPU, since emulated ones take
- * turns on the one clock.
+ * The shortest intervals, and reads too slow for them. There is one CPU, since emulated ones
+ * take turns on the one clock.
  * run: vm -m snbep
  */
 #include <signal.h>
@@ -78,7 +78,7 @@ TEST(ticks_make_way_for_the_reads_at_a_tasks_switches)
 	int gate[2];
 
 	if (!pmuvm_timed())
-		SKIP(return, "it judges times");
+		SKIP(return, "it checks times");
 	rig_open_full(&rig, 0, 30 * US);
 	ASSERT_EQ(0, pipe(gate) || sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 2 }));
 	other = fork_yielder(gate[0], US);

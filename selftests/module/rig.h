@@ -38,9 +38,9 @@ struct rig_stream {
 	__u64 tail;
 	__u64 types[PMURING_RECORD_END + 1];
 	__u64 samples, missed, lost;
-	__u64 flagged; /* records whose status is void */
-	__u64 off_stride; /* samples on odd ticks */
-	__u16 status; /* of all records, or'ed */
+	__u64 flagged; /* This many records were void. */
+	__u64 off_stride; /* This many samples were on odd ticks. */
+	__u16 status; /* This is the status of all records, or'ed together. */
 	__u64 tick, seq, time_ns, first_ns;
 	__u64 total[RIG_EVENTS];
 };
@@ -116,7 +116,7 @@ static inline struct pmuring_event *rig_add(struct rig *rig, const char *unit, _
 	return event;
 }
 
-/* With user instructions as event 0. No @cpus means all. The runner restores the watchdog. */
+/* Event 0 is user instructions, and no @cpus means all. The runner restores the watchdog. */
 static inline void rig_open(struct rig *rig, __u64 cpus, __u64 interval_ns)
 {
 	struct pmuring_cpu cpu = { .cpu = cpus ? __builtin_ctzll(cpus) : 0 };
@@ -137,7 +137,7 @@ static inline void rig_open(struct rig *rig, __u64 cpus, __u64 interval_ns)
 	rig_add(rig, "", INSTRUCTIONS | USER)->unit = cpu.unit;
 }
 
-/* All seven counters of a Sandy Bridge. */
+/* Opens a run that uses all seven counters of a Sandy Bridge. */
 static inline void rig_open_full(struct rig *rig, __u64 cpus, __u64 interval_ns)
 {
 	static const __u64 codes[] = { 0x3c, 0x300, 0xc4, 0xc5, 0x412e, 0x4f2e };
@@ -149,7 +149,7 @@ static inline void rig_open_full(struct rig *rig, __u64 cpus, __u64 interval_ns)
 	pin(0);
 }
 
-/* Like the next two, returns 0 or an errno. */
+/* This and the next two return 0 or an errno. */
 static inline int rig_call(const struct rig *rig, unsigned long request, void *arg)
 {
 	return ioctl(rig->fd, request, arg) < 0 ? errno : 0;
@@ -270,7 +270,7 @@ static inline void rig_close(struct rig *rig)
 	close(rig->fd);
 }
 
-/* The main() of a test that needs the emulated machine. */
+/* This is the main() of a test that needs the emulated machine. */
 static inline int rig_model_main(int argc, char **argv)
 {
 	if (!pmuvm_present())
@@ -278,11 +278,11 @@ static inline int rig_model_main(int argc, char **argv)
 	return test_harness_run(argc, argv);
 }
 
-/* An interval near the shortest, and the share that is left at worst. See pmuvm_timed(). */
+/* These are an interval near the shortest, and the least share that it leaves to a loop. */
 #define RIG_SHORT_NS (pmuvm_timed() ? 5 * US : 20 * US)
 #define RIG_FAIR_SHARE (pmuvm_timed() ? 45 : 10)
 
-/* The share of a CPU, in percent, that a loop gets. */
+/* Returns the share of a CPU, in percent, that a loop gets. */
 static inline __u64 rig_share_left(void)
 {
 	__u64 start = pmuvm_clock();
@@ -291,7 +291,7 @@ static inline __u64 rig_share_left(void)
 	return 100 * 20000 * WORKLOAD_PASS / (pmuvm_clock() - start);
 }
 
-/* The registers with the watchdog off, as text. A physical machine shows only the core's. */
+/* Returns the registers as text, with the watchdog off. A real machine shows only the core's. */
 static inline char *rig_registers(void)
 {
 	struct pmuring_probe probe = {};
@@ -312,7 +312,7 @@ static inline char *rig_registers(void)
 	return text;
 }
 
-/* Whether the registers are as in @before, and the module holds nothing. */
+/* Returns whether the registers are as in @before, and the module holds nothing. */
 static inline bool rig_left_nothing(const char *before)
 {
 	int fd = open(PMURING_DEVICE, O_RDWR | O_CLOEXEC);

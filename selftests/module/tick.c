@@ -100,7 +100,7 @@ TEST(overloaded_cpus_keep_to_multiples_of_a_power_of_two)
 	rig_drain(&rig);
 	pmuvm("calm");
 	if (!pmuvm_timed())
-		SKIP(return, "it judges times");
+		SKIP(return, "it checks times");
 	for (int i = 0; i < 2; i++) {
 		EXPECT_EQ(odd[i], stream[i].off_stride);
 		EXPECT_LT(samples[i] + 100, stream[i].samples);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * A seeded random walk over ioctl, mmap, poll, close and CPU hotplug, from several threads that
- * share their descriptors. The kernel's checkers and the model's assertions are the judges.
+ * share their descriptors. The kernel's checkers and the model's assertions find the faults.
  * WALK_CALLS and WALK_SEED choose another walk.
  * run: vm -m snbep -c 4 -s 2 --timeout 3600 --allow "hrtimer: interrupt took"
  * run-debug: vm -m snbep -c 2 --timeout 3600
@@ -39,7 +39,7 @@ static __u64 garbage(void)
 	return ((__u64)jrand48(seed) << 32 ^ jrand48(seed)) >> pick(64);
 }
 
-/* Mostly valid, or the walk would never get past the first check. */
+/* The value is mostly valid, or the walk would never get past the first check. */
 static __u64 mostly(__u64 sensible)
 {
 	return pick(60) ? sensible : garbage();
@@ -95,7 +95,7 @@ static void step_configure(int fd)
 	ioctl(fd, PMURING_IOC_CONFIGURE, &config);
 }
 
-/* Any number, size and content; but not the call that is meant to sleep. */
+/* Makes a call of any number, size and content, except the one that is meant to sleep. */
 static void step_garbage(int fd)
 {
 	__u32 words[64], number = pick(40), call = _IOC(pick(4), PMURING_IOC_TYPE, number, 0);
@@ -103,7 +103,7 @@ static void step_garbage(int fd)
 
 	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
 		words[i] = pick(3) ? pick(3) * pick(4) : garbage();
-	/* Nor the one that writes through an address in its argument. */
+	/* The call that writes through an address in its argument is left out too. */
 	words[6] = words[7] = 0;
 	if (call == PMURING_IOC_WAIT_FREE)
 		return;
@@ -167,7 +167,7 @@ static void step_hotplug(int fd)
 		__atomic_add_fetch(&unplugged_in_run, 1, __ATOMIC_RELAXED);
 }
 
-/* Mostly pauses, since no run can start while the watchdog is on. */
+/* It mostly pauses, since no run can start while the watchdog is on. */
 static void step_watchdog(int fd)
 {
 	struct pmuring_pause pause = { open(WATCHDOG, O_RDWR | O_CLOEXEC) };
@@ -258,7 +258,7 @@ static void *walk(void *number)
 	return NULL;
 }
 
-/* Not a harness test, whose time limit a long walk would pass. */
+/* This is no harness test, because a long walk would pass the harness's time limit. */
 int main(void)
 {
 	pthread_t threads[THREADS];
