@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* This file forks the measured command, holds it until the run has started, and ends it. */
 #include <fcntl.h>
 #include <limits.h>
 #include <paths.h>
@@ -13,7 +14,10 @@
 #include "options.h"
 #include "process_tree.h"
 
-/* The word to go: the tool's own number for the marker descriptor, and that descriptor. */
+/*
+ * This message lets the command go. It carries the marker descriptor and the tool's own number for
+ * it.
+ */
 struct go {
 	int marker;
 	struct iovec data;
@@ -42,7 +46,9 @@ static int file_check(const char *path)
 	return S_ISREG(file.st_mode) && !access(path, X_OK) ? 0 : EACCES;
 }
 
-/* The errno that execvp() would give, found before any register is touched. */
+/*
+ * Returns the errno that execvp() would give, so that it is known before any register is touched.
+ */
 static int name_check(const char *name)
 {
 	const char *folder = getenv("PATH") ?: _PATH_DEFPATH;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The command that a run measures. It is forked early, and held until the baseline is taken. */
+/* The command that a run measures is forked early, and held until the baseline is taken. */
 #ifndef PMURING_COMMAND_H
 #define PMURING_COMMAND_H
 
@@ -9,9 +9,10 @@
 
 struct command {
 	const char *name;
-	pid_t pid; /* 0 if there is none */
-	int socket; /* while it is held */
-	int failure; /* EXIT_NOT_FOUND or EXIT_NOT_EXECUTABLE, if it could not be run */
+	pid_t pid; /* It is 0 if there is no command. */
+	int socket; /* It is open only while the command is held. */
+	/* It is EXIT_NOT_FOUND or EXIT_NOT_EXECUTABLE if the command could not be run. */
+	int failure;
 };
 
 /* Call it before changing anything that the command would inherit. */
@@ -20,7 +21,7 @@ int command_hold(struct command *command, char **argv, bool stdout_to_stderr);
 /* Returns once it runs. @marker is a descriptor to hand over, or -1. */
 int command_release(struct command *command, int marker);
 
-/* Safe in a signal handler. */
+/* This is safe in a signal handler. */
 bool command_has_ended(const struct command *command);
 
 /*

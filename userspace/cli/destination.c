@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* This file finds out what kind of thing -o names, and opens it. */
 #include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>

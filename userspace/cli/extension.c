@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: MIT
 /*
- * Only an extension that is listed here promises anything. Names such as run.1, tmp.Xa3bQ and
- * node1.example.org are as good as one with no dot.
+ * This file knows the extensions of files' names. Only one that is listed here promises anything.
+ * Names such as run.1, tmp.Xa3bQ and node1.example.org are as good as one with no dot.
  */
 #include "extension.h"
 #include "word.h"
 
 static const struct kind {
-	const char *extensions; /* with | between them */
-	unsigned int writers; /* the subcommands that take these OPTIONS_* */
+	const char *extensions; /* They have | between them. */
+	unsigned int writers; /* The subcommands that take these OPTIONS_* write it. */
 	const char *format;
-	const char *advice; /* for the other subcommands */
+	const char *advice; /* The other subcommands say this. */
 } kinds[] = {
 	{ "csv", OPTIONS_OUTPUT, "csv" },
 	{ "jsonl|ndjson", OPTIONS_OUTPUT, "jsonl" },
@@ -26,7 +26,7 @@ static const struct kind {
 	{ "ctf|etl|folded|otf2|pcap|perfetto|perfetto-trace|pftrace|pprof|proto|prv" },
 };
 
-/* With no dot. A name that only begins with a dot has none. */
+/* Returns it without its dot. A name that only begins with a dot has none. */
 static const char *extension_of(const char *path)
 {
 	const char *name = path ? basename(path) : "", *dot = strrchr(name, '.');

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
-/* What the extension of an output's name says about its format. */
+/* The extension of an output's name says what its format is. */
 #ifndef PMURING_EXTENSION_H
 #define PMURING_EXTENSION_H
 
 #include "options.h"
 
-/* The word of --format that @path asks for, which is "table" if it asks for none or is NULL. */
+/* Returns the word of --format that @path asks for, or "table" if it asks for none or is NULL. */
 const char *extension_format(const char *path);
 
 /* Refuses a name that promises a format which @subcommand does not write. @path may be NULL. */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* This file lists the subcommands, and runs the one that the command line names. */
 #include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>

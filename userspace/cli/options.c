@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* One table of flags gives both the parser and the text of --help. */
 #include <getopt.h>
 #include <limits.h>
 #include <stdio.h>
@@ -28,12 +29,12 @@ enum flag_kind {
 };
 
 struct flag {
-	unsigned int sets; /* OPTIONS_* */
+	unsigned int sets; /* It belongs to these OPTIONS_*. */
 	char letter;
 	const char *name;
 	enum flag_kind kind;
 	size_t offset;
-	const char *value; /* for a WORD, the choices with | between them */
+	const char *value; /* For a WORD, this has the choices with | between them. */
 	const char *help;
 };
 
@@ -87,7 +88,7 @@ static const struct flag flags[] = {
 	  "an intel/perfmon checkout, or perf's pmu-events" },
 };
 
-/* What those who know perf stat will try. */
+/* People who know perf stat will try these, and are told our spelling. */
 static const char *const perf_flags[][2] = {
 	{ "-x", "--format csv" },	{ "-j", "--format jsonl" },
 	{ "--json", "--format jsonl" }, { "--per-socket", "--per socket" },

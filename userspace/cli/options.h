@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* The command line, parsed. A flag that a subcommand does not take is refused before it runs. */
+/*
+ * This is the parsed command line. A flag that a subcommand does not take is refused before it
+ * runs.
+ */
 #ifndef PMURING_OPTIONS_H
 #define PMURING_OPTIONS_H
 
@@ -7,13 +10,15 @@
 
 #include "message.h"
 
-/* Exit statuses of the tool's own. A command's status is passed on when all else went well. */
-#define EXIT_REFUSED 1 /* or failed, or some rows were disturbed */
+/*
+ * These are the tool's own exit statuses. A command's status is passed on when all else went well.
+ */
+#define EXIT_REFUSED 1 /* It also means that the run failed, or that some rows were disturbed. */
 #define EXIT_USAGE 2
 #define EXIT_NOT_EXECUTABLE 126
 #define EXIT_NOT_FOUND 127
 
-/* The sets of flags that a subcommand takes. */
+/* A subcommand takes some of these sets of flags. */
 #define OPTIONS_SAMPLING (1U << 0)
 #define OPTIONS_METRICS (1U << 1) /* -M */
 #define OPTIONS_NAMES (1U << 2) /* --cpu-model --events-dir */
@@ -80,13 +85,13 @@ struct options {
 
 struct subcommand {
 	const char *name;
-	int (*run)(const struct options *options); /* returns the exit status */
-	unsigned int takes; /* OPTIONS_* */
+	int (*run)(const struct options *options); /* It returns the exit status. */
+	unsigned int takes; /* These are OPTIONS_*. */
 	unsigned int min_args;
 	unsigned int max_args;
-	const char *usage; /* what follows its name */
-	const char *summary; /* one line */
-	const char *examples; /* indented lines for --help, or NULL */
+	const char *usage; /* This follows its name. */
+	const char *summary; /* It is one line. */
+	const char *examples; /* These are indented lines for --help, or NULL. */
 };
 
 /* @argv[0] is the subcommand's name. Returns 0, 1 once it has printed help, or a negative errno. */
@@ -94,7 +99,7 @@ int options_parse(struct options *options, const struct subcommand *subcommand, 
 		  char **argv);
 void options_free(struct options *options);
 
-/* The last step of options_parse(): refuses what cannot work together. */
+/* This is the last step of options_parse(), and refuses what cannot work together. */
 int options_check(const struct options *options, const struct subcommand *subcommand);
 
 int cmd_stat(const struct options *options);

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* What a command line must satisfy as a whole. No option is ignored: one that cannot work is refused. */
+/*
+ * This file checks a command line as a whole. No option is ignored: one that cannot work is
+ * refused.
+ */
 #include <unistd.h>
 
 #include "destination.h"

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
- * The command stays in the caller's process group, so that it can use the terminal. No one call
- * can therefore signal it with its children, and they are found through /proc.
+ * This file ends the command with its children. The command stays in the caller's process group, so
+ * that it can use the terminal. No one call can therefore signal them all, and they are found
+ * through /proc.
  */
 #include <glob.h>
 #include <poll.h>
@@ -19,7 +20,7 @@
 #define SYS_pidfd_open 434
 #endif
 
-/* A process that was signalled. Its pidfd still finds it after its parent has gone. */
+/* This process was signalled. Its pidfd still finds it after its parent has gone. */
 struct process {
 	struct process *next;
 	pid_t pid;
@@ -87,7 +88,10 @@ static bool process_ends_by(const struct process *process, u64 deadline_ns)
 	return ready > 0;
 }
 
-/* Frees @list. Returns whether all ended within the grace; the rest are killed, into @killed. */
+/*
+ * Frees @list, and returns whether all ended within the grace. The rest are killed, and added to
+ * @killed.
+ */
 static bool processes_await(struct process *list, struct process **killed)
 {
 	u64 deadline_ns = now_ns() + PROCESS_GRACE_SECONDS * NSEC_PER_SEC;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* This file creates, replaces and flushes the files that captures are written to. */
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -63,7 +64,7 @@ int record_file_begin(struct record_file *file)
 	file->begun = true;
 	if (file->fd >= 0)
 		return 0;
-	/* A new file, so that neither the old one's mode nor its readers carry over. */
+	/* It makes a new file, so that neither the old one's mode nor its readers carry over. */
 	if (unlink(file->path) && errno != ENOENT)
 		return fail(errno, "cannot replace %s: %m; give -o another place", file->path);
 	return file_create(file);

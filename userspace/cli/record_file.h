@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The file that record writes: private to its user, and never in another's place unasked. */
+/* The file that record writes is private to its user, and replaces no other unasked. */
 #ifndef PMURING_RECORD_FILE_H
 #define PMURING_RECORD_FILE_H
 
@@ -7,7 +7,7 @@
 
 struct record_file {
 	char *path;
-	int fd; /* -1 while an old file awaits record_file_begin() */
+	int fd; /* It is -1 while an old file awaits record_file_begin(). */
 	bool created;
 	bool begun;
 };

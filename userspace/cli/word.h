@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Lists of words with | between them, as --help shows an option's choices. */
+/* A list of words has | between them, as --help shows an option's choices. */
 #ifndef PMURING_WORD_H
 #define PMURING_WORD_H
 

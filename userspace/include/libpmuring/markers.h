@@ -4,9 +4,9 @@
 #define LIBPMURING_MARKERS_H
 
 /*
- * Markers, for a program that "pmuring stat --regions" or "pmuring record" runs. Anywhere
- * else they do nothing and return 0. Any thread may call them, and they leave errno alone.
- * Regions may nest. A run takes PMURING_MAX_REGIONS names; any further one gives -ENOSPC.
+ * These take effect in a program that "pmuring stat --regions" or "pmuring record" runs. Anywhere
+ * else they do nothing and return 0. Any thread may call them, and they leave errno alone. Regions
+ * may nest. A run takes PMURING_MAX_REGIONS names; any further one gives -ENOSPC.
  */
 int pmuring_region_begin(const char *name);
 int pmuring_region_end(const char *name);

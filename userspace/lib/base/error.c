@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* This file formats the text of a failure or a notice. */
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -9,7 +10,7 @@ int pmr_fail(struct pmr_error *error, int errnum, const char *format, ...)
 	char text[sizeof(error->text)];
 	va_list args;
 
-	/* Through a copy, so that the old text can be an argument of the new. */
+	/* It goes through a copy, so that the old text can be an argument of the new. */
 	va_start(args, format);
 	vsnprintf(text, sizeof(text), format, args);
 	va_end(args);

@@ -6,8 +6,8 @@
 #include "port.h"
 
 struct pmr_error {
-	char text[4096]; /* the cause and the cure, with no prefix and no final newline */
-	void (*notice)(void *context, const char *text); /* may be NULL */
+	char text[4096]; /* It gives the cause and the cure, with no prefix and no final newline. */
+	void (*notice)(void *context, const char *text); /* It may be NULL. */
 	void *context;
 };
 
@@ -21,7 +21,7 @@ static inline int pmr_no_memory(struct pmr_error *error)
 	return -ENOMEM;
 }
 
-/* Something that the user should know, and that stops nothing. */
+/* Tells the user something that they should know, and that stops nothing. */
 void pmr_notice(struct pmr_error *error, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 

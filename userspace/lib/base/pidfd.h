@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The pidfd system calls. glibc wraps them only from 2.36 on, and older headers lack their numbers. */
+/* glibc wraps the pidfd system calls only from 2.36 on, and older headers lack their numbers. */
 #ifndef PMURING_PIDFD_H
 #define PMURING_PIDFD_H
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* This file reads /proc and /sys, mostly to name the processes that are in the way of a run. */
 #include <ctype.h>
 #include <dirent.h>
 #include <fnmatch.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What /proc, /sys and other programs have to say. */
+/* These functions ask /proc and /sys about settings and about other processes. */
 #ifndef PMURING_SYSTEM_H
 #define PMURING_SYSTEM_H
 
@@ -13,10 +13,12 @@
 /* Reads a file's first line, without its newline. Returns false and "" if there is none. */
 bool pmr_file_line(const char *path, char *line, size_t size);
 
-/* Writes such as "perf (pid 123)", and returns @text. */
+/* Writes a name such as "perf (pid 123)", and returns @text. */
 const char *pmr_process_name(pid_t pid, char text[PMR_PROCESS_SIZE]);
 
-/* The descriptors through which other tools reach the counters, as patterns for fnmatch(). */
+/*
+ * These patterns for fnmatch() match the descriptors through which other tools reach the counters.
+ */
 #define PMR_HOLDS_PERF "anon_inode:\\[perf_event\\]"
 #define PMR_HOLDS_MSR "/dev/cpu/*/msr*"
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Small string helpers. Each result comes from malloc(), and is NULL if memory ran out. */
+/* Each of these helpers returns a string from malloc(), or NULL if memory ran out. */
 #ifndef PMURING_METRICS_TEXT_H
 #define PMURING_METRICS_TEXT_H
 
@@ -9,7 +9,7 @@
 
 #define PMR_BLANKS " \t\r\n"
 
-/* The first @length bytes of @text, without the blanks around them. */
+/* Returns the first @length bytes of @text, without the blanks around them. */
 static inline char *pmr_text_trim(const char *text, size_t length)
 {
 	while (length && strchr(PMR_BLANKS, text[length - 1]))

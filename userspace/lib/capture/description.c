@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
- * A run as JSON. Fields go by name, so the structures are free to change. A field
- * that is left out is zero or empty, and one that is not known is passed over.
+ * This file writes a run's description as JSON and reads it back. Tables name the fields, so the
+ * structures are free to change. A field that is left out is zero or empty, and one that is not
+ * known is passed over.
  */
 #include <json-c/json.h>
 #include <stdio.h>
@@ -16,11 +17,15 @@
 enum field_kind {
 	FIELD_NUMBER,
 	FIELD_OPTIONAL, /* This is a number that is left out when it is zero. */
-	FIELD_BITS, /* "0x...": it reads better, and tools that use doubles keep all 64 bits */
-	FIELD_TEXT, /* char * */
-	FIELD_CHARS, /* char[] */
-	FIELD_LIST, /* a pointer to structures, and an unsigned int that counts them */
-	FIELD_PARALLEL, /* the same, but a list before it has set the count */
+	/*
+	 * This is a string such as "0x1f", which reads better and keeps all 64 bits in tools that
+	 * use doubles.
+	 */
+	FIELD_BITS,
+	FIELD_TEXT, /* The member is a pointer to a string. */
+	FIELD_CHARS, /* The member is an array of characters. */
+	FIELD_LIST, /* The member points to structures, and an unsigned int counts them. */
+	FIELD_PARALLEL, /* This is a list whose count an earlier list has set. */
 };
 
 /* Tables end with a zeroed entry. */
@@ -28,7 +33,7 @@ struct field {
 	const char *key;
 	enum field_kind kind;
 	size_t offset;
-	size_t size; /* of the member, or of a list's element */
+	size_t size; /* This is the size of the member, or of a list's element. */
 	size_t count_offset;
 	const struct field *element;
 };
@@ -132,7 +137,7 @@ static const struct field slot_fields[] = {
 	FIELD(OPTIONAL, "kind", kind),
 	FIELD(NUMBER, "scale_num", scale_num),
 	FIELD(NUMBER, "scale_den", scale_den),
-	FIELD(BITS, "select", select), /* with the enable bit, as it was programmed */
+	FIELD(BITS, "select", select), /* It has the enable bit, as it was programmed. */
 	{},
 };
 
@@ -231,8 +236,8 @@ static bool list_encode(FILE *out, const struct field *field, const void *base)
 }
 
 /*
- * Straight to text, since the run has begun: a tree of objects takes several times as long,
- * and json-c seeds its tables from /dev/urandom, which can take a second soon after boot.
+ * This writes the text itself, since the run has begun. A tree of objects takes several times as
+ * long, and json-c seeds its tables from /dev/urandom, which can take a second soon after boot.
  */
 static bool object_encode(FILE *out, const struct field *fields, const void *base)
 {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* This file reads the bytes of a capture, through a small cache of pages. */
 #include <fcntl.h>
 #include <sys/param.h>
 #include <sys/stat.h>

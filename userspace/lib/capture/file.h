@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Reads at any offset. Hundreds of streams visit the same block headers, so small reads are cached. */
+/*
+ * A capture is read at many offsets. Hundreds of streams visit the same block headers, so small
+ * reads are cached.
+ */
 #ifndef PMURING_CAPTURE_FILE_H
 #define PMURING_CAPTURE_FILE_H
 
@@ -10,8 +13,9 @@
 
 struct pmr_file {
 	int fd;
-	u64 size; /* when it was opened, without any zeros at its end */
-	u64 page_end[PMR_FILE_PAGES]; /* of what each page holds; 0 for nothing */
+	u64 size; /* This is its size when it was opened, without any zeros at its end. */
+	/* Each page holds the file up to this offset, or nothing if that is 0. */
+	u64 page_end[PMR_FILE_PAGES];
 	u8 page[PMR_FILE_PAGES][PMR_FILE_PAGE];
 };
 

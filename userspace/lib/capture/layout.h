@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* The bytes of a capture. docs/capture-format.md is the reference, and version 1 never changes. */
+/*
+ * These are the bytes of a capture. docs/capture-format.md is the reference, and version 1 never
+ * changes.
+ */
 #ifndef PMURING_CAPTURE_LAYOUT_H
 #define PMURING_CAPTURE_LAYOUT_H
 
@@ -14,7 +17,7 @@
 #define PMR_CAPTURE_MAX_BODY (16U << 20)
 #define PMR_CAPTURE_MAX_CHUNK PMR_MAX_RECORD_BYTES /* The reader holds this much of each stream. */
 
-/* Ends each block. It is not zero, so the zeros that a crash leaves never pass for a block's own. */
+/* This ends each block. It is not zero, so the zeros that a crash leaves never pass for it. */
 #define PMR_BLOCK_TRAILER '\n'
 
 struct pmr_preamble {
@@ -24,25 +27,27 @@ struct pmr_preamble {
 };
 
 enum pmr_block_type {
-	PMR_BLOCK_DESCRIPTION = 1, /* JSON */
-	PMR_BLOCK_RECORDS, /* a pmr_chunk for each stream; the data is their records */
-	PMR_BLOCK_REGION, /* a u32 and the name that it stands for */
-	PMR_BLOCK_END, /* JSON */
-	PMR_BLOCK_CLOCK_STEP, /* a struct pmuring_clock_step */
+	PMR_BLOCK_DESCRIPTION = 1, /* The body is JSON. */
+	/* The body has a pmr_chunk for each stream, and the data their records. */
+	PMR_BLOCK_RECORDS,
+	PMR_BLOCK_REGION, /* The body is a u32 and the name that it stands for. */
+	PMR_BLOCK_END, /* The body is JSON. */
+	PMR_BLOCK_CLOCK_STEP, /* The body is a struct pmuring_clock_step. */
 };
 
-/* The body, the data and the trailer follow. */
+/* A block's body, data and trailer follow this header. */
 struct pmr_block {
 	u32 type;
 	u32 body_bytes;
 	u32 data_bytes;
 	u32 body_crc;
-	u32 crc; /* continues the previous block's, so that no block can go missing unseen */
+	u32 crc; /* It continues the previous block's, so that no block can go missing unseen. */
 };
 
 /* Every stream has one in each block, so that finding its own takes no search. */
 struct pmr_chunk {
-	u32 end; /* in the block's data; it begins where the previous stream's ends */
+	/* This is an offset in the block's data. A chunk begins where the one before ends. */
+	u32 end;
 	u32 crc;
 };
 

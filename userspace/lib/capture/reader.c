@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
- * Opening a capture walks its blocks once, to check all but the records and to find where
- * it ends. Each stream then has a cursor of its own, which holds one chunk. So however far
- * apart the streams' records lie, memory is constant and each record is read once.
+ * This file reads a capture. Opening one walks its blocks once, to check all but the records and to
+ * find where it ends. Each stream then has a cursor of its own, which holds one chunk. So however
+ * far apart the streams' records lie, memory is constant and each record is read once.
  */
 #include <fcntl.h>
 #include <unistd.h>
@@ -15,24 +15,24 @@
 #define PROGRESS_BYTES (1U << 20)
 
 struct stream_reader {
-	u64 block; /* the offset of the next block to look in */
-	u64 last_block; /* the last that has a chunk for this stream; 0 for none */
+	u64 block; /* This is the offset of the next block to look in. */
+	u64 last_block; /* This is the last block with a chunk for the stream, or 0. */
 	u8 *chunk;
 	u32 room;
-	u32 count; /* of the chunk's records */
+	u32 count; /* The chunk has this many records. */
 	u32 next;
 	struct pmuring_record checked; /* This is the head of the last record that was checked. */
 };
 
 struct pmr_reader {
-	struct pmr_source source; /* first, so that it converts to the reader */
+	struct pmr_source source; /* It is first, so that it converts to the reader. */
 	struct pmr_run run;
 	struct stream_reader *cursors;
 	char *regions[PMURING_MAX_REGIONS];
-	u64 last_block; /* of any stream */
-	u64 end; /* blocks are good up to here */
-	int failure; /* why they end there: 0, or a negative errno */
-	u32 crc; /* of the last block walked */
+	u64 last_block; /* This is the last block with records of any stream. */
+	u64 end; /* The blocks are good up to here. */
+	int failure; /* This says why they end there, as 0 or a negative errno. */
+	u32 crc; /* This is the checksum of the last block that was walked. */
 	bool whole;
 	u64 data_bytes;
 	u64 data_read;
@@ -283,7 +283,7 @@ static void reader_walk(struct pmr_reader *reader, struct pmr_error *error)
 		reader->failure = err;
 }
 
-/* For a failure that leaves nothing to read. */
+/* Explains a failure that leaves nothing to read. */
 static int reader_refuse(const struct pmr_reader *reader, int err, struct pmr_error *error)
 {
 	if (err == -ENODATA)

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* Records go from the rings to write() with no copy: each is only counted and checksummed. */
+/*
+ * This file writes a capture. Records go from the rings to write() with no copy, and each is only
+ * counted and checksummed.
+ */
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -11,11 +14,11 @@
 #define IOV_CHUNKS 2
 #define IOV_EXTRA 3
 
-/* Where a grid stream stands. */
+/* This is where a grid stream stands. */
 struct position {
 	u64 tick;
 	u64 seq;
-	u64 pause_tick; /* these two are of its PAUSE record, while it is paused */
+	u64 pause_tick; /* While it is paused, these two are those of its PAUSE record. */
 	u64 pause_seq;
 	bool paused;
 	bool begun;
@@ -24,9 +27,9 @@ struct position {
 struct pmr_writer {
 	int fd;
 	struct pmr_source *source;
-	u32 crc; /* of the last block */
-	unsigned int nr_regions; /* whose names are written */
-	unsigned int nr_clock_steps; /* that are written */
+	u32 crc; /* This is the last block's checksum. */
+	unsigned int nr_regions; /* This many have had their names written. */
+	unsigned int nr_clock_steps; /* This many have been written. */
 	struct pmuring_written written;
 	struct position *positions;
 	struct pmr_chunk *chunks;
@@ -104,7 +107,7 @@ static int regions_write(struct pmr_writer *writer, unsigned int last, struct pm
 	return err;
 }
 
-/* Before the records that follow them, so that a capture that is cut short has them too. */
+/* They go before the records that follow them, so that a capture that is cut short has them too. */
 static int clock_steps_write(struct pmr_writer *writer, struct pmr_error *error)
 {
 	struct pmr_source *source = writer->source;
@@ -259,7 +262,7 @@ static int writer_begin(struct pmr_writer *writer, struct pmr_error *error)
 	struct iovec iov = { &preamble, sizeof(preamble) };
 	int err = pmr_run_check(run, error);
 
-	/* Better now than after hours of recording what cannot be read. */
+	/* A run that could not be read back is refused now, and not after hours of recording. */
 	if (err)
 		return pmr_fail(error, -err, "a capture cannot hold this run: %s", error->text);
 	writer->positions = calloc(run->nr_streams, sizeof(*writer->positions));

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* This file maps a run's rings, and chooses their sizes. */
 #include <sys/mman.h>
 #include <sys/param.h>
 #include <unistd.h>
@@ -6,10 +7,10 @@
 #include "mmap.h"
 #include "base/units.h"
 
-/* How long a reader may stall, on a slow disk or a busy CPU, before samples are lost. */
+/* A reader may stall this long, on a slow disk or a busy CPU, before samples are lost. */
 #define STALL_NS (NSEC_PER_SEC / 2)
 #define MIN_RECORDS 256
-/* Enough for a burst of some 65,000 calls with no help from the reader. */
+/* This is enough for a burst of some 65,000 calls with no help from the reader. */
 #define MARKER_RECORDS (1 << 17)
 
 int pmr_mmap_map(struct pmr_mmap *ring, const struct pmuring_stream *info, int device,
@@ -38,7 +39,7 @@ void pmr_mmap_unmap(struct pmr_mmap *ring)
 		munmap(ring->reader, getpagesize());
 }
 
-/* No less than the bytes that one tick adds to all rings together. */
+/* Returns at least the bytes that one tick adds to all rings together. */
 static u64 tick_bytes(const struct pmr_run *run, unsigned int nr_cpus)
 {
 	u64 bytes = 0;
@@ -80,12 +81,15 @@ void pmr_mmaps_size(struct pmuring_config *config, const struct pmr_run *run, un
 		return;
 	}
 	config->ring_records = capacity(span_ns / interval, affordable);
-	/* Records wait unseen for their check, and then for the watermark: a quarter for each. */
+	/*
+	 * Records wait unseen for their check, and then for the watermark. Each wait gets a quarter
+	 * of the ring.
+	 */
 	config->check_ns = MIN(config->ring_records / 4 * interval, PMURING_MAX_CHECK_NS);
 	config->watermark = config->ring_records / 4;
 	if (latency_ns) {
 		config->check_ns = MIN(config->check_ns, MAX(latency_ns, interval));
-		/* Below one batch, so that each batch wakes the reader. */
+		/* It stays below one batch, so that each batch wakes the reader. */
 		config->watermark = MIN(config->watermark, latency_ns / interval / 2);
 		/* A whole batch of a task's idle ticks is one record. */
 		if (config->flags & PMURING_CONFIG_TASK)

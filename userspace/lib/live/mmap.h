@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The reader's end of the rings. */
+/* A pmr_mmap is the reader's end of one ring. */
 #ifndef PMURING_MMAP_H
 #define PMURING_MMAP_H
 
@@ -13,7 +13,8 @@ struct pmr_mmap {
 	const struct pmuring_ring *kernel;
 	struct pmuring_tail *reader;
 	u64 position;
-	const struct pmuring_record *closing; /* ends a frozen window, until it has been read */
+	/* This record ends a frozen window. It is NULL once it has been read. */
+	const struct pmuring_record *closing;
 };
 
 int pmr_mmap_map(struct pmr_mmap *ring, const struct pmuring_stream *info, int device,
@@ -22,7 +23,7 @@ void pmr_mmap_unmap(struct pmr_mmap *ring);
 
 static inline u64 pmr_mmap_head(const struct pmr_mmap *ring)
 {
-	/* Pairs with the module's release of head, after it has written the records. */
+	/* This pairs with the module's release of head, after it has written the records. */
 	return __atomic_load_n(&ring->kernel->head, __ATOMIC_ACQUIRE);
 }
 
@@ -34,7 +35,7 @@ static inline const struct pmuring_record *pmr_mmap_record(const struct pmr_mmap
 			      (n & (info->nr_records - 1)) * info->record_bytes);
 }
 
-/* How many unread records lie side by side from the position on. */
+/* Returns how many unread records lie side by side from the position on. */
 static inline size_t pmr_mmap_span(const struct pmr_mmap *ring)
 {
 	u64 room = ring->info->nr_records - (ring->position & (ring->info->nr_records - 1));
@@ -59,7 +60,7 @@ static inline void pmr_mmap_consume(struct pmr_mmap *ring, size_t count)
 		return;
 	}
 	ring->position += count;
-	/* Pairs with the module's acquire of tail, before it reuses the room. */
+	/* This pairs with the module's acquire of tail, before it reuses the room. */
 	__atomic_store_n(&ring->reader->tail, ring->position, __ATOMIC_RELEASE);
 }
 

@@ -96,7 +96,7 @@ static void interval_explain(const struct pmr_run *run, const struct pmuring_ref
 			pmuring_time_text(why->value, shortest));
 		return;
 	}
-	/* Upwards to two digits, as the next trial will not take exactly as long. */
+	/* It is rounded up to two digits, as the next trial will not take exactly as long. */
 	while (why->value / step >= 100)
 		step *= 10;
 	pmr_fail(error, ERANGE,

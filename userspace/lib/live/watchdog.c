@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* The module turns the watchdog off, and on again however this process ends. */
+/*
+ * This file reads the watchdog's sysctl, and asks the module for a pause. The module turns the
+ * watchdog on again however this process ends.
+ */
 #include <fcntl.h>
 #include <sys/ioctl.h>
 #include <unistd.h>

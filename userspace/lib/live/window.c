@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* This file finds where a flight recorder's window begins in each ring, and what it has lost. */
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -36,7 +37,7 @@ static const struct pmuring_record *ring_closing(const struct pmr_mmap *ring)
 	return record->type == PMURING_RECORD_STOP ? record : NULL;
 }
 
-/* When a grid ring's window ends; 0 if it has no record. */
+/* Returns the time at which a grid ring's window ends, or 0 if it has no record. */
 static u64 grid_end_ns(const struct pmr_mmap *ring)
 {
 	if (ring->closing)
@@ -58,7 +59,7 @@ static void markers_rewind(struct pmr_mmap *ring, struct pmr_run *run)
 		ring->position++;
 }
 
-/* It begins on a tick, so that every CPU's window begins on the same one. */
+/* The window begins on a tick, so that every CPU's part of it begins on the same one. */
 void pmr_window_seek(struct pmr_mmap *rings, struct pmr_run *run, u64 keep_ns, bool frozen)
 {
 	struct pmr_mmap *end = rings + run->nr_streams;
@@ -101,7 +102,7 @@ u64 pmr_thaws_markers_lost(struct pmr_thaws *thaws, u64 begin_ns)
 		return 0;
 	for (; past < thaws->nr && list[past].time_ns < begin_ns; past++)
 		before = list[past].markers_lost;
-	/* Of those that lie before it, later windows need only the last. */
+	/* Of the thaws before this window, later windows need only the last. */
 	past -= !!past;
 	thaws->nr -= past;
 	memmove(list, list + past, thaws->nr * sizeof(*list));

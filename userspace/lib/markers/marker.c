@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* The calls that a measured program makes. They take no lock, so they also work after fork(). */
+/*
+ * These are the calls that a measured program makes. They take no lock, so they also work after
+ * fork(), and they use nothing else of the library.
+ */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdatomic.h>
@@ -68,7 +71,10 @@ static int marker_find(void)
 	return fd < 0 ? FD_OFF : fd;
 }
 
-/* Never closes @stale, which is the program's own by now. A thread that loses a race leaks one. */
+/*
+ * This never closes @stale, which is the program's own by now. A thread that loses a race leaks a
+ * descriptor.
+ */
 static int marker_replace(int stale)
 {
 	int fd = marker_find();
@@ -101,7 +107,7 @@ static int marker_call(unsigned long request, unsigned long argument)
 
 static unsigned int name_hash(const char *text)
 {
-	unsigned int hash = 2166136261U; /* FNV-1a */
+	unsigned int hash = 2166136261U; /* This is the FNV-1a hash. */
 
 	for (; *text; text++)
 		hash = (hash ^ (unsigned char)*text) * 16777619U;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* This file reads lists of CPUs, and drops the events that those CPUs cannot count. */
 #include <ctype.h>
 #include <stdlib.h>
 

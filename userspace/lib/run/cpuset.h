@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Sets of CPUs, as large as the kernel's can be. */
+/* A set of CPUs is as large as the kernel's can be. */
 #ifndef PMURING_CPUSET_H
 #define PMURING_CPUSET_H
 
@@ -34,8 +34,8 @@ int pmr_cpuset_parse(struct pmr_cpuset *cpus, const char *list, const struct pmr
 		     struct pmr_error *error);
 
 /*
- * On a hybrid, drops the encodings for types of core that are not among @cpus (NULL for
- * all online). A column that is shown, and that only such a type has, stays to be refused.
+ * On a hybrid, this drops the encodings for types of core that are not among @cpus (NULL for all).
+ * A column that is shown, and that only such a type has, is kept so that it is refused.
  */
 void pmr_selection_confine(struct pmr_selection *selection, const struct pmr_machine *machine,
 			   const struct pmr_cpuset *cpus);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* These functions free a run's description, and answer questions about it. */
 #include <stdlib.h>
 
 #include "run.h"

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The description of a run: all that is needed to turn its records into rows.
- * A live sampler and a capture give the same one. It owns its arrays and strings,
- * which come from malloc().
+ * A run's description is all that is needed to turn its records into rows. A live run and its
+ * capture give the same one. It owns its arrays and strings, which come from malloc().
  */
 #ifndef PMURING_RUN_H
 #define PMURING_RUN_H
@@ -18,26 +17,28 @@ struct pmr_stream_desc {
 
 struct pmr_run {
 	char *host;
-	char *command; /* or NULL */
+	char *command; /* It is NULL or empty if there was none. */
 	struct pmr_machine machine;
 	struct pmr_selection selection;
-	u32 flags; /* PMURING_CONFIG_* */
+	u32 flags; /* These are PMURING_CONFIG_*. */
 	u64 interval_ns;
 	u64 t0_ns;
 	u64 t0_realtime_ns;
-	u64 from_ns; /* where a window begins, from t0; an idle record may reach back further */
-	u64 markers_from_ns; /* if not 0, the window's markers before this were overwritten */
+	/* A window begins this long after t0. An idle record may reach back further. */
+	u64 from_ns;
+	/* If this is not 0, the window's markers before it were overwritten. */
+	u64 markers_from_ns;
 	struct pmr_stream_desc *streams;
 	unsigned int nr_streams;
-	u32 *unsampled_cpus; /* that were asked for, and can count none of the events */
+	u32 *unsampled_cpus; /* These were asked for, and can count none of the events. */
 	unsigned int nr_unsampled_cpus;
 
 	/* These two are known once the run, or the window, has ended. */
 	u64 markers_lost;
 	u64 markers_outside;
-	bool cut_short; /* its capture ends early or is damaged, so those two may be too low */
+	bool cut_short; /* Its capture ends early or is damaged, so those two may be too low. */
 
-	/* The wall clock's jumps, in order. A live run learns of them as it goes. */
+	/* These are the wall clock's jumps, in order. A live run learns of them as it goes. */
 	struct pmuring_clock_step *clock_steps;
 	unsigned int nr_clock_steps;
 };
@@ -50,10 +51,10 @@ u32 pmr_run_unit_flags(const struct pmr_run *run);
 /* Returns 0 or -ENOMEM. */
 int pmr_run_add_clock_step(struct pmr_run *run, const struct pmuring_clock_step *step);
 
-/* What to add to @time_ns, which counts from t0, for the wall clock's reading at that time. */
+/* Returns what to add to @time_ns, which counts from t0, for the wall clock's reading then. */
 u64 pmr_run_realtime_base(const struct pmr_run *run, u64 time_ns);
 
-/* How many of the grid's samples a record stands for. */
+/* Returns how many of the grid's samples a record stands for. */
 static inline u32 pmr_record_samples(const struct pmuring_record *record)
 {
 	if (record->type == PMURING_RECORD_IDLE)
@@ -61,7 +62,10 @@ static inline u32 pmr_record_samples(const struct pmuring_record *record)
 	return record->type == PMURING_RECORD_SAMPLE;
 }
 
-/* The tick of the first row that a record belongs to. A pause or a stop lies between two ticks. */
+/*
+ * Returns the tick of the first row that a record belongs to. A pause or a stop lies between two
+ * ticks.
+ */
 static inline u64 pmr_record_first_tick(const struct pmuring_record *record)
 {
 	if (record->type == PMURING_RECORD_BASELINE && !record->tick &&
@@ -70,7 +74,7 @@ static inline u64 pmr_record_first_tick(const struct pmuring_record *record)
 	return record->tick + 1 - pmr_record_samples(record);
 }
 
-/* Where a run's records come from: the rings or a capture. */
+/* A source hands out a run's records, from the rings or from a capture. */
 struct pmr_source {
 	struct pmr_run *run;
 	/*
@@ -84,16 +88,18 @@ struct pmr_source {
 		     struct pmr_error *error);
 	void (*consume)(struct pmr_source *source, unsigned int stream, size_t count);
 	/*
-	 * Whether a stream that has ended is known to have had no further record by the time
-	 * of the others' last, as a CPU that stayed offline has not.
+	 * Returns whether a stream that has ended is known to have had no further record by the
+	 * time of the others' last. That is so for a CPU that stayed offline.
 	 */
 	bool (*fell_silent)(struct pmr_source *source, unsigned int stream);
-	/* How many unread records a ring holds. NULL where nothing can overflow. */
+	/* Returns how many unread records a ring holds. It is NULL where nothing can overflow. */
 	size_t (*backlog)(struct pmr_source *source, unsigned int stream);
-	/* The name of a region that a peeked marker names, or NULL. */
+	/* Returns the name of a region that a peeked marker names, or NULL. */
 	const char *(*region)(struct pmr_source *source, unsigned int region);
 
-	/* Brings the run's clock steps up to @time_ns, from t0. NULL where they are complete. */
+	/*
+	 * Brings the run's clock steps up to @time_ns, from t0. It is NULL where they are complete.
+	 */
 	void (*read_clock)(struct pmr_source *source, u64 time_ns);
 };
 
