@@ -81,6 +81,9 @@ static int names_init(struct document *doc)
 		if (name_add(doc, layout->columns[i]->name,
 			     doc->options->rate && i < layout->nr_counts ? "/s" : ""))
 			return fail_no_memory();
+	while (!doc->options->rate && doc->nr_plain < layout->nr_counts &&
+	       !layout->columns[doc->nr_plain]->energy)
+		doc->nr_plain++;
 	return 0;
 }
 

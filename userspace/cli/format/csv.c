@@ -16,7 +16,6 @@ struct csv_scope {
 
 struct csv {
 	size_t line_bytes; /* no line is longer, but for a region's name */
-	size_t nr_plain; /* how many of the first values are whole counts */
 	struct csv_scope scopes[];
 };
 
@@ -36,9 +35,6 @@ static int csv_begin(struct document *doc)
 		return -ENOMEM;
 	doc->state = csv;
 	csv->line_bytes = (size_t)doc->nr_names * NUMBER_BYTES + 5UL * SINK_FIELD_BYTES;
-	while (!doc->options->rate && csv->nr_plain < layout->nr_counts &&
-	       !layout->columns[csv->nr_plain]->energy)
-		csv->nr_plain++;
 	for (unsigned int i = 0; i < layout->nr_scopes; i++) {
 		char *pos = csv->scopes[i].text;
 
@@ -59,11 +55,10 @@ static int csv_begin(struct document *doc)
 static __always_inline char *csv_values(const struct document *doc, char *pos,
 					const struct pmuring_values *values, size_t row)
 {
-	const struct csv *csv = doc->state;
 	const uint64_t *count = values->counts + row;
 	size_t stride = values->stride;
 
-	for (size_t left = csv->nr_plain; left; left--, count += stride) {
+	for (size_t left = doc->nr_plain; left; left--, count += stride) {
 		/* In this order, the test for an empty cell costs small counts nothing. */
 		if (__builtin_expect(*count < 1000000, 1))
 			pos = put_field(pos, *count);
@@ -72,7 +67,7 @@ static __always_inline char *csv_values(const struct document *doc, char *pos,
 		else
 			pos = put_field(pos, *count);
 	}
-	for (unsigned int i = csv->nr_plain; __builtin_expect(i < doc->nr_names, 0); i++) {
+	for (unsigned int i = doc->nr_plain; __builtin_expect(i < doc->nr_names, 0); i++) {
 		pos = put_cell(pos, doc, values, i, row);
 		*pos++ = ',';
 	}

@@ -25,6 +25,7 @@ struct document {
 	const struct pmuring_layout *layout;
 	char **names; /* of the layout's columns, as headers; no two are equal */
 	unsigned int nr_names;
+	unsigned int nr_plain; /* how many of the first columns are shown as whole counts */
 	unsigned int region_width; /* of the longest name, when regions are written */
 	bool with_regions; /* the markers are paired, for regions or for calls */
 	u64 clock_ns; /* what --clock adds to a time from t0 */

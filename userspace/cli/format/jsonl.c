@@ -68,9 +68,12 @@ static void jsonl_values(struct document *doc, char *pos, const struct json_key 
 	sink->pos = PUT_LITERAL(pos, "\"");
 	for (unsigned int i = 0; i < doc->nr_names; i++) {
 		char *start = sink_reserve(sink, key->length + SINK_FIELD_BYTES);
+		u64 count = i < doc->nr_plain ? values->counts[i * values->stride + row] :
+						PMURING_EMPTY;
 
 		start = put_key(start, &key);
-		pos = put_cell(start, doc, values, i, row);
+		pos = count != PMURING_EMPTY ? put_field(start, count) - 1 :
+					       put_cell(start, doc, values, i, row);
 		sink->pos = pos == start ? PUT_LITERAL(pos, "null") : pos;
 	}
 	sink->pos = PUT_LITERAL(sink->pos, "}\n");
@@ -84,16 +87,16 @@ static void jsonl_rows(struct document *doc, const struct pmuring_batch *batch, 
 		char *pos = sink_reserve(&doc->sink, HEAD_BYTES);
 		const struct json_key *key = doc->state;
 
-		pos = put_u64(put_key(pos, &key), batch->tick[row]);
-		pos = put_u64(put_key(pos, &key), batch->time_ns[row] + doc->clock_ns);
+		pos = put_field(put_key(pos, &key), batch->tick[row]) - 1;
+		pos = put_field(put_key(pos, &key), batch->time_ns[row] + doc->clock_ns) - 1;
 		pos = put_key(pos, &key);
 		pos = scope->socket == PMURING_NONE ? PUT_LITERAL(pos, "null") :
 						      put_u64(pos, scope->socket);
 		pos = put_word(put_key(pos, &key), scope->name);
-		pos = put_u64(put_key(pos, &key), batch->dt_ns[row]);
-		pos = put_u64(put_key(pos, &key), batch->read_ns[row]);
-		pos = put_u64(put_key(pos, &key), batch->missed[row]);
-		pos = put_u64(put_key(pos, &key), batch->lost[row]);
+		pos = put_field(put_key(pos, &key), batch->dt_ns[row]) - 1;
+		pos = put_field(put_key(pos, &key), batch->read_ns[row]) - 1;
+		pos = put_field(put_key(pos, &key), batch->missed[row]) - 1;
+		pos = put_field(put_key(pos, &key), batch->lost[row]) - 1;
 		jsonl_values(doc, pos, key, batch->status[row], batch->values, row);
 	}
 }

@@ -15,9 +15,9 @@
 
 /* These hold the text of the numbers from 0 to 999, as it lies in memory. */
 extern struct number_tables {
+	size_t length[1000]; /* how many digits each has; wide, to be added straight from memory */
 	u32 padded[1000]; /* three digits and a comma */
 	u32 bare[1000]; /* without leading zeros, and then commas */
-	size_t length[1000]; /* of the digits in that; wide, to be added straight from memory */
 } number_tables;
 
 void number_init(void);
@@ -76,13 +76,14 @@ static __always_inline char *put_long_field(char *pos, u64 value)
 	if (value < BILLION)
 		return put_small(pos, value) + 1;
 	high = value / BILLION;
+	value -= high * BILLION;
 	if (high < 1000)
 		pos = put_bare(pos, high);
 	else if (high < BILLION)
 		pos = put_small(pos, high);
 	else
 		pos = put_nine(put_bare(pos, high / BILLION), high % BILLION);
-	return put_nine(pos, value - high * BILLION) + 1;
+	return put_nine(pos, value) + 1;
 }
 
 static __always_inline char *put_field(char *pos, u64 value)

@@ -160,11 +160,11 @@ static void table_values(struct document *doc, const struct pmuring_values *valu
 	char text[NUMBER_BYTES] = {}, *end;
 
 	for (unsigned int i = 0; i < doc->nr_names; i++) {
-		if (i >= layout->nr_counts || doc->options->rate)
+		if (i >= doc->nr_plain && (i >= layout->nr_counts || doc->options->rate))
 			end = put_real(text, real_value(layout, values, i, row));
 		else if (count[i * values->stride] == PMURING_EMPTY)
 			end = put_real(text, NAN);
-		else if (layout->columns[i]->energy)
+		else if (i >= doc->nr_plain && layout->columns[i]->energy)
 			end = stpcpy(put_joules(text, count[i * values->stride]), " J");
 		else
 			end = put_grouped(text, count[i * values->stride]);

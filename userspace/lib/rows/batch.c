@@ -24,6 +24,11 @@ int pmr_batcher_init(struct engine *engine, struct batcher *batcher)
 		return -ENOMEM;
 	for (size_t i = 0; i < nr_scopes * rows; i++)
 		*pmr_table_field(&engine->queue, FIELD_SCOPE, i) = i / rows;
+	/* Each queue begins as a full one that has been handed out, so its first use clears it. */
+	for_each_group(group, &batcher->groups) {
+		group->sum.end_row = (group->sum.first_scope + 1) * rows;
+		group->next_row = group->sum.end_row;
+	}
 	return 0;
 }
 
@@ -52,56 +57,54 @@ static void range_complete(struct engine *engine, const struct groups *groups)
 	}
 }
 
-static size_t group_first_row(const struct engine *engine, const struct group *group)
+/* Adds the oldest queued row of each of a group's scopes to the batch's order, from @order on. */
+static inline u32 *group_take(const struct engine *engine, struct group *group, u32 *order)
 {
-	return group->sum.first_scope * engine->queue_rows + group->nr_taken;
-}
+	size_t row = group->next_row++;
 
-/* Adds the oldest queued row of each of a group's scopes to the batch. */
-static inline void group_take(const struct engine *engine, struct batcher *batcher,
-			      struct group *group)
-{
-	size_t row = group_first_row(engine, group);
-
-	for (unsigned int i = 0; i < group->sum.nr_scopes; i++, row += engine->queue_rows)
-		batcher->order[batcher->nr++] = row;
-	group->nr_taken++;
+	for (unsigned int left = group->sum.nr_scopes; left; left--, row += engine->queue_rows)
+		*order++ = row;
+	return order;
 }
 
 /*
- * Returns the tick of a group's oldest queued row, or else the earliest that its next can have.
- * Nobody waits for a dormant group. With one row in all, everybody waits for every other group.
+ * Returns the earliest tick that the next row of a group with none queued can have. Nobody waits
+ * for a dormant group. With one row in all, everybody waits for every other group.
  */
-static inline u64 group_next_tick(const struct engine *engine, const struct group *group)
+static u64 group_next_tick(const struct engine *engine, const struct group *group)
 {
-	if (group->nr_taken < group->sum.nr_queued)
-		return *pmr_table_field(&engine->queue, FIELD_TICK,
-					group_first_row(engine, group)) -
-		       engine->range.base;
 	if (group->dormant || group->target == NEVER)
 		return NEVER;
-	return engine->range.every == NEVER ? 0 : group->target;
+	return engine->range.every == NEVER ? 0 : group->target + engine->range.base;
 }
 
 /* Takes queued rows in order, up to the first that some group has yet to make. */
-static void rows_merge(const struct engine *engine, struct batcher *batcher)
+static u32 *rows_merge(const struct engine *engine, const struct groups *groups, u32 *order)
 {
+	const uint64_t *ticks = pmr_table_field(&engine->queue, FIELD_TICK, 0);
+
 	for (u64 tick = 0, next; tick != NEVER; tick = next) {
 		next = NEVER;
-		for_each_group(group, &batcher->groups) {
+		for_each_group(group, groups) {
 			u64 own;
 
-			while ((own = group_next_tick(engine, group)) <= tick) {
-				if (group->nr_taken == group->sum.nr_queued)
-					return;
-				group_take(engine, batcher, group);
+			if (pmr_group_has_rows(group) && ticks[group->next_row] <= tick)
+				order = group_take(engine, group, order);
+			if (pmr_group_has_rows(group)) {
+				own = ticks[group->next_row];
+			} else {
+				own = group_next_tick(engine, group);
+				if (own <= tick)
+					return order;
 			}
 			next = min_u64(next, own);
 		}
 	}
+	return order;
 }
 
-static int batch_point(struct batcher *batcher, const struct table *table, size_t row, size_t nr)
+static int batch_point(struct batcher *batcher, const struct row_table *table, size_t row,
+		       size_t nr)
 {
 	batcher->shown = table;
 	batcher->values = pmr_table_values(table, row);
@@ -127,25 +130,24 @@ void pmr_batcher_skip(struct batcher *batcher, size_t nr)
 	batch_point(batcher, batcher->shown, first + nr, batcher->batch.nr_rows - nr);
 }
 
-/* Makes a batch of the rows that have been taken. Returns whether there are any. */
-static int batch_gather(const struct engine *engine, struct batcher *batcher)
+/* Makes a batch of the rows in the order, up to @end. Returns whether there are any. */
+static int batch_gather(const struct engine *engine, struct batcher *batcher, const u32 *end)
 {
-	pmr_table_gather(&batcher->table, &engine->queue, batcher->order, batcher->nr);
-	return batch_point(batcher, &batcher->table, 0, batcher->nr);
+	pmr_table_gather(&batcher->table, &engine->queue, batcher->order, end - batcher->order);
+	return batch_point(batcher, &batcher->table, 0, end - batcher->order);
 }
 
 /* Makes a batch of the rows whose turn has come. Those of a single scope are in order already. */
 static int batch_in_order(const struct engine *engine, struct batcher *batcher)
 {
 	struct group *group = batcher->groups.list;
-	size_t first = group->nr_taken;
+	size_t first = group->next_row;
 
-	if (engine->columns.layout.nr_scopes == 1 && group->sum.nr_scopes) {
-		group->nr_taken = group->sum.nr_queued;
-		return batch_point(batcher, &engine->queue, first, group->nr_taken - first);
+	if (engine->columns.layout.nr_scopes == 1) {
+		group->next_row = group->sum.end_row;
+		return batch_point(batcher, &engine->queue, first, group->next_row - first);
 	}
-	rows_merge(engine, batcher);
-	return batch_gather(engine, batcher);
+	return batch_gather(engine, batcher, rows_merge(engine, &batcher->groups, batcher->order));
 }
 
 static bool group_crowded(const struct group *group)
@@ -159,18 +161,19 @@ static bool group_crowded(const struct group *group)
 /* The next row in order has to wait. Rather than let their rings overflow, groups go out of turn. */
 static int batch_out_of_turn(struct engine *engine, struct batcher *batcher)
 {
-	int ret = 0;
+	u32 *order = batcher->order;
+	int ret;
 
 	for_each_group(group, &batcher->groups) {
 		if (!group_crowded(group))
 			continue;
 		ret = pmr_group_advance(engine, group, NEVER);
 		if (ret && ret != -EAGAIN)
-			return batch_gather(engine, batcher) ?: ret;
-		while (group->nr_taken < group->sum.nr_queued)
-			group_take(engine, batcher, group);
+			return batch_gather(engine, batcher, order) ?: ret;
+		while (pmr_group_has_rows(group))
+			order = group_take(engine, group, order);
 	}
-	if (batch_gather(engine, batcher))
+	if (batch_gather(engine, batcher, order))
 		return 1;
 	for_each_group(group, &batcher->groups)
 		for_each_part(part, &group->sum)
@@ -213,7 +216,6 @@ int pmr_batcher_next(struct engine *engine, struct batcher *batcher)
 	if (!batcher->begun)
 		range_complete(engine, &batcher->groups);
 	batcher->begun = true;
-	batcher->nr = 0;
 	do {
 		int ret;
 

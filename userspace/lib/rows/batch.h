@@ -10,9 +10,8 @@ struct batcher {
 	struct groups groups;
 	struct markers markers;
 	u32 *order; /* the queue's rows that make up the batch */
-	size_t nr;
-	struct table table; /* they are copied here unless they lie side by side in the queue */
-	const struct table *shown; /* the one of those two that the batch points into */
+	struct row_table table; /* they are copied here unless they lie side by side in the queue */
+	const struct row_table *shown; /* the one of those two that the batch points into */
 	struct pmuring_values values;
 	struct pmuring_batch batch;
 	bool begun;

@@ -14,7 +14,7 @@ static void events_add(struct columns *columns, const struct pmr_run *run, bool 
 			continue;
 		columns->of_source[i] = columns->nr;
 		columns->list[columns->nr++] =
-			(struct column){ { selection->columns[i].name }, i, PMURING_NONE };
+			(struct row_column){ { selection->columns[i].name }, i, PMURING_NONE };
 	}
 }
 
@@ -24,7 +24,7 @@ static void events_describe(struct columns *columns, const struct pmr_run *run)
 
 	for (unsigned int i = 0; i < selection->nr_events; i++) {
 		const struct pmuring_unit *unit = &run->machine.units[selection->events[i].unit];
-		struct column *column =
+		struct row_column *column =
 			&columns->list[columns->of_source[selection->event_column[i]]];
 
 		column->scope = unit->scope;
@@ -35,7 +35,7 @@ static void events_describe(struct columns *columns, const struct pmr_run *run)
 /* Returns the column that a formula for the core PMU @unit reads as @source, or an errno. */
 static int input_find(struct columns *columns, u32 source, u32 unit, struct pmr_error *error)
 {
-	const struct column *whole = &columns->list[columns->of_source[source]];
+	const struct row_column *whole = &columns->list[columns->of_source[source]];
 	unsigned int i = 0;
 
 	if (whole->scope > PMURING_SCOPE_CORE)
@@ -122,7 +122,7 @@ static int counters_add(struct counters *counters, const struct columns *columns
 			const struct pmr_run *run, const struct pmr_stream_desc *stream,
 			struct arena *arena)
 {
-	const struct column *column = &columns->list[index];
+	const struct row_column *column = &columns->list[index];
 	bool seen[PMURING_MAX_BOXES] = {};
 
 	for (u32 i = 0; i < stream->info.nr_slots; i++) {

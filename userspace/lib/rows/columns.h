@@ -12,7 +12,7 @@
 #include "libpmuring.h"
 #include "run/formula.h"
 
-struct column {
+struct row_column {
 	struct pmuring_column shown;
 	u32 source; /* in the run's selection */
 	u32 unit; /* the only core PMU that contributes, or PMURING_NONE */
@@ -33,7 +33,7 @@ struct metric_formula {
 };
 
 struct columns {
-	struct column *list;
+	struct row_column *list;
 	unsigned int nr;
 	u32 *of_source; /* by column of the run's selection, the one that all CPUs contribute to */
 	struct metric_formula *formulas;

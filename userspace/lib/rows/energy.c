@@ -6,7 +6,8 @@
  */
 #include <math.h>
 
-#include "engine.h"
+#include "energy.h"
+#include "timing.h"
 #include "base/units.h"
 
 #define MICROJOULES_PER_JOULE 1000000

@@ -30,7 +30,7 @@ struct engine {
 	struct columns columns;
 	struct pmr_coverage coverage;
 	/* Rows wait here until it is their turn. Each scope has queue_rows of the table. */
-	struct table queue;
+	struct row_table queue;
 	size_t queue_rows;
 	double *rate_errors; /* laid out as the queue's rates: room to add up how far off each is */
 	struct pmuring_summary summary;

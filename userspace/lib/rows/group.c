@@ -277,12 +277,12 @@ static void group_continue(struct engine *engine, struct group *group, u64 limit
 {
 	const struct tick_range *range = &engine->range;
 	u64 tick = group->open.tick, last = range->every == 1 ? limit : group->close_tick;
-	u64 nr;
+	u64 nr, room = pmr_sum_room(engine, &group->sum);
 
 	last = min_u64(min_u64(last, group->idle_until), min_u64(range->to_tick, range->max_tick));
 	nr = last > tick ? last - tick : 0;
-	if (range->every == 1 || group->sum.nr_queued == engine->queue_rows)
-		nr = min_u64(nr, engine->queue_rows - group->sum.nr_queued);
+	if (range->every == 1 || !room)
+		nr = min_u64(nr, room);
 	for_each_active(part, &group->sum)
 		if (nr && !part->idle)
 			nr = pmr_member_steady(engine, &part->member, tick, nr);
@@ -306,11 +306,11 @@ int pmr_group_advance(struct engine *engine, struct group *group, u64 limit)
 {
 	int ret = 0;
 
-	if (group->nr_taken == group->sum.nr_queued) {
-		group->nr_taken = 0;
+	if (!pmr_group_has_rows(group)) {
 		pmr_sum_clear(engine, &group->sum);
+		group->next_row = group->sum.end_row;
 	}
-	while (ret >= 0 && group->sum.nr_queued < engine->queue_rows && group->target != NEVER &&
+	while (ret >= 0 && pmr_sum_room(engine, &group->sum) && group->target != NEVER &&
 	       group->target <= limit) {
 		group->dormant = false;
 		if (!group->started) {

@@ -10,7 +10,7 @@
 
 struct group {
 	struct sum sum;
-	size_t nr_taken; /* how many of the sum's queued rows have been handed out */
+	size_t next_row; /* the first of its first scope's queued rows that has not been handed out */
 	u64 idle_until; /* every idle member's record reaches at least this tick; or NEVER */
 	u64 target; /* the next step is on no earlier tick; NEVER once the group has ended */
 	u64 close_tick; /* the first step from this tick on closes a row */
@@ -20,6 +20,11 @@ struct group {
 	bool started;
 	bool dormant; /* all of its members are offline, and the source has no word of them */
 };
+
+static inline bool pmr_group_has_rows(const struct group *group)
+{
+	return group->next_row < group->sum.end_row;
+}
 
 /* Completes a group whose sum has its scopes, members and counters. */
 int pmr_group_init(struct engine *engine, struct group *group);

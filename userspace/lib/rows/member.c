@@ -45,14 +45,18 @@ static bool totals_fall(const struct member *member, const void *before, const c
 	/* With an odd number of totals, the last pair takes in the sequence number, which rises too. */
 	for (int slot = (int)member->cursor.stream->info.nr_slots - 2; slot >= -1; slot -= 2) {
 		size_t offset = offsetof(struct pmuring_record, total) + slot * sizeof(u64);
-		pair last = *(const pair *)((const char *)before + offset);
-		const char *next = records + offset;
+		const char *total = records + (nr - 1) * bytes + offset;
+		pair later = *(const pair *)total;
 
 #pragma GCC unroll 8
-		for (size_t i = 0; i < nr; i++, next += bytes) {
-			signs |= *(const pair *)next - last;
-			last = *(const pair *)next;
+		for (size_t i = 1; i < nr; i++) {
+			pair earlier = *(const pair *)(total -= bytes);
+
+			later -= earlier;
+			signs |= later;
+			later = earlier;
 		}
+		signs |= later - *(const pair *)((const char *)before + offset);
 	}
 	return (s64)(signs[0] | signs[1]) < 0;
 }
@@ -283,8 +287,10 @@ const struct pmuring_record *pmr_member_take_regular(struct engine *engine, stru
 	size_t bytes = cursor->record_bytes;
 	u64 read_ns = 0, worst_late_ns = 0, worst_read_ns = 0;
 
-	for (const char *next = cursor->next, *end = next + nr * bytes; next < end; next += bytes) {
-		const struct pmuring_record *record = (const void *)next;
+#pragma GCC unroll 4
+	for (size_t i = 0; i < nr; i++) {
+		const struct pmuring_record *record =
+			(const void *)((const char *)first + i * bytes);
 		u64 late_ns = record->time_ns - due_ns;
 
 		worst_late_ns = max_u64(worst_late_ns, late_ns);

@@ -447,7 +447,7 @@ static void values_fill(struct regions *regions, const struct region_sums *sums,
 {
 	const struct columns *columns = &regions->engine->columns;
 	double cpus = pmr_occupancy_cpus(&sums->occupancy), dt_ns[PMR_VECTOR_SIZE] = {};
-	const struct table *table = &regions->table;
+	const struct row_table *table = &regions->table;
 
 	dt_ns[0] = skewed ? NAN : (double)sums->values[SUM_COUNTED_TIME] / cpus;
 	for (u32 i = 0; i < columns->nr; i++) {

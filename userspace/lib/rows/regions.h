@@ -42,7 +42,7 @@ struct regions {
 		*sums; /* by region and then by type; at the end, those that are shown */
 	unsigned int nr_shown;
 	/* These hold the call or the region that is being handed out. */
-	struct table table;
+	struct row_table table;
 	struct cell *cells;
 	struct pmuring_values values;
 	struct pmuring_region_total total;

@@ -12,7 +12,7 @@ struct pmr_rows {
 	struct batcher batcher;
 	struct totals totals;
 	size_t nr_read; /* how many of the batch's rows the caller has had */
-	struct table single; /* holds the values of a row that is read by itself */
+	struct row_table single; /* holds the values of a row that is read by itself */
 	struct pmuring_row row;
 };
 
@@ -137,7 +137,8 @@ int pmr_rows_next(struct pmr_rows *rows, const struct pmuring_row **result)
 	const struct pmuring_batch *batch = &rows->batcher.batch;
 	const struct columns *columns = &rows->engine.columns;
 	struct pmuring_row *row = &rows->row;
-	int ret = pmr_rows_fill(rows);
+	int ret = pmr_rows_ready(rows) ? 1 : pmr_rows_fill(rows);
+	const struct pmuring_row_scope *scope;
 	size_t at;
 
 	if (ret <= 0)
@@ -151,8 +152,9 @@ int pmr_rows_next(struct pmr_rows *rows, const struct pmuring_row **result)
 	row->lost = batch->lost[at];
 	row->status = batch->status[at];
 	row->scope_index = batch->scope[at];
-	row->scope = columns->layout.scopes[row->scope_index]->name;
-	row->socket = columns->layout.scopes[row->scope_index]->socket;
+	scope = columns->layout.scopes[batch->scope[at]];
+	row->scope = scope->name;
+	row->socket = scope->socket;
 	row_copy(rows->single.counts, values->counts + at, values->stride, row->nr_counts);
 	row_copy(rows->single.metrics, values->metrics + at, values->stride, row->nr_metrics);
 	if (columns->needs_rates)

@@ -245,6 +245,8 @@ static int places_find(const struct engine *engine, struct place *places, u32 pe
 			return pmr_fail(
 				engine->error, EBADMSG,
 				"the run's description is damaged: stream %u lies on no CPU", i);
+		if (per == LEVEL_BOX && info->scope > PMURING_SCOPE_CORE && !info->nr_slots)
+			continue;
 		place_find(run, &places[nr++], info->scope, stream_unit(run, &run->streams[i]),
 			   per);
 	}

@@ -34,7 +34,7 @@ static struct cell *cell_of(const struct engine *engine, const struct sum *sum,
 /* Returns where in the queue the next row of one of the sum's scopes goes. */
 static size_t next_row(const struct engine *engine, const struct sum *sum, u32 scope)
 {
-	return (sum->first_scope + scope) * engine->queue_rows + sum->nr_queued;
+	return sum->end_row + scope * engine->queue_rows;
 }
 
 static size_t next_cell(const struct engine *engine, const struct sum *sum, u32 scope, u32 column)
@@ -76,9 +76,9 @@ void pmr_sum_clear(struct engine *engine, struct sum *sum)
 	static const u8 fields[] = { FIELD_TIME, FIELD_READ, FIELD_MISSED, FIELD_LOST,
 				     FIELD_STATUS };
 	const struct cell *cell = sum->cells;
-	size_t nr = sum->nr_queued;
+	size_t nr = engine->queue_rows - pmr_sum_room(engine, sum);
 
-	sum->nr_queued = 0;
+	sum->end_row -= nr;
 	for (size_t i = 0; nr && i < ARRAY_SIZE(fields); i++)
 		memset(pmr_table_field(&engine->queue, fields[i], next_row(engine, sum, 0)), 0,
 		       nr * sizeof(u64));
@@ -116,6 +116,7 @@ static unsigned int times_add(struct engine *engine, struct sum *sum, const stru
 		    (any_read && !stepped->read_ns))
 			continue;
 		readers++;
+#pragma GCC unroll 4
 		for (size_t i = 0; i < nr; i++, next += stride) {
 			times[i] += ((const struct pmuring_record *)next)->time_ns;
 			reads[i] += ((const struct pmuring_record *)next)->read_ns;
@@ -142,6 +143,7 @@ static void times_fill(struct engine *engine, struct sum *sum, const struct row_
 				     max_u64(due_ns, floor_ns);
 		reads[i] /= readers ?: 1;
 	}
+#pragma GCC unroll 4
 	for (size_t i = 0; i < nr; i++) {
 		u64 time_ns = max_u64(times[i], last_ns);
 
@@ -352,7 +354,7 @@ static void skew_mark(struct engine *engine, struct sum *sum, const uint64_t *le
 /* Copies the first scope's fields to @scope, empties its skewed rates and adds its metrics. */
 static void scope_finish(struct engine *engine, struct sum *sum, u32 scope, size_t nr)
 {
-	const struct table *queue = &engine->queue;
+	const struct row_table *queue = &engine->queue;
 	size_t row = next_row(engine, sum, scope);
 	const uint64_t *statuses = pmr_table_field(queue, FIELD_STATUS, row);
 	const uint64_t *lengths = pmr_table_field(queue, FIELD_DT, row);
@@ -399,14 +401,13 @@ static void part_reopen(struct contribution *part, u64 tick, bool valid)
 
 void pmr_sum_begin(struct engine *engine, struct sum *sum, u64 tick)
 {
-	*pmr_table_field(&engine->queue, FIELD_TIME, next_row(engine, sum, 0)) = 0;
 	times_fill(engine, sum, &(struct row_span){ .nr = 1, .tick = tick });
 	sum->origin_ns = sum->closed_ns;
 	for_each_part(part, sum) {
 		part_reopen(part, tick, false);
 		part->origin = *part->closed;
 	}
-	sum->nr_queued = engine->queue_rows;
+	sum->end_row++;
 	pmr_sum_clear(engine, sum);
 }
 
@@ -492,5 +493,5 @@ void pmr_sum_rows(struct engine *engine, struct sum *sum, const struct row_span 
 	for (u32 scope = 0; scope < sum->nr_scopes; scope++)
 		scope_finish(engine, sum, scope, nr);
 	parts_reopen(sum, span->tick);
-	sum->nr_queued += nr;
+	sum->end_row += nr;
 }

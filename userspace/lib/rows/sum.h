@@ -44,7 +44,7 @@ struct sum {
 	u32 status; /* every row has it: incomplete, if the run's description says so */
 	u64 origin_ns; /* where the first row begins */
 	u64 closed_ns; /* where the last one ended */
-	size_t nr_queued; /* how many rows each scope has in the queue */
+	size_t end_row; /* where in the queue its first scope's next row goes */
 };
 
 #define for_each_part(part, sum)                                                              \
@@ -65,6 +65,12 @@ struct row_span {
 	u32 status;
 	bool stopping; /* the readings are the run's last, so an offline member's time will do */
 };
+
+/* Returns how many more rows the queue of each of the sum's scopes has room for. */
+static inline size_t pmr_sum_room(const struct engine *engine, const struct sum *sum)
+{
+	return (sum->first_scope + 1) * engine->queue_rows - sum->end_row;
+}
 
 /* Completes a sum whose parts have their members and counters. */
 int pmr_sum_init(struct engine *engine, struct sum *sum);

@@ -57,7 +57,7 @@ static void part_total(struct engine *engine, struct totals *totals,
 static void totals_update(struct engine *engine, struct totals *totals, const struct groups *groups)
 {
 	const struct columns *columns = &engine->columns;
-	const struct table *table = &totals->table;
+	const struct row_table *table = &totals->table;
 	double dt_ns[PMR_VECTOR_SIZE] = {};
 
 	memset(totals->cells, 0, columns->nr * sizeof(*totals->cells));
@@ -70,7 +70,7 @@ static void totals_update(struct engine *engine, struct totals *totals, const st
 				   group->sum.closed_ns - group->sum.origin_ns);
 
 	for (u32 i = 0; i < columns->nr; i++) {
-		const struct column *column = &columns->list[i];
+		const struct row_column *column = &columns->list[i];
 
 		if (i < columns->layout.nr_counts)
 			totals->list[i] = (struct pmuring_total){

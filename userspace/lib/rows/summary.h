@@ -7,7 +7,7 @@
 
 /* This is the room in which the summary is worked out. */
 struct totals {
-	struct table table; /* of one row */
+	struct row_table table; /* of one row */
 	struct cell *cells;
 	struct pmuring_total *list; /* by column of the layout */
 	struct tick_counts *cpus;

@@ -10,7 +10,7 @@
 #define EMPTY_BYTE 0xff
 
 /* A formula reads a whole vector of rows, so each array has room for one more. */
-static void *array_new(const struct table *table, size_t nr_columns, struct arena *arena)
+static void *array_new(const struct row_table *table, size_t nr_columns, struct arena *arena)
 {
 	size_t nr = nr_columns * table->stride + PMR_VECTOR_SIZE;
 	void *array = pmr_arena_alloc(arena, nr, sizeof(u64));
@@ -18,7 +18,7 @@ static void *array_new(const struct table *table, size_t nr_columns, struct aren
 	return array ? memset(array, EMPTY_BYTE, nr * sizeof(u64)) : NULL;
 }
 
-int pmr_table_init(struct table *table, const struct columns *columns, size_t nr_rows,
+int pmr_table_init(struct row_table *table, const struct columns *columns, size_t nr_rows,
 		   struct arena *arena)
 {
 	table->columns = columns;
@@ -30,7 +30,7 @@ int pmr_table_init(struct table *table, const struct columns *columns, size_t nr
 	return table->fields && table->counts && table->rates && table->metrics ? 0 : -ENOMEM;
 }
 
-void pmr_table_clear(const struct table *table, u32 column, size_t row, size_t nr, bool empty)
+void pmr_table_clear(const struct row_table *table, u32 column, size_t row, size_t nr, bool empty)
 {
 	size_t first = column * table->stride + row;
 
@@ -51,7 +51,7 @@ static bool formula_applies(const struct metric_formula *formula, const struct c
  * Evaluates @formula for one vector of rows, which are @dt seconds long. Where time matters, an
  * input is its rate times @dt: each CPU's own length then counts, and energy has no jumps.
  */
-static void formula_evaluate(const struct table *table, const struct metric_formula *formula,
+static void formula_evaluate(const struct row_table *table, const struct metric_formula *formula,
 			     size_t row, const struct cell *cells, const pmr_vector *dt,
 			     pmr_vector *result)
 {
@@ -79,8 +79,8 @@ static void formula_evaluate(const struct table *table, const struct metric_form
 	pmr_formula_eval(formula->formula, values, members, dt, result);
 }
 
-void pmr_table_derive(const struct table *table, size_t row, size_t nr, const struct cell *cells,
-		      const double *dt_ns)
+void pmr_table_derive(const struct row_table *table, size_t row, size_t nr,
+		      const struct cell *cells, const double *dt_ns)
 {
 	const struct columns *columns = table->columns;
 	unsigned int last_metric = PMURING_NONE;
@@ -119,7 +119,7 @@ static void columns_gather(char *to, const char *from, size_t stride, size_t nr_
 	}
 }
 
-void pmr_table_gather(const struct table *table, const struct table *from, const u32 *order,
+void pmr_table_gather(const struct row_table *table, const struct row_table *from, const u32 *order,
 		      size_t nr)
 {
 	const struct pmuring_layout *layout = &table->columns->layout;

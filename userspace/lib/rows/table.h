@@ -22,7 +22,7 @@ enum row_field {
 };
 
 /* Column c of row r is element c * stride + r of each array. A new table's cells are empty. */
-struct table {
+struct row_table {
 	const struct columns *columns;
 	size_t stride;
 	uint64_t *fields;
@@ -38,29 +38,30 @@ struct cell {
 	bool is_void;
 };
 
-int pmr_table_init(struct table *table, const struct columns *columns, size_t nr_rows,
+int pmr_table_init(struct row_table *table, const struct columns *columns, size_t nr_rows,
 		   struct arena *arena);
 
-static inline uint64_t *pmr_table_field(const struct table *table, enum row_field field, size_t row)
+static inline uint64_t *pmr_table_field(const struct row_table *table, enum row_field field,
+					size_t row)
 {
 	return table->fields + field * table->stride + row;
 }
 
 /* Sets @nr counts and rates of one column, from @row on, to be empty or else to zero. */
-void pmr_table_clear(const struct table *table, u32 column, size_t row, size_t nr, bool empty);
+void pmr_table_clear(const struct row_table *table, u32 column, size_t row, size_t nr, bool empty);
 
 /*
  * Works out the metrics of @nr rows from @row on, all of which have these @cells. @dt_ns has
  * each row's length, or NaN if that cannot be trusted, and room for a whole last pmr_vector.
  */
-void pmr_table_derive(const struct table *table, size_t row, size_t nr, const struct cell *cells,
-		      const double *dt_ns);
+void pmr_table_derive(const struct row_table *table, size_t row, size_t nr,
+		      const struct cell *cells, const double *dt_ns);
 
 /* Copies the @nr rows of @from whose numbers @order gives to the start of @table. */
-void pmr_table_gather(const struct table *table, const struct table *from, const u32 *order,
+void pmr_table_gather(const struct row_table *table, const struct row_table *from, const u32 *order,
 		      size_t nr);
 
-static inline struct pmuring_values pmr_table_values(const struct table *table, size_t row)
+static inline struct pmuring_values pmr_table_values(const struct row_table *table, size_t row)
 {
 	return (struct pmuring_values){ table->stride, table->counts + row, table->rates + row,
 					table->metrics + row };
