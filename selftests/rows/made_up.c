@@ -47,6 +47,7 @@ static int flush(struct synth *synth, struct pmr_writer *writer)
 	for (unsigned int i = 0; i < synth->run.nr_streams; i++) {
 		synth->streams[i].nr = 0;
 		synth->streams[i].consumed = 0;
+		synth->streams[i].checked = 0;
 	}
 	return (int)ret;
 }

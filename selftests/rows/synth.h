@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "rows/rows.h"
+#include "run/check.h"
 
 #define SYNTH_T0 5000000000ULL
 #define SYNTH_INTERVAL 100000ULL
@@ -31,6 +32,8 @@ struct synth_stream {
 	size_t room;
 	size_t published; /* only while the source is live */
 	size_t consumed;
+	size_t checked;
+	struct pmuring_record last_checked;
 	u64 seq;
 	u64 total[SYNTH_MAX_SLOTS];
 };
@@ -53,17 +56,32 @@ static inline struct pmuring_record *synth_at(struct synth *synth, unsigned int 
 	return (struct pmuring_record *)(synth->streams[stream].data + index * bytes);
 }
 
+/* Like the reader of a capture, it hands out only records that have passed their check. */
 static inline long synth_peek(struct pmr_source *source, unsigned int index, const void **records,
 			      struct pmr_error *error)
 {
 	struct synth *synth = (struct synth *)source;
-	const struct synth_stream *stream = &synth->streams[index];
-	size_t count = (synth->live ? stream->published : stream->nr) - stream->consumed;
+	struct synth_stream *stream = &synth->streams[index];
+	size_t end = synth->live ? stream->published : stream->nr;
 
-	if (!count)
+	if (end == stream->consumed)
 		return synth->live ? -EAGAIN : 0;
+	if (stream->checked < stream->consumed)
+		stream->checked = stream->consumed;
+	for (; stream->checked < end; stream->checked++) {
+		const struct pmuring_record *record = synth_at(synth, index, stream->checked);
+
+		if (synth->run.streams[index].info.kind == PMURING_STREAM_MARKER ?
+			    pmr_marker_fault(record) :
+			    pmr_record_fault(&stream->last_checked, record,
+					     PMR_MAX_TIME_NS / synth->run.interval_ns))
+			break;
+		stream->last_checked = *record;
+	}
+	if (stream->checked == stream->consumed)
+		return pmr_fail(error, EBADMSG, "stream %u is damaged", index);
 	*records = synth_at(synth, index, stream->consumed);
-	return (long)count;
+	return (long)(stream->checked - stream->consumed);
 }
 
 /* As a ring would, it spoils what has been given back. */

@@ -65,6 +65,7 @@ void pmr_live_source_init(struct pmr_live *live)
 		.run = &live->run,
 		.peek = source_peek,
 		.consume = source_consume,
+		.totals_only_rise = true,
 		.fell_silent = source_fell_silent,
 		.backlog = source_backlog,
 		.region = source_region,

@@ -24,10 +24,9 @@ int pmr_batcher_init(struct engine *engine, struct batcher *batcher)
 		return -ENOMEM;
 	for (size_t i = 0; i < nr_scopes * rows; i++)
 		*pmr_table_field(&engine->queue, FIELD_SCOPE, i) = i / rows;
-	/* Each queue begins as a full one that has been handed out, so its first use clears it. */
 	for_each_group(group, &batcher->groups) {
-		group->sum.end_row = (group->sum.first_scope + 1) * rows;
-		group->next_row = group->sum.end_row;
+		group->next_row = group->sum.first_scope * rows;
+		group->sum.end_row = group->next_row;
 	}
 	return 0;
 }
@@ -51,8 +50,7 @@ static void range_complete(struct engine *engine, const struct groups *groups)
 
 			if (pmr_cursor_fill(cursor) > 0)
 				first = pmr_record_first_tick(pmr_cursor_record(cursor));
-			range->from_tick = max_u64(range->from_tick,
-						   min_u64(first, range->max_tick));
+			range->from_tick = max_u64(range->from_tick, first);
 		}
 	}
 }

@@ -52,10 +52,3 @@ bool pmr_cursor_crowded(const struct cursor *cursor)
 	return source->backlog &&
 	       source->backlog(source, cursor_stream(cursor)) > cursor->stream->info.nr_records / 2;
 }
-
-int pmr_cursor_damaged(const struct cursor *cursor, const char *how)
-{
-	return pmr_fail(cursor->error, EBADMSG,
-			"the records of stream %u are damaged: %s; the rows before this are sound",
-			cursor_stream(cursor), how);
-}

@@ -36,7 +36,4 @@ static inline const struct pmuring_record *pmr_cursor_record(const struct cursor
 /* Returns whether the stream's ring is more than half full. */
 bool pmr_cursor_crowded(const struct cursor *cursor);
 
-/* Fails with a message that says @how the stream's records are damaged. */
-int pmr_cursor_damaged(const struct cursor *cursor, const char *how);
-
 #endif /* PMURING_ROWS_CURSOR_H */

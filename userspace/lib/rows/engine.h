@@ -18,7 +18,6 @@ struct tick_range {
 	u64 to_tick;
 	u64 every; /* how many ticks make a row; NEVER for one row in all */
 	u64 base; /* the number that tick 0 is shown with */
-	u64 max_tick; /* a record with a later tick is damaged */
 };
 
 struct engine {

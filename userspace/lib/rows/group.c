@@ -279,7 +279,7 @@ static void group_continue(struct engine *engine, struct group *group, u64 limit
 	u64 tick = group->open.tick, last = range->every == 1 ? limit : group->close_tick;
 	u64 nr, room = pmr_sum_room(engine, &group->sum);
 
-	last = min_u64(min_u64(last, group->idle_until), min_u64(range->to_tick, range->max_tick));
+	last = min_u64(min_u64(last, group->idle_until), range->to_tick);
 	nr = last > tick ? last - tick : 0;
 	if (range->every == 1 || !room)
 		nr = min_u64(nr, room);

@@ -116,9 +116,6 @@ static int marker_take(struct markers *markers, struct marker_cpu *cpu)
 		cursor->next = cursor->end;
 		return 0;
 	}
-	if ((record->type != PMURING_RECORD_BEGIN && record->type != PMURING_RECORD_END) ||
-	    record->mark.region >= PMURING_MAX_REGIONS)
-		return pmr_cursor_damaged(cursor, "one is no marker");
 	cursor->next += cursor->record_bytes;
 
 	engine->summary.markers++;

@@ -12,28 +12,6 @@ int pmr_member_init(struct engine *engine, struct member *member, unsigned int s
 	return member->latest ? 0 : -ENOMEM;
 }
 
-static const char *record_fault(const struct engine *engine, const struct member *member,
-				const struct pmuring_record *record)
-{
-	const struct pmuring_record *latest = member->latest;
-	bool baseline = record->type == PMURING_RECORD_BASELINE;
-	u64 ticks = pmr_record_samples(record);
-
-	if (record->type < PMURING_RECORD_BASELINE || record->type > PMURING_RECORD_STOP)
-		return "one is of no known type";
-	if (record->tick > engine->range.max_tick || record->tick < ticks ||
-	    (record->type == PMURING_RECORD_IDLE && !ticks))
-		return "one has an impossible tick";
-	if (member->state == MEMBER_NEW)
-		return NULL;
-	if (record->tick < latest->tick || record->time_ns < latest->time_ns)
-		return "time runs backwards";
-	if (record->seq < latest->seq || record->seq - latest->seq < ticks ||
-	    (!baseline && record->seq - latest->seq > record->tick - latest->tick))
-		return "their sequence numbers do not fit their ticks";
-	return NULL;
-}
-
 /* Returns whether some total falls in the @nr @records that follow @before. None ever should. */
 static bool totals_fall(const struct member *member, const void *before, const char *records,
 			size_t nr)
@@ -42,6 +20,8 @@ static bool totals_fall(const struct member *member, const void *before, const c
 	size_t bytes = member->cursor.record_bytes;
 	pair signs = {};
 
+	if (member->cursor.source->totals_only_rise)
+		return false;
 	/* With an odd number of totals, the last pair takes in the sequence number, which rises too. */
 	for (int slot = (int)member->cursor.stream->info.nr_slots - 2; slot >= -1; slot -= 2) {
 		size_t offset = offsetof(struct pmuring_record, total) + slot * sizeof(u64);
@@ -158,16 +138,9 @@ static int member_peek(struct engine *engine, struct member *member, u64 tick,
 		       const struct pmuring_record **record)
 {
 	int ret = pmr_cursor_fill(&member->cursor);
-	const char *fault;
 
-	*record = NULL;
-	if (ret <= 0)
-		return member_exhausted(engine, member, ret, tick);
-	fault = record_fault(engine, member, pmr_cursor_record(&member->cursor));
-	if (fault)
-		return pmr_cursor_damaged(&member->cursor, fault);
-	*record = pmr_cursor_record(&member->cursor);
-	return 0;
+	*record = ret > 0 ? pmr_cursor_record(&member->cursor) : NULL;
+	return ret > 0 ? 0 : member_exhausted(engine, member, ret, tick);
 }
 
 static bool member_has_sampled(const struct member *member, u64 tick)
@@ -238,7 +211,7 @@ static void member_scan(const struct engine *engine, struct member *member, size
 			  min_u64(most, (cursor->end - cursor->next) / bytes) * bytes;
 	const struct pmuring_record *last = member->regular ? (const void *)(first - bytes) :
 							      member->latest;
-	u64 tick = last->tick, seq = last->seq, time_ns = last->time_ns;
+	u64 tick = last->tick;
 	u64 interval_ns = engine->run->interval_ns, due_ns = pmr_due_ns(engine, tick);
 	u32 least_read_ns = member->least_read_ns;
 
@@ -247,10 +220,9 @@ static void member_scan(const struct engine *engine, struct member *member, size
 
 		due_ns += interval_ns;
 		if (record->type != PMURING_RECORD_SAMPLE || record->status ||
-		    record->time_ns < due_ns || record->tick != ++tick || record->seq != ++seq ||
-		    record->read_ns < least_read_ns || record->time_ns < time_ns)
+		    record->tick != ++tick || record->time_ns < due_ns ||
+		    record->read_ns < least_read_ns)
 			break;
-		time_ns = record->time_ns;
 	}
 	nr = (next - first) / bytes;
 	while (nr && totals_fall(member, last, first, nr))

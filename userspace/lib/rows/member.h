@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A member is one stream of a group. It follows the stream's records, checks each, and knows which
- * ticks the stream sampled, missed, lost or was offline for.
+ * A member is one stream of a group. It follows the stream's records, and knows which ticks
+ * the stream sampled, missed, lost or was offline for.
  */
 #ifndef PMURING_ROWS_MEMBER_H
 #define PMURING_ROWS_MEMBER_H

@@ -5,6 +5,7 @@
 #include "base/units.h"
 #include "batch.h"
 #include "rows.h"
+#include "run/check.h"
 #include "summary.h"
 
 struct pmr_rows {
@@ -33,9 +34,7 @@ static int range_init(struct engine *engine, const struct pmr_rows_config *confi
 				"the range ends at %s, which is not after %s",
 				pmuring_time_text(config->to_ns, text[0]),
 				pmuring_time_text(config->from_ns, text[1]));
-	/* This is far enough from the top that no sum of two ticks or times wraps. */
-	range->max_tick = NEVER / 4 / interval;
-	range->every = config->total ? NEVER : min_u64(below / interval, range->max_tick) ?: 1;
+	range->every = config->total ? NEVER : min_u64(below, PMR_MAX_TIME_NS) / interval ?: 1;
 	range->from_ns = config->from_ns;
 	range->to_ns = config->to_ns ?: NEVER;
 	range->to_tick = config->to_ns ? config->to_ns / interval : NEVER;

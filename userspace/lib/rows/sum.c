@@ -401,6 +401,13 @@ static void part_reopen(struct contribution *part, u64 tick, bool valid)
 
 void pmr_sum_begin(struct engine *engine, struct sum *sum, u64 tick)
 {
+	const struct cell *cell = sum->cells;
+
+	for (u32 scope = 0; scope < sum->nr_scopes; scope++)
+		for (u32 i = 0; i < engine->columns.nr; i++, cell++)
+			if (!cell->counted_by)
+				pmr_table_clear(&engine->queue, i, next_row(engine, sum, scope),
+						engine->queue_rows, true);
 	times_fill(engine, sum, &(struct row_span){ .nr = 1, .tick = tick });
 	sum->origin_ns = sum->closed_ns;
 	for_each_part(part, sum) {

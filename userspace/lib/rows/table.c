@@ -9,25 +9,21 @@
 /* An empty count has all bits set, and so has one of the NaNs. */
 #define EMPTY_BYTE 0xff
 
-/* A formula reads a whole vector of rows, so each array has room for one more. */
-static void *array_new(const struct row_table *table, size_t nr_columns, struct arena *arena)
-{
-	size_t nr = nr_columns * table->stride + PMR_VECTOR_SIZE;
-	void *array = pmr_arena_alloc(arena, nr, sizeof(u64));
-
-	return array ? memset(array, EMPTY_BYTE, nr * sizeof(u64)) : NULL;
-}
-
 int pmr_table_init(struct row_table *table, const struct columns *columns, size_t nr_rows,
 		   struct arena *arena)
 {
-	table->columns = columns;
-	table->stride = nr_rows;
-	table->fields = array_new(table, NR_FIELDS, arena);
-	table->counts = array_new(table, columns->nr, arena);
-	table->rates = array_new(table, columns->nr, arena);
-	table->metrics = array_new(table, columns->layout.nr_metrics, arena);
-	return table->fields && table->counts && table->rates && table->metrics ? 0 : -ENOMEM;
+	/* A formula reads a whole vector of rows, so each array has room for one more. */
+	size_t nr_cells = columns->nr * nr_rows + PMR_VECTOR_SIZE;
+	size_t nr_metrics = columns->layout.nr_metrics * nr_rows + PMR_VECTOR_SIZE;
+
+	*table = (struct row_table){ columns, nr_rows };
+	if (!pmr_arena_array(arena, table->fields, NR_FIELDS * nr_rows) ||
+	    !pmr_arena_array(arena, table->counts, nr_cells) ||
+	    !pmr_arena_array(arena, table->rates, nr_cells) ||
+	    !pmr_arena_array(arena, table->metrics, nr_metrics))
+		return -ENOMEM;
+	memset(table->metrics, EMPTY_BYTE, nr_metrics * sizeof(*table->metrics));
+	return 0;
 }
 
 void pmr_table_clear(const struct row_table *table, u32 column, size_t row, size_t nr, bool empty)

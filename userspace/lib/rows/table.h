@@ -21,7 +21,7 @@ enum row_field {
 	NR_FIELDS
 };
 
-/* Column c of row r is element c * stride + r of each array. A new table's cells are empty. */
+/* Column c of row r is element c * stride + r of each array. A new table's metrics are empty. */
 struct row_table {
 	const struct columns *columns;
 	size_t stride;

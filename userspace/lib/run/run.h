@@ -77,6 +77,7 @@ static inline u64 pmr_record_first_tick(const struct pmuring_record *record)
 /* A source hands out a run's records, from the rings or from a capture. */
 struct pmr_source {
 	struct pmr_run *run;
+	bool totals_only_rise; /* The module only adds to its totals, but a file can hold anything. */
 	/*
 	 * Points @records at a stream's oldest unread records, which lie record_bytes
 	 * apart and stay valid until consumed. Returns how many, -EAGAIN if more may
