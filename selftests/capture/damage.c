@@ -9,8 +9,8 @@
 #define TIMEOUT 280
 
 static const struct options views[] = {
-	{ .format = "csv", .per = "system" },
-	{ .format = "csv", .per = "box" },
+	{ .format = "csv", .run.per = "system" },
+	{ .format = "csv", .run.per = "box" },
 };
 
 FIXTURE(kept)

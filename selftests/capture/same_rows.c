@@ -70,12 +70,12 @@ TEST(rings_and_capture_agree)
 {
 	const struct options variants[] = {
 		{ .format = "csv" },
-		{ .format = "csv", .per = "box", .clock = "realtime" },
-		{ .format = "jsonl", .per = "core", .rate = true, .clock = "monotonic" },
-		{ .format = "table", .per = "socket", .total = true },
-		{ .format = "csv", .per = "l3", .every_ns = 4000000 },
+		{ .format = "csv", .run.per = "box", .clock = "realtime" },
+		{ .format = "jsonl", .run.per = "core", .rate = true, .clock = "monotonic" },
+		{ .format = "table", .run.per = "socket", .total = true },
+		{ .format = "csv", .run.per = "l3", .run.every_ns = 4000000 },
 		{ .format = "csv", .regions = true },
-		{ .format = "perfetto", .per = "cpu" },
+		{ .format = "perfetto", .run.per = "cpu" },
 	};
 	const struct pmuring_options options = {
 		.events = "instructions:u,cycles,power/energy-pkg/",

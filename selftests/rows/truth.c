@@ -405,7 +405,7 @@ TEST(every_format_has_the_same_totals_and_the_same_shortfalls)
 	static const char *const formats[] = { "csv", "jsonl", "table" };
 
 	for (u64 seed = 0; seed < ROUNDS; seed++) {
-		struct options options = { .per = pers[seed % ARRAY_SIZE(pers)] };
+		struct options options = { .run.per = pers[seed % ARRAY_SIZE(pers)] };
 		struct sums want, got = {};
 		enum verdict verdict;
 		char *text;
@@ -413,7 +413,8 @@ TEST(every_format_has_the_same_totals_and_the_same_shortfalls)
 
 		world_make(seed);
 		fd = capture_write();
-		want = capture_check(_metadata, fd, &(struct pmr_rows_config){ options.per }, seed);
+		want = capture_check(_metadata, fd, &(struct pmr_rows_config){ options.run.per },
+				     seed);
 		for (unsigned int i = 0; i < ARRAY_SIZE(formats); i++) {
 			options.format = formats[i];
 			text = text_of_capture(fd, options, &verdict);

@@ -3,6 +3,8 @@
  * This file knows the extensions of files' names. Only one that is listed here promises anything.
  * Names such as run.1, tmp.Xa3bQ and node1.example.org are as good as one with no dot.
  */
+#include <stdio.h>
+
 #include "extension.h"
 #include "word.h"
 
@@ -26,20 +28,28 @@ static const struct kind {
 	{ "ctf|etl|folded|otf2|pcap|perfetto|perfetto-trace|pftrace|pprof|proto|prv" },
 };
 
-/* Returns it without its dot. A name that only begins with a dot has none. */
+/* Returns its dot, or the end of @path. A name that only begins with a dot has no extension. */
 static const char *extension_of(const char *path)
 {
-	const char *name = path ? basename(path) : "", *dot = strrchr(name, '.');
+	const char *name = basename(path), *dot = strrchr(name, '.');
 
-	return dot && dot != name ? dot + 1 : "";
+	return dot && dot != name ? dot : strchr(name, '\0');
+}
+
+char *extension_number(const char *path, unsigned int number)
+{
+	const char *dot = extension_of(path);
+	char *name;
+
+	return asprintf(&name, "%.*s.%u%s", (int)(dot - path), path, number, dot) < 0 ? NULL : name;
 }
 
 static const struct kind *kind_of(const char *path)
 {
-	const char *extension = extension_of(path);
+	const char *dot = extension_of(path ?: "");
 
 	for (const struct kind *kind = kinds; kind < kinds + ARRAY_SIZE(kinds); kind++)
-		if (word_find(kind->extensions, extension))
+		if (*dot && word_find(kind->extensions, dot + 1))
 			return kind;
 	return NULL;
 }

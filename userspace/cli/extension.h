@@ -8,6 +8,9 @@
 /* Returns the word of --format that @path asks for, or "table" if it asks for none or is NULL. */
 const char *extension_format(const char *path);
 
+/* Turns "out.csv" into a name such as "out.2.csv", which comes from malloc() or is NULL. */
+char *extension_number(const char *path, unsigned int number);
+
 /* Refuses a name that promises a format which @subcommand does not write. @path may be NULL. */
 int extension_check(const char *path, const struct subcommand *subcommand);
 

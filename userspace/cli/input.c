@@ -73,9 +73,6 @@ int input_open(struct input *input, const struct options *options, struct pmurin
 		return fail(errno, "cannot open %s: %m%s", input->name,
 			    errno == EACCES ? "; a capture is private until its owner shares it" :
 					      "");
-	rows->metric_lists = options->metrics;
-	rows->nr_metric_lists = options->nr_metrics;
-	rows->notice = note_from_library;
 	rows->progress = progress_show;
 	rows->context = input;
 	err = destination_spare(options->output);

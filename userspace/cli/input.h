@@ -13,8 +13,8 @@ struct input {
 };
 
 /*
- * Opens options->args[0], where "-" is standard input. The caller has set those fields of @rows
- * that choose the rows. Close @input even when this fails.
+ * Opens options->args[0], where "-" is standard input. @rows is the command line's options with
+ * the flags that the output needs. Close @input even when this fails.
  */
 int input_open(struct input *input, const struct options *options, struct pmuring_options *rows);
 

@@ -19,12 +19,13 @@ static inline int names_run(const struct options *options,
 	struct pmr_machine machine = {};
 	int ret;
 
-	if (options->cpu_model || pmr_machine_live(&machine, &tool_error) || !machine.nr_units) {
+	if (options->run.cpu_model || pmr_machine_live(&machine, &tool_error) ||
+	    !machine.nr_units) {
 		pmr_machine_free(&machine);
-		if (pmr_machine_for_model(&machine, options->cpu_model, &tool_error))
+		if (pmr_machine_for_model(&machine, options->run.cpu_model, &tool_error))
 			return failure_print();
 	}
-	ret = pmr_resolver_new(&resolver, &machine, NULL, options->events_dir, &tool_error);
+	ret = pmr_resolver_new(&resolver, &machine, NULL, options->run.events_dir, &tool_error);
 	if (!ret)
 		ret = run(options, resolver, &tool_error);
 	pmr_resolver_free(resolver);

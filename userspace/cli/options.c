@@ -46,25 +46,25 @@ static const struct flag flags[] = {
 	{ OPTIONS_PLOT, 'e', "event", EVENTS, 0, "COLUMNS", "the events and metrics to draw" },
 	{ OPTIONS_METRICS, 'M', "metrics", METRICS, 0, "METRICS",
 	  "built-in metrics, or NAME=FORMULA" },
-	{ OPTIONS_SAMPLING, 'I', "interval", INTERVAL, AT(interval_ns), "T",
+	{ OPTIONS_SAMPLING, 'I', "interval", INTERVAL, AT(run.interval_ns), "T",
 	  "time between samples (100ms); a bare number is ms" },
 	{ OPTIONS_SAMPLING, 'a', "all-cpus", SWITCH, AT(all_cpus), NULL,
 	  "count all that runs on every CPU" },
-	{ OPTIONS_SAMPLING, 'C', "cpu", TEXT, AT(cpus), "CPUS",
+	{ OPTIONS_SAMPLING, 'C', "cpu", TEXT, AT(run.cpus), "CPUS",
 	  "count all that runs on these CPUs, such as 0-3,8" },
-	{ OPTIONS_SAMPLING, 'p', "pid", PID, AT(pid), "PID",
+	{ OPTIONS_SAMPLING, 'p', "pid", PID, AT(run.pid), "PID",
 	  "count a running process, until it ends" },
 	{ OPTIONS_SAMPLING, 0, "pin", SWITCH, AT(pin), NULL, "confine the command to -C" },
-	{ OPTIONS_SAMPLING, 0, "duration", SPAN, AT(duration_ns), "T",
+	{ OPTIONS_SAMPLING, 0, "duration", SPAN, AT(run.duration_ns), "T",
 	  "stop after this long, and end the command" },
-	{ OPTIONS_SAMPLING, 0, "uncore-cpus", TEXT, AT(uncore_cpus), "CPUS",
+	{ OPTIONS_SAMPLING, 0, "uncore-cpus", TEXT, AT(run.uncore_cpus), "CPUS",
 	  "the CPUs that read uncore and energy counters" },
 	{ OPTIONS_SAMPLING, 0, "align", SWITCH, AT(align), NULL,
 	  "start on a wall-clock multiple of the interval" },
 	{ OPTIONS_FILE, 'o', "output", PATH, 0, "FILE", "write here; %h is the host's name" },
 	{ OPTIONS_OUTPUT, 0, "format", WORD, AT(format), "table|csv|jsonl|perfetto",
 	  "a table, unless the extension of -o says otherwise" },
-	{ OPTIONS_OUTPUT | OPTIONS_PLOT, 0, "per", WORD, AT(per),
+	{ OPTIONS_OUTPUT | OPTIONS_PLOT, 0, "per", WORD, AT(run.per),
 	  "system|socket|die|l3|type|core|cpu|box", "what one row sums (system; type on hybrids)" },
 	{ OPTIONS_OUTPUT | OPTIONS_PLOT, 'A', "no-aggr", SWITCH, AT(no_aggr), NULL,
 	  "the same as --per cpu" },
@@ -74,17 +74,18 @@ static const struct flag flags[] = {
 	  "the counts of the regions that the program marks" },
 	{ OPTIONS_OUTPUT | OPTIONS_PLOT, 0, "clock", WORD, AT(clock), "monotonic|realtime",
 	  "times on this clock, not from the run's start" },
-	{ OPTIONS_RECORD, 0, "keep-last", SPAN, AT(keep_last_ns), "T",
+	{ OPTIONS_RECORD, 0, "keep-last", SPAN, AT(run.keep_last_ns), "T",
 	  "flight recorder: write the last T on SIGUSR1 or exit" },
 	{ OPTIONS_RECORD, 0, "force", SWITCH, AT(force), NULL, "overwrite an existing capture" },
-	{ OPTIONS_RANGE, 0, "every", SPAN, AT(every_ns), "T", "merge rows into rows this long" },
-	{ OPTIONS_RANGE, 0, "from", INSTANT, AT(from_ns), "T", "begin this far into the run" },
-	{ OPTIONS_RANGE, 0, "to", SPAN, AT(to_ns), "T", "end this far into the run" },
+	{ OPTIONS_RANGE, 0, "every", SPAN, AT(run.every_ns), "T",
+	  "merge rows into rows this long" },
+	{ OPTIONS_RANGE, 0, "from", INSTANT, AT(run.from_ns), "T", "begin this far into the run" },
+	{ OPTIONS_RANGE, 0, "to", SPAN, AT(run.to_ns), "T", "end this far into the run" },
 	{ OPTIONS_LIST, 0, "metrics", SWITCH, AT(list_metrics), NULL,
 	  "the built-in metrics, with their formulas" },
-	{ OPTIONS_NAMES, 0, "cpu-model", TEXT, AT(cpu_model), "ID",
+	{ OPTIONS_NAMES, 0, "cpu-model", TEXT, AT(run.cpu_model), "ID",
 	  "use the names of a model such as GenuineIntel-6-55-7" },
-	{ OPTIONS_NAMES, 0, "events-dir", TEXT, AT(events_dir), "DIR",
+	{ OPTIONS_NAMES, 0, "events-dir", TEXT, AT(run.events_dir), "DIR",
 	  "an intel/perfmon checkout, or perf's pmu-events" },
 };
 
@@ -205,7 +206,7 @@ static int flag_apply(struct options *options, const struct flag *flag, char *va
 		options->events[options->nr_events++] = value;
 		return 0;
 	case METRICS:
-		options->metrics[options->nr_metrics++] = value;
+		options->metrics[options->run.nr_metric_lists++] = value;
 		return 0;
 	case WORD:
 		*(const char **)field = value;
@@ -256,7 +257,7 @@ static int flag_take(struct options *options, const struct flag *flag, char *val
 	if (flag->kind != SWITCH && earlier && strcmp(earlier, value) != 0)
 		return fail(EINVAL, "%s is given twice, as '%s' and as '%s': it takes one value",
 			    name, earlier, value);
-	if (flag->kind == PATH || flag->offset == AT(uncore_cpus))
+	if (flag->kind == PATH || flag->offset == AT(run.uncore_cpus))
 		return 0;
 	return rerun_add(options, (char *[]){ name, flag->value ? value : NULL, NULL });
 }
@@ -324,11 +325,13 @@ int options_parse(struct options *options, const struct subcommand *subcommand, 
 	int ret;
 
 	*options = (struct options){
+		.run.notice = note_from_library,
 		.events = calloc(argc, sizeof(*options->events)),
 		.metrics = calloc(argc, sizeof(*options->metrics)),
 	};
 	if (!options->events || !options->metrics)
 		return fail_no_memory();
+	options->run.metric_lists = options->metrics;
 	ret = rerun_add(options, (char *[]){ (char *)subcommand->name, NULL });
 	ret = ret ?: flags_parse(options, subcommand, argc, argv);
 	if (ret)
@@ -341,7 +344,7 @@ int options_parse(struct options *options, const struct subcommand *subcommand, 
 	options->format = options->format ?: extension_format(options->output);
 	ret = options_check(options, subcommand);
 	if (options->no_aggr)
-		options->per = "cpu";
+		options->run.per = "cpu";
 	return ret;
 }
 

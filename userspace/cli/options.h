@@ -31,55 +31,36 @@
 
 #define ARGS_ANY (~0U)
 
-// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, in the manual's order.
+/* A field is zero for a flag that was not given. A word is one that --help lists, in lower case. */
 struct options {
-	/* Sampling. Pointers are NULL, and numbers 0, for a flag that was not given. */
-	const char **events; /* each -e, then NULL */
+	/* This holds each flag with a value that goes to the library as it is. -A sets per. */
+	struct pmuring_options run;
+	const char **events; /* These are the arguments of -e, which for plot are columns. */
 	unsigned int nr_events;
-	const char **metrics; /* each -M, then NULL */
-	unsigned int nr_metrics;
-	u64 interval_ns;
-	u64 duration_ns;
-	const char *cpus;
-	const char *uncore_cpus;
-	pid_t pid;
+	const char **metrics; /* This is the array that run.metric_lists points to. */
+
+	char *output; /* It has %h expanded, and is NULL for standard output, as with "-o -". */
+	const char
+		*format; /* If it was not given, the extension of -o decides, or it is "table". */
+	const char *clock;
+	bool output_given;
+	bool on_stderr; /* The rows go there, because standard output is left to the command. */
+
 	bool all_cpus;
 	bool pin;
 	bool align;
-
-	/* Names. */
-	const char *cpu_model;
-	const char *events_dir;
-
-	/* Output. Each word is one of those that --help lists, in lower case. */
-	char *output; /* with %h expanded; NULL for standard output, as is "-o -" */
-	bool output_given;
-	bool on_stderr; /* in place of standard output, which is left to the command */
-	const char *format; /* as given, else as the extension of -o says, else "table" */
-	const char *per; /* "cpu" for -A */
-	const char *clock;
-	bool no_aggr; /* -A */
+	bool no_aggr;
 	bool rate;
 	bool total;
 	bool regions;
-
-	/* record. */
-	u64 keep_last_ns;
 	bool force;
-
-	/* report and plot. Times count from t0. */
-	u64 every_ns;
-	u64 from_ns;
-	u64 to_ns; /* 0 for the end */
-
-	/* list. */
 	bool list_metrics;
 
-	/* What is left, then NULL: the command, FILE, PATTERN or EVENTs. */
+	/* This is what is left, and then NULL: the command, FILE, PATTERN or EVENTs. */
 	char **args;
 	unsigned int nr_args;
 
-	/* "pmuring stat" with every flag but -e, -M, -o and --uncore-cpus, quoted for a shell. */
+	/* This is "pmuring stat" with every flag but -e, -M, -o and --uncore-cpus, for a shell. */
 	char *rerun;
 };
 

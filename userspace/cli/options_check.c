@@ -11,17 +11,17 @@
 
 static const char *sampling_conflict(const struct options *options)
 {
-	if (options->pid && (options->all_cpus || options->cpus))
+	if (options->run.pid && (options->all_cpus || options->run.cpus))
 		return "-p counts a process wherever it runs: leave out -a and -C";
-	if (options->all_cpus && options->cpus)
+	if (options->all_cpus && options->run.cpus)
 		return "-a counts every CPU, and -C only those that it lists: leave one out";
-	if (options->pin && !(options->cpus && options->nr_args))
+	if (options->pin && !(options->run.cpus && options->nr_args))
 		return "--pin confines a command to -C: give both, as in -C 2 --pin -- ./app";
 	if (options->regions && !options->nr_args)
 		return "--regions needs a command that sets markers: add -- COMMAND";
-	if (options->regions && options->pid)
+	if (options->regions && options->run.pid)
 		return "--regions counts the command that sets the markers: leave out -p";
-	if (options->keep_last_ns && options->output_given &&
+	if (options->run.keep_last_ns && options->output_given &&
 	    destination_is_stream(options->output))
 		return "--keep-last writes a file for each window: give -o a file's name";
 	return NULL;
@@ -29,11 +29,11 @@ static const char *sampling_conflict(const struct options *options)
 
 static const char *regions_conflict(const struct options *options)
 {
-	if (options->per || options->no_aggr)
+	if (options->run.per || options->no_aggr)
 		return "--regions sums each region over all CPUs: leave out --per and -A";
 	if (options->total)
 		return "--regions already sums each region over the whole run: leave out --total";
-	if (options->every_ns)
+	if (options->run.every_ns)
 		return "--regions gives one line for each region: leave out --every, or choose a stretch with --from and --to";
 	if (options->clock)
 		return "--regions gives lengths of time, which are on no clock: leave out --clock";
@@ -44,11 +44,11 @@ static const char *regions_conflict(const struct options *options)
 
 static const char *rows_conflict(const struct options *options)
 {
-	if (options->no_aggr && options->per && strcmp(options->per, "cpu") != 0)
+	if (options->no_aggr && options->run.per && strcmp(options->run.per, "cpu") != 0)
 		return "-A is --per cpu, and a row has one scope: leave out -A or --per";
-	if (options->total && options->every_ns)
+	if (options->total && options->run.every_ns)
 		return "--total gives one row for the whole run: leave out --total or --every";
-	if (options->to_ns && options->to_ns <= options->from_ns)
+	if (options->run.to_ns && options->run.to_ns <= options->run.from_ns)
 		return "--to must come after --from";
 	return options->regions ? regions_conflict(options) : NULL;
 }

@@ -28,10 +28,7 @@ void output_choose(struct output *output, const struct options *options,
 				   .format = format,
 				   .only_regions = options->regions && format->region };
 	output->doc.with_regions = options->regions || format->call;
-	*rows = (struct pmuring_options){ .per = options->per,
-					  .every_ns = options->every_ns,
-					  .from_ns = options->from_ns,
-					  .to_ns = options->to_ns };
+	*rows = options->run;
 	if (options->total || output->only_regions)
 		rows->flags |= PMURING_TOTAL;
 	if (options->rate || format->rates)

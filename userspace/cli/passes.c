@@ -4,19 +4,14 @@
 #include <stdlib.h>
 
 #include "destination.h"
+#include "extension.h"
 #include "passes.h"
 
-/* "out.csv" becomes "out.2.csv", so that no pass overwrites another's. */
+/* Each pass gets a file of its own, so that none overwrites another's. */
 static void output_print(char *path, unsigned int pass)
 {
-	char *name = NULL, *flag;
+	char *name = destination_is_stream(path) ? NULL : extension_number(path, pass), *flag;
 
-	if (!destination_is_stream(path)) {
-		const char *dot = strrchr(basename(path), '.') ?: strchr(path, '\0');
-
-		if (asprintf(&name, "%.*s.%u%s", (int)(dot - path), path, pass, dot) < 0)
-			return;
-	}
 	flag = pmuring_shell_join((char *[]){ "-o", name ?: path ?: "-", NULL });
 	fprintf(stderr, " %s", flag ?: "");
 	free(flag);
@@ -38,6 +33,6 @@ void passes_print(struct pmuring *pmuring, const struct options *options)
 			fprintf(stderr, " -- %s", pmuring_describe(pmuring)->command);
 		fputc('\n', stderr);
 	}
-	if (options->uncore_cpus)
+	if (options->run.uncore_cpus)
 		fputs("Add --uncore-cpus to those that have an uncore or energy event.\n", stderr);
 }

@@ -207,7 +207,8 @@ static int plot_rows(struct input *input, const struct options *options)
 	err = err ?: input_check(input);
 	if (!err && !figure.end_ns)
 		err = fail(ENODATA, "%s has no rows to draw%s", input->name,
-			   options->from_ns || options->to_ns ? " between --from and --to" : "");
+			   options->run.from_ns || options->run.to_ns ? " between --from and --to" :
+									"");
 	else if (!err && figure.marks[MARK_VOID].count)
 		err = fail(EIO, "some samples are void, and are left out of the picture");
 	figure_free(&figure);
@@ -216,16 +217,12 @@ static int plot_rows(struct input *input, const struct options *options)
 
 int cmd_plot(const struct options *options)
 {
-	struct pmuring_options rows = {
-		.per = options->per,
-		.every_ns = options->every_ns,
-		.from_ns = options->from_ns,
-		.to_ns = options->to_ns,
-		.flags = PMURING_RATES,
-	};
+	struct pmuring_options rows = options->run;
 	struct input input;
-	int err = input_open(&input, options, &rows);
+	int err;
 
+	rows.flags |= PMURING_RATES;
+	err = input_open(&input, options, &rows);
 	/* If its parent ignored SIGCHLD, gnuplot's status would be lost. */
 	signal(SIGCHLD, SIG_DFL);
 	signal(SIGXFSZ, SIG_IGN);

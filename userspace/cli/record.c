@@ -25,7 +25,7 @@ static void summary_print(struct recorder *recorder)
 	const struct pmuring_description *run = pmuring_describe(recorder->pmuring);
 	const struct pmuring_written *written = pmuring_get_written(recorder->pmuring);
 	double seconds = (double)written->end_ns / NSEC_PER_SEC;
-	bool window = recorder->options->keep_last_ns;
+	bool window = recorder->options->run.keep_last_ns;
 	char words[PMURING_STATUS_TEXT_SIZE];
 
 	fprintf(stderr, "pmuring: wrote %s: ", recorder->file.path);
@@ -111,7 +111,7 @@ static int capture_finish(struct recorder *recorder, bool last)
 /* A flight recorder begins no capture until it has a window, and so has nothing to drain. */
 static int captures_write(struct recorder *recorder)
 {
-	int err = recorder->options->keep_last_ns ? 0 : capture_begin(recorder);
+	int err = recorder->options->run.keep_last_ns ? 0 : capture_begin(recorder);
 
 	while (!err) {
 		int wake = checked(recorder->pmuring, pmuring_wait(recorder->pmuring, -1));
@@ -130,14 +130,15 @@ static int captures_write(struct recorder *recorder)
 
 static int record_run(struct recorder *recorder)
 {
-	struct pmuring_options run = { .flags = PMURING_MARKERS | PMURING_NO_ROWS,
-				       .latency_ns = PMURING_ANY_LATENCY };
 	const struct options *options = recorder->options;
-	int err = session_open(&recorder->pmuring, options, &run);
+	const char *path = options->output ?: "/dev/stdout";
+	struct pmuring_options run = options->run;
+	int err;
 
-	err = err   ?:
-		      record_file_open(&recorder->file, options->output ?: "/dev/stdout",
-				       options->force);
+	run.flags |= PMURING_MARKERS | PMURING_NO_ROWS;
+	run.latency_ns = PMURING_ANY_LATENCY;
+	err = session_open(&recorder->pmuring, options, &run);
+	err = err ?: record_file_open(&recorder->file, path, options->force);
 	err = err ?: session_start();
 	err = err ?: record_file_begin(&recorder->file);
 	err = err ?: captures_write(recorder);

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* This file creates, replaces and flushes the files that captures are written to. */
 #include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "destination.h"
+#include "extension.h"
 #include "record_file.h"
 
 static int file_create(struct record_file *file)
@@ -72,20 +72,13 @@ int record_file_begin(struct record_file *file)
 
 int record_file_open_next(struct record_file *file, const char *path, unsigned int *number)
 {
-	const char *base = basename(path), *dot = strrchr(base, '.');
-	const char *extension = dot && dot != base ? dot : strchr(base, 0);
 	int err;
 
 	*file = (struct record_file){ .fd = -1, .begun = true };
 	do {
-		char *name;
-
-		if (asprintf(&name, "%.*s.%u%s", (int)(extension - path), path, ++*number,
-			     extension) < 0)
-			return fail_no_memory();
 		free(file->path);
-		file->path = name;
-		err = file_create(file);
+		file->path = extension_number(path, ++*number);
+		err = file->path ? file_create(file) : fail_no_memory();
 	} while (err == -EEXIST);
 	return err;
 }

@@ -106,24 +106,13 @@ static int run_open(struct pmuring **pmuring, struct pmuring_options *run)
 		return fail_no_memory();
 	run->event_lists = options->events;
 	run->nr_event_lists = options->nr_events;
-	run->metric_lists = options->metrics;
-	run->nr_metric_lists = options->nr_metrics;
-	run->cpu_model = options->cpu_model;
-	run->events_dir = options->events_dir;
-	run->cpus = options->cpus;
-	run->uncore_cpus = options->uncore_cpus;
-	run->pid = options->pid;
-	run->interval_ns = options->interval_ns;
-	run->duration_ns = options->duration_ns;
-	run->keep_last_ns = options->keep_last_ns;
-	run->notice = note_from_library;
 	run->flags |= PMURING_LOAD_MODULE | PMURING_PAUSE_WATCHDOG | PMURING_OMIT_PASSES |
 		      (options->align ? PMURING_ALIGN : 0);
 	if (options->nr_args)
 		run->command = command;
 	else
 		run->flags &= ~PMURING_MARKERS;
-	if (!options->pid && options->nr_args && !options->all_cpus && !options->cpus) {
+	if (!options->run.pid && options->nr_args && !options->all_cpus && !options->run.cpus) {
 		run->pid = session.command.pid;
 		run->flags |= PMURING_ON_EXEC;
 	}
@@ -147,12 +136,12 @@ static int cpus_check(const struct pmuring *pmuring, const struct options *optio
 		else if (stream->nr_slots)
 			per_core = true;
 	}
-	session.misused = options->uncore_cpus && !wider;
+	session.misused = options->run.uncore_cpus && !wider;
 	if (session.misused)
 		return fail(
 			EINVAL,
 			"--uncore-cpus chooses who reads uncore and energy events, and there is none: to choose the CPUs that are counted, use -C");
-	if (options->cpus && !per_core)
+	if (options->run.cpus && !per_core)
 		note("these events count the whole machine, and -C only keeps their reads off those CPUs: --per socket splits them");
 	return 0;
 }

@@ -13,8 +13,8 @@
 #include "options.h"
 
 /*
- * Opens *@pmuring. The caller has set those fields of @run that concern its output, and this adds
- * what the command line says about sampling. From here on SIGPIPE and SIGXFSZ are left to write().
+ * Opens *@pmuring. @run is the command line's options with the flags that the output needs, and this
+ * adds the events and the command. From here on SIGPIPE and SIGXFSZ are left to write().
  */
 int session_open(struct pmuring **pmuring, const struct options *options,
 		 struct pmuring_options *run);

@@ -76,7 +76,7 @@ static void print_grid(FILE *stream, const struct options *options,
 		       const struct pmuring_summary *summary)
 {
 	u64 ticks = summary->rows + summary->missed + summary->lost;
-	bool merged = options->total || options->every_ns || options->regions;
+	bool merged = options->total || options->run.every_ns || options->regions;
 
 	fprintf(stream, merged ? "ticks: %" PRIu64 " sampled" : "rows: %" PRIu64 " full",
 		summary->rows);
@@ -132,7 +132,7 @@ static void print_markers(FILE *stream, const struct options *options,
 	if (summary->markers_lost)
 		fprintf(stream, "  %" PRIu64 " lost, whose calls are not counted\n",
 			summary->markers_lost);
-	if (run->markers_from_ns > options->from_ns)
+	if (run->markers_from_ns > options->run.from_ns)
 		fprintf(stream,
 			"  those before %" PRIu64
 			" ns were overwritten: for whole sums, add --from %" PRIu64 "ns\n",

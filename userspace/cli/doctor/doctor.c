@@ -53,7 +53,8 @@ static void names_check(const struct pmr_machine *machine, const struct options 
 	const struct pmr_vendor_list *list = NULL;
 	struct pmr_resolver *resolver = NULL;
 
-	if (!pmr_resolver_new(&resolver, machine, options->cpu_model, options->events_dir, &error))
+	if (!pmr_resolver_new(&resolver, machine, options->run.cpu_model, options->run.events_dir,
+			      &error))
 		list = pmr_resolver_list(resolver, &error);
 	if (!list) {
 		doctor_say(RESULT_FAIL, "names", "%s", error.text);

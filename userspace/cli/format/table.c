@@ -83,7 +83,7 @@ static void table_label(struct document *doc, unsigned int column, const char *t
 static unsigned int count_width(const struct document *doc, const struct pmuring_column *count)
 {
 	const struct options *options = doc->options;
-	u64 ns = options->every_ns ?: doc->run->interval_ns;
+	u64 ns = options->run.every_ns ?: doc->run->interval_ns;
 	char text[NUMBER_BYTES];
 
 	if (options->rate)

@@ -18,7 +18,7 @@ const struct pmuring_description *pmuring_describe(struct pmuring *pmuring)
 		return NULL;
 	pmuring->description = (struct pmuring_description){
 		.host = run->host,
-		.command = run->command,
+		.command = run->command && *run->command ? run->command : NULL,
 		.cpu_model = pmr_model_id(&run->machine.model, pmuring->cpu_model),
 		.flags = run->flags,
 		.machine_flags = run->machine.flags & ~PMR_MACHINE_PREFER_MPERF,

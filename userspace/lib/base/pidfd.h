@@ -4,7 +4,6 @@
 #define PMURING_PIDFD_H
 
 #include <sys/syscall.h>
-#include <sys/types.h>
 #include <unistd.h>
 
 #ifndef SYS_pidfd_open
@@ -14,15 +13,5 @@
 #ifndef SYS_pidfd_getfd
 #define SYS_pidfd_getfd 438
 #endif
-
-static inline int pmr_pidfd_open(pid_t pid)
-{
-	return (int)syscall(SYS_pidfd_open, pid, 0);
-}
-
-static inline int pmr_pidfd_getfd(int pidfd, int fd)
-{
-	return (int)syscall(SYS_pidfd_getfd, pidfd, fd, 0);
-}
 
 #endif /* PMURING_PIDFD_H */

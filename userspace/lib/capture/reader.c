@@ -345,10 +345,6 @@ static int description_read(struct pmr_reader *reader, struct pmr_error *error)
 				error->text);
 	if (err)
 		return err;
-	if (!*reader->run.command) {
-		free(reader->run.command);
-		reader->run.command = NULL;
-	}
 	block_accept(reader, &block);
 	reader->cursors = calloc(reader->run.nr_streams, sizeof(*reader->cursors));
 	if (!reader->cursors)

@@ -78,7 +78,7 @@ static int unsampled_cpus_note(struct pmr_run *run, const struct pmr_cpuset *cho
 
 static int process_open(struct pmr_live *live, pid_t pid, struct pmr_error *error)
 {
-	live->process = pmr_pidfd_open(pid);
+	live->process = (int)syscall(SYS_pidfd_open, pid, 0);
 	if (live->process >= 0)
 		return 0;
 	if (errno == ESRCH)

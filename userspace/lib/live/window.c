@@ -83,12 +83,9 @@ void pmr_window_seek(struct pmr_mmap *rings, struct pmr_run *run, u64 keep_ns, b
 
 int pmr_thaws_add(struct pmr_thaws *thaws, u64 time_ns, u64 markers_lost, struct pmr_error *error)
 {
-	struct pmr_thaw *list = reallocarray(thaws->list, thaws->nr + 1, sizeof(*list));
-
-	if (!list)
+	if (!pmr_resize(&thaws->list, thaws->nr + 1))
 		return pmr_no_memory(error);
-	thaws->list = list;
-	list[thaws->nr++] = (struct pmr_thaw){ time_ns, markers_lost };
+	thaws->list[thaws->nr++] = (struct pmr_thaw){ time_ns, markers_lost };
 	return 0;
 }
 

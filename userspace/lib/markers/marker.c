@@ -59,10 +59,10 @@ static int marker_find(void)
 		return inherited;
 	if (!is_marker(pid, original))
 		return FD_OFF;
-	tool = pmr_pidfd_open((pid_t)strtol(pid, NULL, 10));
+	tool = (int)syscall(SYS_pidfd_open, strtol(pid, NULL, 10), 0);
 	if (tool < 0)
 		return FD_OFF;
-	copy = pmr_pidfd_getfd(tool, original);
+	copy = (int)syscall(SYS_pidfd_getfd, tool, original, 0);
 	close(tool);
 	if (copy < 0)
 		return FD_OFF;

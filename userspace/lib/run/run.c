@@ -29,13 +29,9 @@ u32 pmr_run_unit_flags(const struct pmr_run *run)
 
 int pmr_run_add_clock_step(struct pmr_run *run, const struct pmuring_clock_step *step)
 {
-	struct pmuring_clock_step *steps = reallocarray(run->clock_steps, run->nr_clock_steps + 1,
-							sizeof(*steps));
-
-	if (!steps)
+	if (!pmr_resize(&run->clock_steps, run->nr_clock_steps + 1))
 		return -ENOMEM;
-	run->clock_steps = steps;
-	steps[run->nr_clock_steps++] = *step;
+	run->clock_steps[run->nr_clock_steps++] = *step;
 	return 0;
 }
 
