@@ -7,6 +7,7 @@
 
 #include "device/clock.h"
 #include "device/device.h"
+#include "rules/describe.h"
 #include "sampler/hotplug.h"
 #include "sampler/task.h"
 #include "sampler/watchdog.h"
@@ -24,17 +25,6 @@ static void pmr_uninit(void)
 	destroy_workqueue(pmr_workqueue);
 }
 
-static void __init pmr_model_init(void)
-{
-	if (boot_cpu_data.x86_vendor == X86_VENDOR_INTEL)
-		pmr_model.vendor = PMURING_VENDOR_INTEL;
-	else if (boot_cpu_data.x86_vendor == X86_VENDOR_AMD)
-		pmr_model.vendor = PMURING_VENDOR_AMD;
-	pmr_model.family = boot_cpu_data.x86;
-	pmr_model.model = boot_cpu_data.x86_model;
-	pmr_model.stepping = boot_cpu_data.x86_stepping;
-}
-
 /* It loads on a machine with no PMU too, so that the tool can say what is wrong. */
 static int __init pmr_init(void)
 {
@@ -49,7 +39,7 @@ static int __init pmr_init(void)
 		return -ENODEV;
 	}
 	pmr_cycle_ns = div_u64((u64)NSEC_PER_MSEC << PMR_CYCLE_SHIFT, tsc_khz);
-	pmr_model_init();
+	pmr_model = pmr_cpuid_model(pmr_cpuid_here);
 	pmr_topology_init();
 	pmr_task_init();
 

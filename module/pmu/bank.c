@@ -1,44 +1,51 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Turns a family's table of box types into units. Only a domain's own CPUs reach its
+ * Turns the families' box types into units. Only a domain's own CPUs reach its
  * registers, so its boxes are found when the first of them is seen online.
  */
 #include <linux/io.h>
 #include <linux/slab.h>
 #include <linux/sort.h>
 
-#include "box.h"
+#include "bank.h"
 #include "compat.h"
-#include "uncore.h"
 
-static LIST_HEAD(banks);
+/* Every fixed counter has this many bits, and so do most others. */
+#define USUAL_WIDTH 48
 
-/* Indexed by die domain. */
+/* This has one entry for each die domain. */
 static struct pmr_die *dies;
+static LIST_HEAD(banks);
 
 static struct pmr_bank_box *bank_box(const struct pmr_bank *bank, unsigned int index)
 {
 	return container_of(bank->unit.boxes[index], struct pmr_bank_box, box);
 }
 
+/* Threads and cores have no boxes: the first that is seen stands for all. */
+static bool bank_has_boxes(const struct pmr_bank *bank)
+{
+	return pmr_unit_scope(&bank->unit) > PMURING_SCOPE_CORE;
+}
+
 static void box_free(struct pmr_bank_box *box)
 {
+	if (box->die && !box->box.failed)
+		list_del(&box->die_node);
 	if (box->map)
 		iounmap(box->map);
 	kfree(box);
 }
 
 /* Firmware may give an absent controller the address of another, which must not count twice. */
-static bool bank_has_box(const struct pmr_bank *bank, u32 domain, unsigned int id, u64 base)
+static bool bank_has_seen(const struct pmr_bank *bank, u32 domain, unsigned int id, u64 base)
 {
-	bool mapped = bank->type.access != PMR_ACCESS_MSR;
-
 	for (unsigned int i = 0; i < bank->unit.nr_boxes; i++) {
 		const struct pmr_bank_box *box = bank_box(bank, i);
 
 		if (box->box.domain == domain && box->box.id == id)
 			return true;
-		if (mapped && box->map && box->base == base)
+		if (box->map && box->base == base)
 			return true;
 	}
 	return false;
@@ -46,19 +53,24 @@ static bool bank_has_box(const struct pmr_bank *bank, u32 domain, unsigned int i
 
 static bool box_attach(struct pmr_bank *bank, struct pmr_bank_box *box)
 {
-	const struct pmr_global_control *global = bank->type.global;
+	const struct pmr_global_control *global = bank->global;
 	u64 value;
 
-	if (global && !pmr_msr_read(global->msr, &value)) {
+	if (global && global->msr && !(pmr_unit_flags(&bank->unit) & PMURING_UNIT_FREE_RUNNING) &&
+	    !pmr_msr_read(global->msr, &value)) {
 		box->die = &dies[pmr_cpu_domain(bank->cpu, PMURING_SCOPE_DIE)];
-		box->die->witness = global->witness;
+		box->die->clock_select = global->clock_select;
 	}
-	if (bank->type.access != PMR_ACCESS_MSR) {
+	if (bank->type.map_bytes) {
 		box->map = ioremap(box->base, bank->type.map_bytes);
 		if (!box->map)
 			return false;
 	}
-	return pmr_box_probe(bank, box);
+	if (!pmr_box_probe(box))
+		return false;
+	if (box->die)
+		list_add_tail(&box->die_node, &box->die->boxes);
+	return true;
 }
 
 int pmr_bank_add_box(struct pmr_bank *bank, unsigned int id, u64 base, unsigned int flags)
@@ -68,7 +80,8 @@ int pmr_bank_add_box(struct pmr_bank *bank, unsigned int id, u64 base, unsigned 
 	struct pmr_bank_box *box;
 	struct pmr_box **boxes;
 
-	if (id >= PMURING_MAX_BOXES || bank_has_box(bank, domain, id, base))
+	if (!bank_has_boxes(bank) || id >= PMURING_MAX_BOXES ||
+	    bank_has_seen(bank, domain, id, base))
 		return 0;
 
 	boxes = krealloc(unit->boxes, (unit->nr_boxes + 1) * sizeof(*boxes), GFP_KERNEL);
@@ -92,47 +105,26 @@ int pmr_bank_add_box(struct pmr_bank *bank, unsigned int id, u64 base, unsigned 
 	return 0;
 }
 
-bool pmr_die_in_use(const struct pmr_die *die)
-{
-	const struct pmr_bank *bank;
-
-	list_for_each_entry(bank, &banks, node) {
-		for (unsigned int i = 0; i < bank->unit.nr_boxes; i++) {
-			const struct pmr_bank_box *box = bank_box(bank, i);
-
-			if (box->die == die && !box->box.failed && pmr_box_in_use(box))
-				return true;
-		}
-	}
-	return false;
-}
-
-unsigned int pmr_bank_count(const struct pmr_bank *bank)
-{
-	unsigned int most = bank->type.max_boxes ?: 1;
-
-	return bank->type.count ? min(bank->type.count(), most) : most;
-}
-
 u32 pmr_bank_base(const struct pmr_bank *bank, unsigned int id)
 {
-	return bank->type.base ? bank->type.base(id) : id * bank->type.box_stride;
+	const struct pmr_box_type *type = &bank->type;
+
+	return type->base ? type->base(id) : type->first_box + id * type->box_stride;
 }
 
 int pmr_bank_find_msrs(struct pmr_bank *bank)
 {
-	unsigned int known = pmr_bank_count(bank),
-		     nr = bank->type.count ? bank->type.count() : known;
+	unsigned int nr = bank->type.count ? bank->type.count(bank) : bank->type.max_boxes;
 	int err = 0;
 
 	/* Boxes at no known address, such as a Comet Lake's last two CBos, must be named. */
 	for (unsigned int id = 0; id < nr && !err; id++)
 		err = pmr_bank_add_box(bank, id, pmr_bank_base(bank, id),
-				       id < known ? 0 : PMR_BOX_UNREACHABLE);
+				       id < bank->type.max_boxes ? 0 : PMR_BOX_UNREACHABLE);
 	return err;
 }
 
-unsigned int pmr_cores_per_package(void)
+unsigned int pmr_bank_count_cores(const struct pmr_bank *bank)
 {
 	u32 eax, threads, logical, ecx, edx;
 
@@ -149,17 +141,11 @@ static int box_compare(const void *left, const void *right)
 	return (int)a->id - (int)b->id;
 }
 
-static bool bank_is_registered(const struct pmr_bank *bank)
-{
-	return pmr_unit_get(bank->unit.index) == &bank->unit;
-}
-
 static bool bank_knows_domain(const struct pmr_bank *bank, unsigned int cpu)
 {
 	enum pmuring_scope scope = pmr_unit_scope(&bank->unit);
 
-	/* Cores have no boxes, and one speaks for all. */
-	if (scope == PMURING_SCOPE_CORE)
+	if (!bank_has_boxes(bank))
 		return bank->searched;
 	for (unsigned int i = 0; i < bank->unit.nr_boxes; i++) {
 		if (bank->unit.boxes[i]->domain == pmr_cpu_domain(cpu, scope))
@@ -168,18 +154,12 @@ static bool bank_knows_domain(const struct pmr_bank *bank, unsigned int cpu)
 	return false;
 }
 
-/* Offers the unit once a domain has shown that it exists. Only then is its layout known. */
-static int bank_offer(struct pmr_bank *bank)
+/* Registers the unit once, when a domain has shown that it exists and its layout is known. */
+static int bank_register(struct pmr_bank *bank)
 {
-	struct pmr_unit *unit = &bank->unit;
-
-	unit->width = bank->type.width;
-	unit->fixed_width = bank->type.fixed_width;
-	unit->max_per_us = bank->type.max_per_us;
-	unit->refresh_ns = bank->type.refresh_ns;
-	if (!unit->offer.counters || bank_is_registered(bank))
+	if (!bank->unit.offer.counters || pmr_unit_get(bank->unit.index) == &bank->unit)
 		return 0;
-	return pmr_unit_register(unit);
+	return pmr_unit_register(&bank->unit);
 }
 
 /* Appends all of the boxes in @cpu's domain or, on an error, none. */
@@ -191,8 +171,8 @@ static int bank_search(struct pmr_bank *bank, unsigned int cpu)
 
 	bank->cpu = cpu;
 	err = bank->type.find(bank);
-	if (!err && (unit->nr_boxes > first || pmr_unit_scope(unit) == PMURING_SCOPE_CORE))
-		err = bank_offer(bank);
+	if (!err && (unit->nr_boxes > first || !bank_has_boxes(bank)))
+		err = bank_register(bank);
 	else if (!err) /* The gap must be named, or a machine's total would silently lack it. */
 		err = pmr_bank_add_box(bank, 0, 0, PMR_BOX_UNREACHABLE);
 
@@ -206,7 +186,7 @@ static int bank_search(struct pmr_bank *bank, unsigned int cpu)
 	return 0;
 }
 
-int pmr_uncore_add_cpu(unsigned int cpu)
+int pmr_banks_add_cpu(unsigned int cpu)
 {
 	struct pmr_bank *bank;
 
@@ -219,45 +199,42 @@ int pmr_uncore_add_cpu(unsigned int cpu)
 	return 0;
 }
 
-static int bank_add(const struct pmr_box_type *type, const struct pmr_rules *rules)
+int pmr_bank_add(const struct pmr_box_type *type, u64 counters,
+		 const struct pmr_global_control *global)
 {
 	struct pmr_bank *bank = kzalloc(sizeof(*bank), GFP_KERNEL);
 
 	if (!bank)
 		return -ENOMEM;
 	bank->type = *type;
-	bank->unit.ops = &pmr_box_ops;
-	bank->unit.offer.rules = rules;
-	bank->unit.offer.counters = rules->counters;
-	bank->unit.offer.config_mask = rules->config_mask;
+	bank->type.find = type->find ?: pmr_bank_find_msrs;
+	bank->type.max_boxes = type->max_boxes ?: 1;
+	bank->global = global;
+	bank->unit = (struct pmr_unit){
+		.offer = { type->rules, counters, type->rules->config_mask },
+		.ops = &pmr_box_ops,
+		.width = type->width ?: USUAL_WIDTH,
+		.fixed_width = counters >> PMURING_FIXED ? USUAL_WIDTH : 0,
+		.max_per_us = type->max_per_us ?: PMR_RATE_QUEUE,
+		.refresh_ns = type->refresh_ns,
+	};
 	list_add_tail(&bank->node, &banks);
 	return 0;
 }
 
-static int dies_init(void)
+int pmr_banks_init(void)
 {
 	dies = kcalloc(nr_cpu_ids, sizeof(*dies), GFP_KERNEL);
 	if (!dies)
 		return -ENOMEM;
-	for (unsigned int i = 0; i < nr_cpu_ids; i++)
+	for (unsigned int i = 0; i < nr_cpu_ids; i++) {
+		INIT_LIST_HEAD(&dies[i].boxes);
 		raw_spin_lock_init(&dies[i].lock);
+	}
 	return 0;
 }
 
-int pmr_banks_add(const struct pmr_box_type *const *types)
-{
-	int err = dies ? 0 : dies_init();
-
-	for (unsigned int i = 0; i < PMR_MAX_FAMILY_UNITS && types[i] && !err; i++) {
-		const struct pmr_rules *rules = pmr_uncore_rules_named(&pmr_model, types[i]->name);
-
-		if (rules)
-			err = bank_add(types[i], rules);
-	}
-	return err;
-}
-
-void pmr_banks_free(void)
+void pmr_banks_uninit(void)
 {
 	struct pmr_bank *bank, *next;
 
@@ -269,5 +246,4 @@ void pmr_banks_free(void)
 		kfree(bank);
 	}
 	kfree(dies);
-	dies = NULL;
 }

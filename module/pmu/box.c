@@ -1,11 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The registers of one box: whether it works, who is using it, and what a run sets and reads. */
+/*
+ * Drives the registers of one box, for every family: it tests whether the box works, sees
+ * who is using it, and plans what a run sets and reads.
+ */
 #include <linux/bitops.h>
 #include <linux/irqflags.h>
 
 #include "box.h"
+#include "rules/uncore_intel.h"
 
-/* An event code that every select can hold. */
+/* Every select can hold this event code. */
 #define PROBE_EVENT 0x01
 
 static const struct pmr_bank *to_bank(const struct pmr_unit *unit)
@@ -15,7 +19,7 @@ static const struct pmr_bank *to_bank(const struct pmr_unit *unit)
 
 static const struct pmr_bank_box *to_bank_box(const struct pmr_box *box)
 {
-	/* A unit of core scope has no boxes, only its MSRs. */
+	/* A unit of thread or core scope has no boxes, only its MSRs. */
 	static const struct pmr_bank_box core_box;
 
 	return box ? container_of(box, const struct pmr_bank_box, box) : &core_box;
@@ -65,16 +69,20 @@ static struct pmr_read box_read(const struct pmr_bank *bank, const struct pmr_ba
 {
 	const struct pmr_box_type *type = &bank->type;
 	struct pmr_read read = {
-		.width = counter >= PMURING_FIXED ? type->fixed_width : type->width,
+		.width = pmr_unit_width(&bank->unit, counter),
 		.saturates = bank->unit.offer.rules->flags & PMURING_UNIT_SATURATES,
 	};
 
-	if (is_free_running(bank))
-		read.reg = box_reg(box, type->source(box->box.id, counter, &read), type->access);
+	if (type->offsets)
+		read.reg = box_reg(box, type->offsets[counter], type->access);
+	else if (type->offset)
+		read.reg = box_reg(box, type->offset(box->box.id, counter), type->access);
 	else if (type->pmc)
 		read.reg = PMR_PMC(type->pmc(counter));
 	else
 		read.reg = counter_reg(bank, box, counter);
+	if (type->adjust)
+		type->adjust(counter, &read);
 	return read;
 }
 
@@ -93,8 +101,9 @@ static int reg_read_live(const struct pmr_reg *reg, u64 *value)
 static int selects_read(const struct pmr_bank *bank, const struct pmr_bank_box *box,
 			struct pmr_usage *usage)
 {
-	for (u64 left = bank->unit.offer.counters; left; left &= left - 1) {
-		unsigned int counter = __ffs64(left);
+	unsigned int counter;
+
+	pmr_for_each_counter(counter, bank->unit.offer.counters) {
 		struct pmr_reg reg = select_reg(bank, box, counter);
 		bool any_bit = bank->type.no_enable && counter < PMURING_FIXED;
 		u64 select;
@@ -127,7 +136,7 @@ static int box_usage(const struct pmr_unit *unit, const struct pmr_box *which,
 	return err;
 }
 
-bool pmr_box_in_use(const struct pmr_bank_box *box)
+static bool box_in_use(const struct pmr_bank_box *box)
 {
 	struct pmr_usage usage = {};
 
@@ -138,12 +147,19 @@ bool pmr_box_in_use(const struct pmr_bank_box *box)
 /* Our own selects are restored first, so any that is enabled by now is another tool's. */
 static bool box_is_needed(const struct pmr_setting *setting)
 {
-	return pmr_box_in_use(setting->data);
+	return box_in_use(setting->data);
 }
 
 static bool die_is_needed(const struct pmr_setting *setting)
 {
-	return pmr_die_in_use(setting->data);
+	const struct pmr_die *die = setting->data;
+	const struct pmr_bank_box *box;
+
+	list_for_each_entry(box, &die->boxes, die_node) {
+		if (box_in_use(box))
+			return true;
+	}
+	return false;
 }
 
 /*
@@ -160,7 +176,7 @@ static struct pmr_setting select_setting(const struct pmr_bank *bank,
 	if (counter < PMURING_FIXED) {
 		select.late = bank->type.no_enable ? 0 : enable;
 		select.value = (event & ~enable) | select.late;
-	} else if (box->die && !box->map && select.reg.index == box->die->witness) {
+	} else if (box->die && !box->map && select.reg.index == box->die->clock_select) {
 		select.lock = &box->die->lock;
 	}
 	return select;
@@ -190,6 +206,7 @@ static bool box_works(const struct pmr_bank *bank, const struct pmr_bank_box *bo
 {
 	struct pmr_reg control = control_reg(box, bank->type.control.offset);
 	struct pmr_usage usage = {};
+	unsigned int counter;
 	u64 value;
 
 	if (bank->type.control.freeze && reg_read_live(&control, &value))
@@ -197,8 +214,7 @@ static bool box_works(const struct pmr_bank *bank, const struct pmr_bank_box *bo
 	if (box_usage(&bank->unit, &box->box, &usage))
 		return false;
 
-	for (u64 left = bank->unit.offer.counters; left; left &= left - 1) {
-		unsigned int counter = __ffs64(left);
+	pmr_for_each_counter(counter, bank->unit.offer.counters) {
 		struct pmr_read read = box_read(bank, box, counter);
 
 		/* A live 32-bit counter is all ones for one count in 2^32, but not twice. */
@@ -210,14 +226,14 @@ static bool box_works(const struct pmr_bank *bank, const struct pmr_bank_box *bo
 	return is_free_running(bank) || usage.enabled || select_holds_value(bank, box);
 }
 
-/* A box that is in use is not written, so it gets no benefit of the doubt. */
+/* A box that is in use is not written, so its freeze bit is taken not to read back. */
 static bool freeze_reads_back(const struct pmr_bank *bank, const struct pmr_bank_box *box)
 {
 	const struct pmr_box_control *control = &bank->type.control;
 	struct pmr_reg reg = control_reg(box, control->offset);
 	u64 saved, value = 0;
 
-	if (pmr_box_in_use(box) || pmr_reg_read(&reg, &saved))
+	if (box_in_use(box) || pmr_reg_read(&reg, &saved))
 		return false;
 	saved &= ~(u64)control->resets;
 	if (pmr_reg_write(&reg, saved | control->freeze))
@@ -227,15 +243,16 @@ static bool freeze_reads_back(const struct pmr_bank *bank, const struct pmr_bank
 	return value & control->freeze;
 }
 
-bool pmr_box_probe(const struct pmr_bank *bank, struct pmr_bank_box *box)
+bool pmr_box_probe(struct pmr_bank_box *box)
 {
+	const struct pmr_bank *bank = box->bank;
 	unsigned long flags;
 	bool works;
 
 	/* perf programs a die's boxes from one CPU, usually this one. */
 	local_irq_save(flags);
 	works = box_works(bank, box);
-	box->hides_freeze = works && bank->type.doubt_freeze && !freeze_reads_back(bank, box);
+	box->freeze_unreadable = works && bank->type.test_freeze && !freeze_reads_back(bank, box);
 	local_irq_restore(flags);
 	return works;
 }
@@ -273,7 +290,7 @@ static void plan_select(const struct pmr_bank *bank, const struct pmr_bank_box *
 	struct pmr_setting select = select_setting(bank, box, placement->counter,
 						   placement->select);
 
-	/* An earlier user may have left it stuck at its top. */
+	/* An earlier user may have left the counter stuck at its highest value. */
 	if (bank->unit.offer.rules->flags & PMURING_UNIT_SATURATES) {
 		struct pmr_setting zero = {
 			.reg = counter_reg(bank, box, placement->counter),
@@ -288,7 +305,7 @@ static void plan_select(const struct pmr_bank *bank, const struct pmr_bank_box *
 /*
  * Frozen counters look like idle ones, unless one counts a clock. Returns false only if
  * this one was enabled and stood still. If nobody is using it, it is enabled for two reads,
- * with event 0: a box's clock.
+ * with event 0, which counts a box's clock.
  */
 static bool clock_advances(const struct pmr_reg *select, const struct pmr_reg *counter)
 {
@@ -321,12 +338,12 @@ static bool die_is_counting(const struct pmr_setting *setting, const struct pmr_
 	if (pmr_plan_advances(plan))
 		return true;
 	raw_spin_lock(&die->lock);
-	counting = clock_advances(&PMR_MSR(die->witness), &PMR_MSR(die->witness + 1));
+	counting = clock_advances(&PMR_MSR(die->clock_select), &PMR_MSR(die->clock_select + 1));
 	raw_spin_unlock(&die->lock);
 	return counting;
 }
 
-/* The same for a box that hides its freeze bit, by its fixed clock or else by a spare counter. */
+/* A box whose own freeze bit is write-only is tested by its fixed clock, or by a spare counter. */
 static bool box_is_counting(const struct pmr_setting *setting, const struct pmr_plan *plan)
 {
 	const struct pmr_bank_box *box = setting->data;
@@ -345,37 +362,37 @@ static bool box_is_counting(const struct pmr_setting *setting, const struct pmr_
 }
 
 /* A tool that was killed can leave a box, or a whole die, frozen with no select enabled. */
-static void plan_thaw(const struct pmr_bank *bank, const struct pmr_bank_box *box,
-		      struct pmr_plan *plan)
+static void plan_unfreeze(const struct pmr_bank *bank, const struct pmr_bank_box *box,
+			  struct pmr_plan *plan)
 {
 	const struct pmr_box_control *control = &bank->type.control;
-	const struct pmr_global_control *global = bank->type.global;
+	const struct pmr_global_control *global = bank->global;
 
 	if (box->die) {
-		struct pmr_setting thaw = {
+		struct pmr_setting unfreeze = {
 			.reg = PMR_MSR(global->msr),
 			.value = global->enable | global->unfreeze,
 			.keep = ~(global->enable | global->freeze | global->unfreeze),
 			.ignore = ~(global->enable | global->freeze),
 			.gate = &box->die->gate,
-			.confirm = global->witness ? die_is_counting : NULL,
+			.confirm = global->clock_select ? die_is_counting : NULL,
 			.needed = die_is_needed,
 			.data = box->die,
 		};
 
-		pmr_plan_set(plan, &thaw);
+		pmr_plan_set(plan, &unfreeze);
 	}
 	if (control->freeze) {
-		struct pmr_setting thaw = {
+		struct pmr_setting unfreeze = {
 			.reg = control_reg(box, control->offset),
 			.keep = ~(u64)(control->freeze | control->resets),
 			.ignore = ~(u64)control->freeze,
-			.confirm = box->hides_freeze ? box_is_counting : NULL,
+			.confirm = box->freeze_unreadable ? box_is_counting : NULL,
 			.needed = box_is_needed,
 			.data = box,
 		};
 
-		pmr_plan_set(plan, &thaw);
+		pmr_plan_set(plan, &unfreeze);
 	}
 }
 
@@ -412,7 +429,7 @@ static void box_plan(const struct pmr_request *request, struct pmr_plan *plan)
 	if (is_free_running(bank))
 		return;
 
-	plan_thaw(bank, box, plan);
+	plan_unfreeze(bank, box, plan);
 	plan_filters(request, plan);
 	for (unsigned int i = 0; i < request->nr; i++) {
 		const struct pmr_placement *placement = &request->placements[i];

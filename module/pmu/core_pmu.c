@@ -1,14 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0
+/*
+ * Finds the core PMU of each type of core. CPUID describes its counters, a vendor's file adds
+ * the registers, and a probe leaves out what a hypervisor announces but does not provide:
+ *
+ *   core_pmu.c --> intel_core.c, amd_core.c --> core_regs.c
+ */
 #include <linux/delay.h>
 #include <linux/mm.h>
 #include <linux/slab.h>
-#include <linux/hash.h>
 
-#include "pmu/core_pmu.h"
+#include "amd_core.h"
+#include "core_pmu.h"
+#include "intel_core.h"
+#include "rules/describe.h"
 
 #define PMR_MAX_CORE_TYPES 4
 
-/* Some events add up a queue's entries in every cycle: allow 170 a cycle at 6 GHz. */
+/* Some events add up a queue's entries in every cycle, so this allows 170 a cycle at 6 GHz. */
 #define PMR_CORE_MAX_PER_US (1 << 20)
 
 #define PMR_INSTRUCTIONS 0xc0 /* on Intel and AMD alike */
@@ -69,7 +77,7 @@ static bool pmr_core_counts(const struct pmr_unit *unit, unsigned int counter,
 
 /*
  * A hypervisor may announce counters that fault, or that take a select and stay at
- * zero. Leaves those out, and returns whether a general counter is known to work.
+ * zero. This leaves those out, and returns whether a general counter is known to work.
  */
 static bool pmr_core_probe_guest(struct pmr_unit *unit, struct pmr_plan *plan)
 {
@@ -131,34 +139,6 @@ struct pmr_unit *pmr_core_find(void)
 	return &pmr_cores[pmr_nr_cores++].unit;
 }
 
-int pmr_core_note(u32 msr, u64 *value, struct pmr_usage *usage)
-{
-	int err = pmr_msr_read(msr, value);
-
-	usage->digest = (usage->digest ^ *value) * GOLDEN_RATIO_64 + msr;
-	return err;
-}
-
-int pmr_core_usage(const struct pmr_core_pmu *core, struct pmr_usage *usage, u64 *armed)
-{
-	unsigned int counter;
-	u64 value;
-
-	*armed = 0;
-	pmr_for_each_counter(counter, core->unit.offer.counters & PMR_GENERAL_MASK) {
-		if (pmr_core_note(core->general.select + counter * core->general.stride, &value,
-				  usage))
-			return -EIO;
-		/* A stopped watchdog leaves its event behind: only the enable bit tells. */
-		if (!(value & PMR_SEL_ENABLE))
-			continue;
-		usage->enabled |= BIT_ULL(counter);
-		if (value & PMR_SEL_INT)
-			*armed |= BIT_ULL(counter);
-	}
-	return core->global_control ? pmr_core_note(core->global_control, &value, usage) : 0;
-}
-
 void pmr_core_read_selects(const struct pmr_core_pmu *core, u64 counters, u64 *selects)
 {
 	unsigned int counter;
@@ -166,46 +146,7 @@ void pmr_core_read_selects(const struct pmr_core_pmu *core, u64 counters, u64 *s
 	pmr_for_each_counter(counter, counters) {
 		if (counter >= PMURING_FIXED)
 			selects[counter] = pmr_intel_fixed_select(counter - PMURING_FIXED);
-		else if (pmr_msr_read(core->general.select + counter * core->general.stride,
-				      &selects[counter]))
+		else if (pmr_msr_read(pmr_core_select(core, counter), &selects[counter]))
 			selects[counter] = 0;
 	}
-}
-
-void pmr_core_plan_general(const struct pmr_request *request, unsigned int i, struct pmr_plan *plan)
-{
-	const struct pmuring_event *event = &request->events[request->which[i]];
-	const struct pmr_bank *bank = &pmr_core_of(request->unit)->general;
-	const struct pmr_placement *placement = &request->placements[i];
-	u32 offset = placement->counter * bank->stride;
-
-	if (event->flags & PMURING_EVENT_PRESET)
-		pmr_plan_set_msr(plan, PMR_SETTING_LOAD, bank->counter + offset, event->preset);
-	pmr_plan_set_msr(plan, placement->foreign ? PMR_SETTING_WATCH : PMR_SETTING_CONTROL,
-			 bank->select + offset, placement->select);
-	pmr_plan_read(plan, &(struct pmr_read){ .reg = PMR_PMC(placement->counter),
-						.width = request->unit->width });
-}
-
-u64 pmr_core_plan_global(const struct pmr_request *request, struct pmr_plan *plan)
-{
-	const struct pmr_core_pmu *core = pmr_core_of(request->unit);
-	u64 used = 0, foreign = 0;
-
-	for (unsigned int i = 0; i < request->nr; i++) {
-		const struct pmr_placement *placement = &request->placements[i];
-
-		used |= (placement->paired ? 3ULL : 1ULL) << placement->counter;
-		foreign |= (u64)placement->foreign << placement->counter;
-	}
-	if (!core->global_control)
-		return used;
-	/* Whoever has changed this register since may count on the bits that we set. */
-	pmr_plan_set(plan, &(struct pmr_setting){ .reg = PMR_MSR(core->global_control),
-						  .value = used,
-						  .keep = ~used,
-						  .whole = true });
-	/* perf's interrupt handler warns of overflow bits that are not its own. */
-	pmr_plan_set_msr(plan, PMR_SETTING_ON_STOP, core->global_clear, used & ~foreign);
-	return used;
 }

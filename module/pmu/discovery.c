@@ -1,12 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The Xeon uncore from Sapphire Rapids on, where firmware lists the boxes in a table. */
+/*
+ * Locates the boxes of the Xeon uncore from Sapphire Rapids on. Firmware lists them in
+ * discovery tables, to which a PCI capability points. Each entry gives one box's kind, its ID,
+ * the address of its control register, and the layout of its other registers.
+ */
 #include <linux/bitfield.h>
 #include <linux/io.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
 
-#include "box.h"
+#include "discovery.h"
 #include "pci.h"
+#include "rules/uncore_server.h"
 #include "hw/topology.h"
 
 #define DISCOVERY_DEVICE 0x09a7
@@ -18,7 +23,13 @@ struct entry {
 	u64 layout;
 	u64 control;
 	u64 identity;
+
+	/* These two are ours. The die is numbered as by pmr_cpu_die_id(). */
+	unsigned int table;
+	u32 die;
 };
+
+#define ENTRY_BYTES 24
 
 #define HEADER_STRIDE GENMASK_ULL(15, 8) /* in 64-bit words */
 #define HEADER_ENTRIES GENMASK_ULL(25, 16)
@@ -31,7 +42,7 @@ struct entry {
 #define IDENTITY_KIND GENMASK_ULL(15, 0)
 #define IDENTITY_ID GENMASK_ULL(31, 16)
 #define IDENTITY_USED GENMASK_ULL(31, 0)
-#define IDENTITY_REPEAT BIT_ULL(32) /* ours: counts the socket's earlier boxes with this ID */
+#define IDENTITY_REPEAT BIT_ULL(32) /* We count a socket's boxes with one ID here. */
 #define IDENTITY_KEY GENMASK_ULL(47, 16)
 
 enum {
@@ -46,30 +57,26 @@ enum {
 	KIND_SPR_HBM = 14
 };
 
-/* The MSRs between which these parts keep their boxes. A table cannot send us elsewhere. */
+/* These parts keep their boxes between these MSRs. A table cannot send us elsewhere. */
 #define FIRST_BOX_MSR 0x2000
 #define LAST_BOX_MSR 0x3fff
 
-#define MSR_UNC_CBO_CONFIG 0x2ffe
+#define SPR_CHA_CONFIG 0x2ffe
 #define SPR_CHA_BASE(box) (0x2000 + 0x10 * (box))
-
-struct table {
-	struct list_head node;
-	u32 die; /* as pmr_cpu_die_id() numbers it */
-	unsigned int nr_entries;
-	struct entry entries[];
-};
 
 /* What the tables have shown so far of one kind of box. */
 struct kind {
 	u16 code;
-	u64 layout; /* of its first entry; 0 before that */
+	u64 layout; /* of its first entry, or 0 until that is seen */
 	/* Boxes are numbered as in perf: by the order in which their IDs first appear. */
 	u32 ids[PMURING_MAX_BOXES];
 	unsigned int nr_ids;
 };
 
-static LIST_HEAD(tables);
+/* These are the entries of all tables, in the order in which they were read. */
+static struct entry *entries;
+static unsigned int nr_entries, nr_tables;
+
 static struct pmr_global_control global = { .freeze = BIT_ULL(0) };
 static const struct pmr_ubox spr_socket = { 0x3250, 0xc0, 0xd4 };
 
@@ -96,30 +103,31 @@ static int table_copy(u64 address, const struct entry *header, u32 die)
 {
 	unsigned int stride = FIELD_GET(HEADER_STRIDE, header->layout) * sizeof(u64);
 	unsigned int nr = FIELD_GET(HEADER_ENTRIES, header->layout);
-	struct table *table;
+	struct entry *grown;
 	void __iomem *map;
 
-	if (stride < sizeof(struct entry))
+	if (stride < ENTRY_BYTES)
 		return 0;
-	table = kzalloc(struct_size(table, entries, nr), GFP_KERNEL);
-	if (!table)
+	grown = krealloc(entries, (nr_entries + nr) * sizeof(*entries), GFP_KERNEL);
+	if (!grown)
 		return -ENOMEM;
-	table->die = die;
-	list_add_tail(&table->node, &tables);
+	entries = grown;
 
 	map = ioremap(address, (nr + 1) * stride);
 	if (!map)
 		return -ENOMEM;
-	for (unsigned int i = 1; i <= nr; i++)
-		table->nr_entries += entry_read(map + i * stride,
-						&table->entries[table->nr_entries]);
+	for (unsigned int i = 1; i <= nr; i++) {
+		entries[nr_entries] = (struct entry){ .table = nr_tables, .die = die };
+		nr_entries += entry_read(map + i * stride, &entries[nr_entries]);
+	}
 	iounmap(map);
+	nr_tables++;
 	return 0;
 }
 
 static int table_read(u64 address, u32 die)
 {
-	void __iomem *map = ioremap(address, sizeof(struct entry));
+	void __iomem *map = ioremap(address, ENTRY_BYTES);
 	struct entry header;
 	bool valid;
 
@@ -180,100 +188,77 @@ static int tables_read(unsigned int device)
 /* With neither a UBox nor NUMA to ask, buses and dies are numbered in the same order. */
 static void tables_place_in_order(void)
 {
-	unsigned int nr_tables = 0, nr_dies = 1, index = 0;
-	struct table *table;
+	unsigned int nr_dies = 1;
 
-	list_for_each_entry(table, &tables, node) {
-		if (table->die != PMURING_NONE)
+	for (unsigned int i = 0; i < nr_entries; i++) {
+		if (entries[i].die != PMURING_NONE)
 			return;
-		nr_tables++;
 	}
 	while (pmr_nth_die_id(nr_dies) != PMURING_NONE)
 		nr_dies++;
 	if (nr_tables % nr_dies)
 		return;
 
-	list_for_each_entry(table, &tables, node)
-		table->die = pmr_nth_die_id(index++ * nr_dies / nr_tables);
+	for (unsigned int i = 0; i < nr_entries; i++)
+		entries[i].die = pmr_nth_die_id(entries[i].table * nr_dies / nr_tables);
 }
 
-/* Compares an entry with those before it in its socket. Returns false if it adds no box. */
-static bool entry_make_unique(const struct table *home, struct entry *entry)
+/*
+ * A socket of several chips has a table for each, and IDs need not differ between them. This
+ * compares an entry with those before it in its socket, and clears its address if it adds no box.
+ */
+static void entry_make_unique(struct entry *entry)
 {
 	u64 identity = entry->identity & IDENTITY_USED;
-	const struct table *table;
 
 	entry->identity = identity;
-	list_for_each_entry(table, &tables, node) {
-		for (unsigned int i = 0; table->die == home->die && i < table->nr_entries; i++) {
-			const struct entry *other = &table->entries[i];
-
-			if (other == entry)
-				return true;
-			if (other->control == entry->control)
-				return false;
-			if (other->control && (other->identity & IDENTITY_USED) == identity)
-				entry->identity += IDENTITY_REPEAT;
-		}
-	}
-	return true;
-}
-
-/* A socket of several chips has a table for each, and IDs need not differ between them. */
-static void tables_merge(void)
-{
-	struct table *table;
-
-	list_for_each_entry(table, &tables, node) {
-		for (unsigned int i = 0; i < table->nr_entries; i++) {
-			if (!entry_make_unique(table, &table->entries[i]))
-				table->entries[i].control = 0;
-		}
+	for (const struct entry *other = entries; other < entry; other++) {
+		if (other->die != entry->die || !other->control)
+			continue;
+		if (other->control == entry->control)
+			entry->control = 0;
+		else if ((other->identity & IDENTITY_USED) == identity)
+			entry->identity += IDENTITY_REPEAT;
 	}
 }
 
-static void tables_free(void)
+void pmr_discovery_uninit(void)
 {
-	struct table *table, *next;
-
-	list_for_each_entry_safe(table, next, &tables, node)
-		kfree(table);
-	INIT_LIST_HEAD(&tables);
+	kfree(entries);
+	entries = NULL;
+	nr_entries = 0;
+	nr_tables = 0;
 }
 
 /* Reads all tables, unless @die has one already. A socket that is plugged in brings its own. */
 static int tables_load(u32 die)
 {
-	const struct table *table;
 	int err;
 
-	list_for_each_entry(table, &tables, node) {
-		if (table->die == die)
+	for (unsigned int i = 0; i < nr_entries; i++) {
+		if (entries[i].die == die)
 			return 0;
 	}
-	tables_free();
+	pmr_discovery_uninit();
 	err = tables_read(DISCOVERY_DEVICE);
 	/* Some parts carry the capability on another function. */
-	if (!err && list_empty(&tables))
+	if (!err && !nr_tables)
 		err = tables_read(PCI_ANY_ID);
 	if (err) {
-		tables_free();
+		pmr_discovery_uninit();
 		return err;
 	}
 	tables_place_in_order();
-	tables_merge();
+	for (unsigned int i = 0; i < nr_entries; i++)
+		entry_make_unique(&entries[i]);
 	return 0;
 }
 
 bool pmr_discovery_has_hbm(void)
 {
-	const struct table *table;
-
-	list_for_each_entry(table, &tables, node) {
-		for (unsigned int i = 0; is_spr() && i < table->nr_entries; i++) {
-			if (FIELD_GET(IDENTITY_KIND, table->entries[i].identity) == KIND_SPR_HBM)
-				return true;
-		}
+	for (unsigned int i = 0; i < nr_entries; i++) {
+		if (FIELD_GET(IDENTITY_KIND, entries[i].identity) == KIND_SPR_HBM)
+			return is_spr();
 	}
 	return false;
 }
@@ -289,10 +274,10 @@ static unsigned int kind_number(struct kind *kind, u32 id)
 	return number;
 }
 
-/* The first sound entry gives the layout of all boxes of its kind. */
+/* The first valid entry gives the layout of all boxes of its kind. */
 static bool bank_takes_layout(struct pmr_bank *bank, struct kind *kind, const struct entry *entry)
 {
-	bool msr = bank->type.access == PMR_ACCESS_MSR;
+	bool msr = !bank->type.map_bytes;
 	u64 layout = entry->layout & LAYOUT_USED;
 	u32 counters = FIELD_GET(LAYOUT_COUNTERS, layout);
 	u32 width = FIELD_GET(LAYOUT_WIDTH, layout);
@@ -310,13 +295,13 @@ static bool bank_takes_layout(struct pmr_bank *bank, struct kind *kind, const st
 	kind->layout = layout;
 	bank->type.select = FIELD_GET(LAYOUT_SELECT, layout);
 	bank->type.counter = FIELD_GET(LAYOUT_COUNTER, layout);
-	bank->type.width = width;
+	bank->unit.width = width;
 	bank->unit.offer.counters &= ~PMR_GENERAL_MASK;
 	bank->unit.offer.counters |= BIT_ULL(counters) - 1;
 	return true;
 }
 
-/* The free-running counters have no entries. They lie by stack, and a table may skip some. */
+/* The free-running counters have no entries. Each stack has some, listed or not. */
 static int bank_add_stacks(struct pmr_bank *bank, unsigned int last)
 {
 	int err = 0;
@@ -326,20 +311,20 @@ static int bank_add_stacks(struct pmr_bank *bank, unsigned int last)
 	return err;
 }
 
-static int bank_add_entry(struct pmr_bank *bank, const struct table *table,
-			  const struct entry *entry, unsigned int limit)
+static int bank_add_entry(struct pmr_bank *bank, const struct entry *entry, unsigned int limit)
 {
 	struct kind *kind = bank->type.state;
 	unsigned int number;
 
-	if (!entry->control || FIELD_GET(IDENTITY_KIND, entry->identity) != kind->code)
+	if (!entry->control || entry->die == PMURING_NONE ||
+	    FIELD_GET(IDENTITY_KIND, entry->identity) != kind->code)
 		return 0;
 	/* Other dies' boxes are numbered too, so that it does not matter which came online first. */
 	number = kind_number(kind, FIELD_GET(IDENTITY_KEY, entry->identity));
-	if (number >= limit || table->die != pmr_cpu_die_id(bank->cpu))
+	if (number >= limit || entry->die != pmr_cpu_die_id(bank->cpu))
 		return 0;
 
-	if (bank->type.source)
+	if (bank->type.offset)
 		return bank_add_stacks(bank,
 				       max_t(u32, number, FIELD_GET(IDENTITY_ID, entry->identity)));
 	return pmr_bank_add_box(bank, number, entry->control,
@@ -349,17 +334,10 @@ static int bank_add_entry(struct pmr_bank *bank, const struct table *table,
 static int bank_add_listed(struct pmr_bank *bank, unsigned int limit)
 {
 	int err = tables_load(pmr_cpu_die_id(bank->cpu));
-	struct table *table;
 
-	if (global.msr && !bank->type.source)
-		bank->type.global = &global;
-
-	list_for_each_entry(table, &tables, node) {
-		if (table->die == PMURING_NONE)
-			continue;
-		for (unsigned int i = 0; i < table->nr_entries && !err; i++)
-			err = bank_add_entry(bank, table, &table->entries[i], limit);
-	}
+	bank->global = &global;
+	for (unsigned int i = 0; i < nr_entries && !err; i++)
+		err = bank_add_entry(bank, &entries[i], limit);
 	return err;
 }
 
@@ -378,7 +356,7 @@ static int cha_find(struct pmr_bank *bank)
 	u64 nr;
 	int err;
 
-	if (!is_spr() || pmr_msr_read(MSR_UNC_CBO_CONFIG, &nr) || !nr || nr > PMURING_MAX_BOXES)
+	if (!is_spr() || pmr_msr_read(SPR_CHA_CONFIG, &nr) || !nr || nr > PMURING_MAX_BOXES)
 		return listed_find(bank);
 
 	err = bank_add_listed(bank, nr);
@@ -388,73 +366,40 @@ static int cha_find(struct pmr_bank *bank)
 	return err;
 }
 
-static u32 iio_source(unsigned int box, unsigned int source, struct pmr_read *read)
+static u32 spr_iio_offset(unsigned int box, unsigned int source)
 {
-	unsigned int port = source - PMR_IIO_IN;
-
 	if (source == PMR_IIO_CLOCK)
-		return (is_spr() ? 0x340e : 0x290e) + 0x10 * box;
-	return is_spr() ? 0x3800 + 0x10 * box + port : 0x360e + 0x80 * box + 0x10 * port;
+		return 0x340e + 0x10 * box;
+	return 0x3800 + 0x10 * box + source - PMR_IIO_IN;
+}
+
+static u32 gnr_iio_offset(unsigned int box, unsigned int source)
+{
+	if (source == PMR_IIO_CLOCK)
+		return 0x290e + 0x10 * box;
+	return 0x360e + 0x80 * box + 0x10 * (source - PMR_IIO_IN);
 }
 
 static struct kind cha_kind = { KIND_CHA }, pcu_kind = { KIND_PCU };
 static struct kind iio_kind = { KIND_IIO }, imc_kind = { KIND_IMC };
 
+/* clang-format off */
 /* The box control's bits are not where earlier Xeons have them. */
-#define LISTED_BOX(unit, kind)                                       \
-	.name = unit, .state = kind, .no_enable = true, .width = 48, \
+#define LISTED(kind, finder) \
+	.find = (finder), .state = (kind), .no_enable = true, \
 	.control = { .freeze = BIT(0), .resets = GENMASK(9, 8) }
+#define IIO_FREE .find = listed_find, .state = &iio_kind, .max_per_us = PMR_RATE_TRANSFERS
 
-static const struct pmr_box_type cha = {
-	LISTED_BOX("cha", &cha_kind), .find = cha_find, .access = PMR_ACCESS_MSR, .filter = { 0xe },
-	.max_per_us = PMR_RATE_QUEUE,
+const struct pmr_box_type pmr_discovery_boxes[] = {
+	{ &pmr_spr_cha, LISTED(&cha_kind, cha_find), .filter = { 0xe } },
+	{ &pmr_spr_pcu, LISTED(&pcu_kind, listed_find) },
+	{ &pmr_spr_iio, LISTED(&iio_kind, listed_find), .max_per_us = PMR_RATE_WIDE },
+	{ &pmr_gnr_iio, LISTED(&iio_kind, listed_find), .max_per_us = PMR_RATE_WIDE },
+	{ &pmr_spr_imc, LISTED(&imc_kind, listed_find),
+	  .map_bytes = SZ_512, .access = PMR_ACCESS_MMIO64,
+	  .fixed_select = 0x54, .fixed_counter = 0x38 },
+	{ &pmr_spr_iio_free, IIO_FREE, .offset = spr_iio_offset },
+	{ &pmr_gnr_iio_free, IIO_FREE, .offset = gnr_iio_offset },
+	{}
 };
-
-static const struct pmr_box_type pcu = {
-	LISTED_BOX("pcu", &pcu_kind),
-	.find = listed_find,
-	.access = PMR_ACCESS_MSR,
-	.max_per_us = PMR_RATE_QUEUE,
-};
-
-static const struct pmr_box_type iio = {
-	LISTED_BOX("iio", &iio_kind),
-	.find = listed_find,
-	.access = PMR_ACCESS_MSR,
-	.max_per_us = PMR_RATE_WIDE,
-};
-
-static const struct pmr_box_type imc = {
-	LISTED_BOX("imc", &imc_kind),
-	.find = listed_find,
-	.access = PMR_ACCESS_MMIO64,
-	.map_bytes = SZ_512,
-	.fixed_select = 0x54,
-	.fixed_counter = 0x38,
-	.fixed_width = 48,
-	.max_per_us = PMR_RATE_QUEUE,
-};
-
-static const struct pmr_box_type iio_free = {
-	.name = "iio_free_running",
-	.state = &iio_kind,
-	.find = listed_find,
-	.access = PMR_ACCESS_MSR,
-	.source = iio_source,
-	.width = 48,
-	.max_per_us = PMR_RATE_TRANSFERS,
-};
-
-int pmr_discovery_init(void)
-{
-	static const struct pmr_box_type *const types[] = {
-		&cha, &pcu, &iio, &imc, &iio_free, NULL
-	};
-
-	return pmr_banks_add(types);
-}
-
-void pmr_discovery_uninit(void)
-{
-	tables_free();
-}
+/* clang-format on */

@@ -1,18 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The registers of Intel's architectural core PMU. */
+/* Locates and plans the registers of Intel's core PMU, and recognizes its other users. */
 #include <linux/topology.h>
+#include <asm/msr-index.h>
 
 #include "compat.h"
-#include "pmu/core_pmu.h"
+#include "intel_core.h"
 
-#define INTEL_CAPABILITIES 0x345
-#define INTEL_CAPABILITY_FULL_WRITE BIT_ULL(13)
-#define INTEL_FULL_WRITE_COUNTER 0x4c1
-#define INTEL_FIXED_COUNTER 0x309
+/* Older kernels have no names for these. */
+#define INTEL_V6_COUNTER 0x1900
+#define INTEL_V6_SELECT 0x1901
 #define INTEL_V6_FIXED_COUNTER 0x1980
-#define INTEL_FIXED_CONTROL 0x38d
-#define INTEL_GLOBAL_CONTROL 0x38f
-#define INTEL_GLOBAL_STATUS_CLEAR 0x390
+#define INTEL_SNOOP_RSP_0 0x1328
+#define INTEL_SNOOP_RSP_1 0x1329
+
+#define INTEL_CAPABILITY_FULL_WRITE BIT_ULL(13)
 #define INTEL_PMC_FIXED BIT(30)
 #define INTEL_CLASSIC_FIXED GENMASK_ULL(PMURING_FIXED + 2, PMURING_FIXED)
 
@@ -23,19 +24,20 @@
 #define INTEL_FIXED_INTERRUPT 8ULL
 #define INTEL_FIXED_FIELD 0xfULL
 
-static const struct pmr_bank intel_legacy = { 0x186, 0xc1, 1 };
-static const struct pmr_bank intel_v6 = { 0x1901, 0x1900, 4 };
+static const struct pmr_counter_msrs intel_legacy = { MSR_P6_EVNTSEL0, MSR_IA32_PERFCTR0, 1 };
+static const struct pmr_counter_msrs intel_v6 = { INTEL_V6_SELECT, INTEL_V6_COUNTER, 4 };
 
 static const u32 intel_extra_msrs[PMR_NR_EXTRAS] = {
-	[PMR_EXTRA_OFFCORE0] = 0x1a6, [PMR_EXTRA_OFFCORE1] = 0x1a7, [PMR_EXTRA_FRONTEND] = 0x3f7,
-	[PMR_EXTRA_SNOOP0] = 0x1328,  [PMR_EXTRA_SNOOP1] = 0x1329,
+	[PMR_EXTRA_OFFCORE0] = MSR_OFFCORE_RSP_0, [PMR_EXTRA_OFFCORE1] = MSR_OFFCORE_RSP_1,
+	[PMR_EXTRA_FRONTEND] = MSR_PEBS_FRONTEND, [PMR_EXTRA_SNOOP0] = INTEL_SNOOP_RSP_0,
+	[PMR_EXTRA_SNOOP1] = INTEL_SNOOP_RSP_1,
 };
 
 u64 pmr_intel_fixed_select(unsigned int n)
 {
 	u64 field;
 
-	if (pmr_msr_read(INTEL_FIXED_CONTROL, &field))
+	if (pmr_msr_read(MSR_CORE_PERF_FIXED_CTR_CTRL, &field))
 		return 0;
 	field >>= 4 * n;
 	return (field & INTEL_FIXED_KERNEL ? PMR_SEL_OS : 0) |
@@ -62,7 +64,7 @@ static int intel_core_usage(const struct pmr_unit *unit, const struct pmr_box *b
 	unsigned int counter;
 
 	if (pmr_core_usage(pmr_core_of(unit), usage, &armed) ||
-	    (fixed && pmr_core_note(INTEL_FIXED_CONTROL, &control, usage)))
+	    (fixed && pmr_core_read_control(MSR_CORE_PERF_FIXED_CTR_CTRL, &control, usage)))
 		return -EIO;
 
 	pmr_for_each_counter(counter, fixed) {
@@ -90,8 +92,8 @@ static int intel_core_usage(const struct pmr_unit *unit, const struct pmr_box *b
 }
 
 /*
- * Errata AAK100, AAP53 and BD53: a counter may miscount after its event changes,
- * unless all four have first run briefly on these.
+ * Under errata AAK100, AAP53 and BD53, a counter may miscount after its event changes,
+ * unless all four have first run briefly on these events.
  */
 static void intel_plan_nehalem(struct pmr_plan *plan)
 {
@@ -103,18 +105,18 @@ static void intel_plan_nehalem(struct pmr_plan *plan)
 		if (pmr_msr_read(intel_legacy.select + i, &selects[i]) ||
 		    (selects[i] & PMR_SEL_ENABLE))
 			return;
-	if (pmr_msr_read(INTEL_GLOBAL_CONTROL, &global))
+	if (pmr_msr_read(MSR_CORE_PERF_GLOBAL_CTRL, &global))
 		return;
 
 	for (i = 0; i < ARRAY_SIZE(flush); i++) {
 		pmr_plan_set_msr(plan, PMR_SETTING_LOAD, intel_legacy.select + i, flush[i]);
 		pmr_plan_set_msr(plan, PMR_SETTING_LOAD, intel_legacy.counter + i, 0);
 	}
-	pmr_plan_set_msr(plan, PMR_SETTING_LOAD, INTEL_GLOBAL_CONTROL, global | 0xf);
-	pmr_plan_set_msr(plan, PMR_SETTING_LOAD, INTEL_GLOBAL_CONTROL, global & ~0xfULL);
+	pmr_plan_set_msr(plan, PMR_SETTING_LOAD, MSR_CORE_PERF_GLOBAL_CTRL, global | 0xf);
+	pmr_plan_set_msr(plan, PMR_SETTING_LOAD, MSR_CORE_PERF_GLOBAL_CTRL, global & ~0xfULL);
 	for (i = 0; i < ARRAY_SIZE(flush); i++)
 		pmr_plan_set_msr(plan, PMR_SETTING_LOAD, intel_legacy.select + i, selects[i]);
-	pmr_plan_set_msr(plan, PMR_SETTING_LOAD, INTEL_GLOBAL_CONTROL, global);
+	pmr_plan_set_msr(plan, PMR_SETTING_LOAD, MSR_CORE_PERF_GLOBAL_CTRL, global);
 }
 
 static void intel_plan_fixed(const struct pmr_request *request, unsigned int i,
@@ -127,7 +129,7 @@ static void intel_plan_fixed(const struct pmr_request *request, unsigned int i,
 		    (select & PMR_SEL_USR ? INTEL_FIXED_USER : 0) |
 		    (select & PMR_SEL_ANY ? INTEL_FIXED_ANY : 0);
 	u32 msr = request->unit->version >= 6 ? INTEL_V6_FIXED_COUNTER + n * intel_v6.stride :
-						INTEL_FIXED_COUNTER + n;
+						MSR_CORE_PERF_FIXED_CTR0 + n;
 
 	/* A foreign counter's field is kept, and checked for changes like all the others. */
 	if (!request->placements[i].foreign) {
@@ -161,7 +163,8 @@ static void intel_plan_spares(const struct pmr_unit *unit, u64 used, struct pmr_
 
 static void intel_core_plan(const struct pmr_request *request, struct pmr_plan *plan)
 {
-	struct pmr_setting fixed = { .reg = PMR_MSR(INTEL_FIXED_CONTROL), .keep = U64_MAX };
+	struct pmr_setting fixed = { .reg = PMR_MSR(MSR_CORE_PERF_FIXED_CTR_CTRL),
+				     .keep = U64_MAX };
 	u64 used;
 
 	if (request->unit->offer.rules->core->quirks & PMR_QUIRK_STALE_EVENT)
@@ -179,7 +182,7 @@ static void intel_core_plan(const struct pmr_request *request, struct pmr_plan *
 		else
 			intel_plan_fixed(request, i, &fixed, plan);
 	}
-	/* Even if none is used: another profiler's arrival shows here first. */
+	/* The control is checked even if no fixed counter is used: a new profiler shows there. */
 	if (request->unit->offer.counters >> PMURING_FIXED)
 		pmr_plan_set(plan, &fixed);
 	used = pmr_core_plan_global(request, plan);
@@ -207,13 +210,13 @@ void pmr_intel_core_init(struct pmr_core_pmu *core)
 		core->general = intel_v6;
 		unit->flags |= PMURING_UNIT_UNRESERVED | PMURING_UNIT_FULL_WRITE;
 	} else if (boot_cpu_has(X86_FEATURE_PDCM) &&
-		   !pmr_msr_read(INTEL_CAPABILITIES, &capabilities) &&
+		   !pmr_msr_read(MSR_IA32_PERF_CAPABILITIES, &capabilities) &&
 		   (capabilities & INTEL_CAPABILITY_FULL_WRITE)) {
-		core->general.counter = INTEL_FULL_WRITE_COUNTER;
+		core->general.counter = MSR_IA32_PMC0;
 		unit->flags |= PMURING_UNIT_FULL_WRITE;
 	}
 	if (unit->version >= 2) {
-		core->global_control = INTEL_GLOBAL_CONTROL;
-		core->global_clear = INTEL_GLOBAL_STATUS_CLEAR;
+		core->global_control = MSR_CORE_PERF_GLOBAL_CTRL;
+		core->global_clear = MSR_CORE_PERF_GLOBAL_OVF_CTRL;
 	}
 }

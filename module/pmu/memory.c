@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Memory whose traffic passes no DRAM controller, and is therefore missing from their counts. */
-#include "box.h"
+/* Looks for HBM and CXL memory, whose traffic is missing from the DRAM controllers' counts. */
+#include "discovery.h"
 #include "memory.h"
 #include "pci.h"
 

@@ -6,8 +6,8 @@
 #include "hw/unit.h"
 
 /*
- * Whether @unit counts the memory channels of a machine that also has HBM or CXL memory.
- * CXL devices come and go, so it looks each time. Hold off CPU hotplug.
+ * Returns whether @unit counts the memory channels of a machine that also has HBM or CXL
+ * memory. CXL devices come and go, so it looks each time. The caller holds off CPU hotplug.
  */
 bool pmr_unit_misses_memory(const struct pmr_unit *unit);
 

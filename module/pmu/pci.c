@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+/*
+ * Finds a Xeon's uncore PCI functions, works out which die each belongs to, and locates its
+ * configuration space in memory, where a tick can read it without taking the kernel's lock.
+ */
 #include <linux/acpi.h>
 #include <linux/io.h>
 #include <linux/topology.h>
@@ -28,7 +32,7 @@ int pmr_pci_next_dvsec(struct pci_dev *dev, int from, u16 id)
 	return from;
 }
 
-/* Cascade Lake-AP has two, and its node map then speaks of dies. */
+/* Cascade Lake-AP has two dies in a package, and its node map then lists dies. */
 static bool packages_have_dies(void)
 {
 	unsigned int cpu, first = cpumask_first(cpu_present_mask);
@@ -110,12 +114,13 @@ u32 pmr_pci_die(struct pci_dev *dev, const struct pmr_ubox *ubox)
 	return ubox && die_by_ubox(dev, ubox, &die) ? die : die_by_node(dev);
 }
 
-struct pci_dev *pmr_pci_find(u16 device, const struct pmr_ubox *ubox, unsigned int cpu)
+struct pci_dev *pmr_pci_find(u16 device, u8 devfn, const struct pmr_ubox *ubox, unsigned int cpu)
 {
 	struct pci_dev *dev = NULL;
 
 	while ((dev = pmr_pci_next(device, dev))) {
-		if (pmr_pci_die(dev, ubox) == pmr_cpu_die_id(cpu))
+		if ((!devfn || devfn == dev->devfn) &&
+		    pmr_pci_die(dev, ubox) == pmr_cpu_die_id(cpu))
 			break;
 	}
 	return dev;
@@ -150,7 +155,7 @@ u64 pmr_pci_ecam(struct pci_dev *dev)
 
 	if (!config)
 		return 0;
-	/* Tables can be wrong. Nothing is written until the device has answered by name. */
+	/* Tables can be wrong. Nothing is written until the device's IDs have been read there. */
 	same = readl(config + PCI_VENDOR_ID) == ((u32)dev->device << 16 | dev->vendor);
 	iounmap(config);
 	return same ? address : 0;

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* RAPL: read-only 32-bit energy counters, each domain in its own fraction of a joule. */
+/*
+ * Locates RAPL's energy counters. They are read-only and have 32 bits, and each domain counts
+ * in its own fraction of a joule.
+ */
 #include <linux/bitfield.h>
 #include <linux/delay.h>
 #include <linux/math64.h>
@@ -7,13 +10,15 @@
 #include <linux/smp.h>
 #include <linux/time64.h>
 #include <linux/topology.h>
+#include <asm/msr-index.h>
 
-#include "box.h"
+#include "rapl.h"
 #include "rules/describe.h"
 
 #define ENERGY_UNIT GENMASK(12, 8)
+#define AMD_CORE_ENERGY_STATUS 0xc001029a /* Linux 5.10 has no name for it. */
 
-/* Eight times the hottest socket, since a refresh may come late and bring more with it. */
+/* This is eight times the hottest socket, since a late refresh brings more with it. */
 #define MAX_WATTS 4000
 #define MICRO_PER_JOULE 1000000
 /* Counters refresh about every millisecond, but a server's platform counts whole joules. */
@@ -25,28 +30,28 @@ struct rapl_msrs {
 };
 
 static const struct rapl_msrs intel_msrs = {
-	.unit = 0x606,
+	.unit = MSR_RAPL_POWER_UNIT,
 	.energy = {
-		[PMR_ENERGY_CORES] = 0x639,
-		[PMR_ENERGY_PKG] = 0x611,
-		[PMR_ENERGY_RAM] = 0x619,
-		[PMR_ENERGY_GPU] = 0x641,
-		[PMR_ENERGY_PSYS] = 0x64d,
+		[PMR_ENERGY_CORES] = MSR_PP0_ENERGY_STATUS,
+		[PMR_ENERGY_PKG] = MSR_PKG_ENERGY_STATUS,
+		[PMR_ENERGY_RAM] = MSR_DRAM_ENERGY_STATUS,
+		[PMR_ENERGY_GPU] = MSR_PP1_ENERGY_STATUS,
+		[PMR_ENERGY_PSYS] = MSR_PLATFORM_ENERGY_STATUS,
 	},
 };
 
 static const struct rapl_msrs amd_msrs = {
-	.unit = 0xc0010299,
+	.unit = MSR_AMD_RAPL_POWER_UNIT,
 	.energy = {
-		[PMR_ENERGY_CORES] = 0xc001029a, /* one core's, as the unit power_core */
-		[PMR_ENERGY_PKG] = 0xc001029b,
+		[PMR_ENERGY_CORES] = AMD_CORE_ENERGY_STATUS, /* for the unit power_core */
+		[PMR_ENERGY_PKG] = MSR_AMD_PKG_ENERGY_STATUS,
 	},
 };
 
 static const struct rapl_msrs *msrs;
 static unsigned int unit_shift;
 
-static u32 rapl_source(unsigned int box, unsigned int source, struct pmr_read *read)
+static void rapl_scale(unsigned int source, struct pmr_read *read)
 {
 	enum pmr_energy_unit quirk = pmr_model_info(&pmr_model)->energy->unit;
 
@@ -60,10 +65,9 @@ static u32 rapl_source(unsigned int box, unsigned int source, struct pmr_read *r
 		read->scale_num = BIT(unit_shift);
 		read->scale_den = MICRO_PER_JOULE;
 	}
-	return msrs->energy[source];
 }
 
-/* A domain that a part lacks may fault. */
+/* Returns 0 if the read faults, as it may for a domain that the part lacks. */
 static u32 energy_read_here(unsigned int source)
 {
 	u64 energy;
@@ -105,8 +109,10 @@ static bool domain_advances(unsigned int source)
 
 static u64 domains_advancing(u64 domains)
 {
-	for (unsigned int source = 0; source < PMR_NR_ENERGIES; source++) {
-		if ((domains & BIT_ULL(source)) && !domain_advances(source))
+	unsigned int source;
+
+	pmr_for_each_counter(source, domains) {
+		if (!domain_advances(source))
 			domains &= ~BIT_ULL(source);
 	}
 	return domains;
@@ -114,14 +120,13 @@ static u64 domains_advancing(u64 domains)
 
 static u32 domains_max_per_us(u64 domains)
 {
+	unsigned int source;
 	u64 most = 0;
 
-	for (unsigned int source = 0; source < PMR_NR_ENERGIES; source++) {
+	pmr_for_each_counter(source, domains) {
 		struct pmr_read read;
 
-		if (!(domains & BIT_ULL(source)))
-			continue;
-		rapl_source(0, source, &read);
+		rapl_scale(source, &read);
 		most = max(most, div64_u64((u64)MAX_WATTS * read.scale_den,
 					   read.scale_num * USEC_PER_SEC));
 	}
@@ -139,32 +144,28 @@ static int rapl_find(struct pmr_bank *bank)
 
 	if (!bank->unit.nr_boxes) {
 		offer->counters = domains_advancing(offer->counters);
-		bank->type.max_per_us = domains_max_per_us(offer->counters);
+		bank->unit.max_per_us = domains_max_per_us(offer->counters);
 	} else if (domains_advancing(needed) != needed) {
 		return 0;
 	}
-	return offer->rules->scope == PMURING_SCOPE_CORE ? 0 : pmr_bank_find_msrs(bank);
+	return pmr_bank_find_msrs(bank);
 }
 
-#define RAPL(unit)                                                                        \
-	.name = unit, .find = rapl_find, .access = PMR_ACCESS_MSR, .source = rapl_source, \
-	.width = 32, .refresh_ns = NSEC_PER_MSEC
-
-static const struct pmr_box_type package = { RAPL("power") };
-static const struct pmr_box_type core = { RAPL("power_core") };
-
-int pmr_rapl_init(void)
+int pmr_rapl_add(const struct pmr_rules *rules)
 {
-	static const struct pmr_box_type *const types[] = { &package, &core, NULL };
-	bool amd = pmr_model.vendor == PMURING_VENDOR_AMD;
+	struct pmr_box_type type = {
+		.rules = rules,
+		.find = rapl_find,
+		.adjust = rapl_scale,
+		.width = 32,
+		.refresh_ns = NSEC_PER_MSEC,
+	};
 	u64 unit;
 
-	if (!pmr_cpuid_has_energy(pmr_cpuid_here))
-		return 0;
-
-	msrs = amd ? &amd_msrs : &intel_msrs;
-	if (pmr_msr_read(msrs->unit, &unit))
+	msrs = pmr_model.vendor == PMURING_VENDOR_AMD ? &amd_msrs : &intel_msrs;
+	if (!pmr_cpuid_has_energy(pmr_cpuid_here) || pmr_msr_read(msrs->unit, &unit))
 		return 0;
 	unit_shift = FIELD_GET(ENERGY_UNIT, unit);
-	return pmr_banks_add(types);
+	type.offsets = msrs->energy;
+	return pmr_bank_add(&type, rules->counters, NULL);
 }

@@ -1,146 +1,87 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Counters that always run and are only read: a fixed list, of which a CPU has some. */
-#include <linux/slab.h>
+/* Locates the clocks and C-state residencies, which always run and are only read. */
+#include <asm/cpufeature.h>
+#include <asm/msr-index.h>
 
-#include "compat.h"
-#include "hw/plan.h"
+#include "bank.h"
 #include "sources.h"
 
-#define PMR_MAX_SOURCES 7
 /* They count cycles at most, but a residency may catch up on a whole sleep at once. */
-#define PMR_SOURCE_MAX_PER_US (1 << 20)
+#define SOURCE_MAX_PER_US (1 << 20)
 
-struct pmr_source_unit {
-	struct pmr_unit unit;
-	u32 msrs[PMR_MAX_SOURCES];
+static const u32 thread_msrs[] = {
+	[PMR_SOURCE_TSC] = MSR_IA32_TSC,
+	[PMR_SOURCE_APERF] = MSR_IA32_APERF,
+	[PMR_SOURCE_MPERF] = MSR_IA32_MPERF,
+	[PMR_SOURCE_SMI] = MSR_SMI_COUNT,
 };
 
-static struct pmr_source_unit pmr_msr_unit = {
-	.unit.offer.rules = &pmr_msr_rules,
-	.msrs = { [PMR_SOURCE_TSC] = 0x10,
-		  [PMR_SOURCE_APERF] = 0xe8,
-		  [PMR_SOURCE_MPERF] = 0xe7,
-		  [PMR_SOURCE_SMI] = 0x34 },
+static u32 core_msrs[] = {
+	[PMR_CORE_C1] = MSR_CORE_C1_RES,
+	[PMR_CORE_C3] = MSR_CORE_C3_RESIDENCY,
+	[PMR_CORE_C6] = MSR_CORE_C6_RESIDENCY,
+	[PMR_CORE_C7] = MSR_CORE_C7_RESIDENCY,
 };
 
-static struct pmr_source_unit pmr_core_unit = {
-	.unit.offer.rules = &pmr_cstate_core_rules,
-	.msrs = { [PMR_CORE_C1] = 0x660,
-		  [PMR_CORE_C3] = 0x3fc,
-		  [PMR_CORE_C6] = 0x3fd,
-		  [PMR_CORE_C7] = 0x3fe },
+static u32 package_msrs[] = {
+	[PMR_PKG_C2] = MSR_PKG_C2_RESIDENCY,   [PMR_PKG_C3] = MSR_PKG_C3_RESIDENCY,
+	[PMR_PKG_C6] = MSR_PKG_C6_RESIDENCY,   [PMR_PKG_C7] = MSR_PKG_C7_RESIDENCY,
+	[PMR_PKG_C8] = MSR_PKG_C8_RESIDENCY,   [PMR_PKG_C9] = MSR_PKG_C9_RESIDENCY,
+	[PMR_PKG_C10] = MSR_PKG_C10_RESIDENCY,
 };
 
-static struct pmr_source_unit pmr_pkg_unit = {
-	.unit.offer.rules = &pmr_cstate_pkg_rules,
-	.msrs = { [PMR_PKG_C2] = 0x60d,
-		  [PMR_PKG_C3] = 0x3f8,
-		  [PMR_PKG_C6] = 0x3f9,
-		  [PMR_PKG_C7] = 0x3fa,
-		  [PMR_PKG_C8] = 0x630,
-		  [PMR_PKG_C9] = 0x631,
-		  [PMR_PKG_C10] = 0x632 },
-};
-
-static void pmr_source_plan(const struct pmr_request *request, struct pmr_plan *plan)
+static void thread_adjust(unsigned int counter, struct pmr_read *read)
 {
-	const struct pmr_source_unit *source = container_of(request->unit, struct pmr_source_unit,
-							    unit);
-
-	for (unsigned int i = 0; i < request->nr; i++) {
-		unsigned int counter = request->placements[i].counter;
-		struct pmr_read read = { .reg = PMR_MSR(source->msrs[counter]), .width = 64 };
-
-		if (source == &pmr_msr_unit && counter == PMR_SOURCE_TSC)
-			read.reg.access = PMR_ACCESS_TSC;
-		/* An SMI takes far longer than a microsecond. */
-		if (source == &pmr_msr_unit && counter == PMR_SOURCE_SMI) {
-			read.width = 32;
-			read.max_per_us = 1;
-		}
-		pmr_plan_read(plan, &read);
+	if (counter == PMR_SOURCE_TSC)
+		read->reg.access = PMR_ACCESS_TSC;
+	/* An SMI takes far longer than a microsecond. */
+	if (counter == PMR_SOURCE_SMI) {
+		read->width = 32;
+		read->max_per_us = 1;
 	}
 }
 
-static const struct pmr_unit_ops pmr_source_ops = { .plan = pmr_source_plan };
-
 /* Offers those of the @listed counters that this machine lets us read. */
-static int pmr_source_register(struct pmr_source_unit *source, unsigned long listed)
+static int source_add(const struct pmr_rules *rules, const u32 *msrs, u64 listed)
 {
-	struct pmr_unit *unit = &source->unit;
+	const struct pmr_box_type type = {
+		.rules = rules,
+		.offsets = msrs,
+		.adjust = rules == &pmr_msr_rules ? thread_adjust : NULL,
+		.width = 64,
+		.max_per_us = SOURCE_MAX_PER_US,
+	};
 	unsigned int counter;
 	u64 value;
 
-	for_each_set_bit(counter, &listed, PMR_MAX_SOURCES)
-		if (!pmr_msr_read(source->msrs[counter], &value))
-			unit->offer.counters |= BIT_ULL(counter);
-	if (!unit->offer.counters)
-		return 0;
-
-	unit->offer.config_mask = unit->offer.rules->config_mask;
-	unit->ops = &pmr_source_ops;
-	unit->width = 64;
-	unit->max_per_us = PMR_SOURCE_MAX_PER_US;
-	return pmr_unit_register(unit);
+	pmr_for_each_counter(counter, listed) {
+		if (pmr_msr_read(msrs[counter], &value))
+			listed &= ~BIT_ULL(counter);
+	}
+	return listed ? pmr_bank_add(&type, listed, NULL) : 0;
 }
 
-/* The package C-states have one box in each die. */
-int pmr_sources_add_cpu(unsigned int cpu)
+int pmr_sources_add(void)
 {
-	struct pmr_unit *unit = &pmr_pkg_unit.unit;
-	u32 domain = pmr_cpu_domain(cpu, pmr_unit_scope(unit));
-	struct pmr_box **boxes, *box;
-
-	if (!unit->offer.counters)
-		return 0;
-	for (unsigned int i = 0; i < unit->nr_boxes; i++)
-		if (unit->boxes[i]->domain == domain)
-			return 0;
-
-	boxes = krealloc(unit->boxes, (unit->nr_boxes + 1) * sizeof(*boxes), GFP_KERNEL);
-	if (!boxes)
-		return -ENOMEM;
-	unit->boxes = boxes;
-	box = kzalloc(sizeof(*box), GFP_KERNEL);
-	if (!box)
-		return -ENOMEM;
-	box->domain = domain;
-	boxes[unit->nr_boxes++] = box;
-	return 0;
-}
-
-static int pmr_cstates_init(const struct pmr_cstates *states)
-{
-	if (states->core_c6_moved)
-		pmr_core_unit.msrs[PMR_CORE_C6] = 0x3ff;
-	if (states->package_c6_moved)
-		pmr_pkg_unit.msrs[PMR_PKG_C6] = 0x3fa;
-	return pmr_source_register(&pmr_core_unit, states->core) ?:
-		       pmr_source_register(&pmr_pkg_unit, states->package);
-}
-
-int pmr_sources_init(void)
-{
-	/* A hypervisor may answer for the others with a constant zero. */
-	bool intel = pmr_model.vendor == PMURING_VENDOR_INTEL &&
-		     !boot_cpu_has(X86_FEATURE_HYPERVISOR);
-	unsigned long listed = BIT(PMR_SOURCE_TSC);
+	const struct pmr_cstates *states = pmr_model_info(&pmr_model)->cstates;
+	/* A hypervisor may answer for the SMI count and the C-states with a constant zero. */
+	bool guest = boot_cpu_has(X86_FEATURE_HYPERVISOR);
+	u64 listed = BIT(PMR_SOURCE_TSC);
 	int err;
 
 	if (boot_cpu_has(X86_FEATURE_APERFMPERF))
 		listed |= BIT(PMR_SOURCE_APERF) | BIT(PMR_SOURCE_MPERF);
-	if (intel && boot_cpu_has(X86_FEATURE_ARCH_PERFMON))
+	if (!guest && pmr_model.vendor == PMURING_VENDOR_INTEL &&
+	    boot_cpu_has(X86_FEATURE_ARCH_PERFMON))
 		listed |= BIT(PMR_SOURCE_SMI);
-	err = pmr_source_register(&pmr_msr_unit, listed);
+	err = source_add(&pmr_msr_rules, thread_msrs, listed);
+	if (err || guest)
+		return err;
 
-	return err || !intel ? err : pmr_cstates_init(pmr_model_info(&pmr_model)->cstates);
-}
-
-void pmr_sources_uninit(void)
-{
-	struct pmr_unit *unit = &pmr_pkg_unit.unit;
-
-	for (unsigned int i = 0; i < unit->nr_boxes; i++)
-		kfree(unit->boxes[i]);
-	kfree(unit->boxes);
+	if (states->core_c6_moved)
+		core_msrs[PMR_CORE_C6] = MSR_KNL_CORE_C6_RESIDENCY;
+	if (states->package_c6_moved)
+		package_msrs[PMR_PKG_C6] = MSR_PKG_C7_RESIDENCY;
+	err = source_add(&pmr_cstate_core_rules, core_msrs, states->core);
+	return err ?: source_add(&pmr_cstate_pkg_rules, package_msrs, states->package);
 }

@@ -3,9 +3,7 @@
 #ifndef PMURING_PMU_SOURCES_H
 #define PMURING_PMU_SOURCES_H
 
-/* These are called in the same way as those of uncore.h. */
-int pmr_sources_init(void);
-int pmr_sources_add_cpu(unsigned int cpu);
-void pmr_sources_uninit(void);
+/* Adds a bank for each kind of source that this machine lets us read. */
+int pmr_sources_add(void);
 
 #endif /* PMURING_PMU_SOURCES_H */

@@ -1,7 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* AMD Zen's L3, Data Fabric and memory controllers. CPUID announces each of them. */
-#include "box.h"
+/* Locates AMD Zen's L3, Data Fabric and memory controllers. CPUID announces each of them. */
+#include <asm/msr-index.h>
+
 #include "rules/describe.h"
+#include "rules/uncore_zen.h"
+#include "zen.h"
+
+#define UMC_PERF_CTL 0xc0010800 /* Older kernels have no name for it. */
 
 /* Narrows the unit to what its first domain announces. Returns false if this one has less. */
 static bool counters_limit(struct pmr_bank *bank, unsigned int nr)
@@ -52,35 +57,19 @@ static int umc_find(struct pmr_bank *bank)
 	return err;
 }
 
-#define PAIRS(at) \
-	.access = PMR_ACCESS_MSR, .select = (at), .counter = (at) + 1, .stride = 2, .width = 48
+/* clang-format off */
+#define PAIRS(at) .select = (at), .counter = (at) + 1, .stride = 2
+/* Linux names the first two after the older families that had other units there. */
+#define L3 PAIRS(MSR_F16H_L2I_PERF_CTL), .find = l3_find, .pmc = l3_pmc, .max_per_us = PMR_RATE_WIDE
+#define DF PAIRS(MSR_F15H_NB_PERF_CTL), .find = df_find, .pmc = df_pmc
 
-static const struct pmr_box_type l3 = {
-	.name = "amd_l3",
-	.find = l3_find,
-	PAIRS(0xc0010230),
-	.pmc = l3_pmc,
-	.max_per_us = PMR_RATE_WIDE,
+const struct pmr_box_type pmr_zen_boxes[] = {
+	{ &pmr_zen1_l3, L3 },
+	{ &pmr_zen3_l3, L3 },
+	{ &pmr_zen1_df, DF },
+	{ &pmr_zen2_df, DF },
+	{ &pmr_zen4_df, DF },
+	{ &pmr_zen4_umc, PAIRS(UMC_PERF_CTL), .find = umc_find },
+	{}
 };
-
-static const struct pmr_box_type df = {
-	.name = "amd_df",
-	.find = df_find,
-	PAIRS(0xc0010240),
-	.pmc = df_pmc,
-	.max_per_us = PMR_RATE_QUEUE,
-};
-
-static const struct pmr_box_type umc = {
-	.name = "amd_umc",
-	.find = umc_find,
-	PAIRS(0xc0010800),
-	.max_per_us = PMR_RATE_QUEUE,
-};
-
-int pmr_zen_init(void)
-{
-	static const struct pmr_box_type *const types[] = { &l3, &df, &umc, NULL };
-
-	return pmr_banks_add(types);
-}
+/* clang-format on */

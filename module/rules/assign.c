@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * Counter assignment. Giving each event the first free counter fails on sets that
- * fit, depending on their order, so this finds a maximum bipartite matching. The
+ * Assigns events to counters. Giving each event the first free counter fails on sets
+ * that fit, depending on their order, so this finds a maximum bipartite matching. The
  * offcore registers are handed out by the same means.
  */
 #include "assign.h"
@@ -9,7 +9,7 @@
 
 #define NOBODY 0xff
 
-/* Each claimant wants one resource out of a mask. */
+/* Each event, as a claimant, wants one resource out of a mask: a counter or an extra register. */
 struct matching {
 	u64 wants[PMR_MAX_BOX_EVENTS];
 	u8 holds[PMR_MAX_BOX_EVENTS];
@@ -27,7 +27,8 @@ struct problem {
 	struct pmr_placement *out;
 	struct pmuring_refusal *why;
 
-	u64 counters[PMR_MAX_BOX_EVENTS]; /* empty for one that shares its leader's counter */
+	/* Equal events share the counter of the first, their leader, and have none of their own. */
+	u64 counters[PMR_MAX_BOX_EVENTS];
 	u8 leader[PMR_MAX_BOX_EVENTS];
 	struct matching matching;
 };
@@ -47,7 +48,7 @@ static int refuse(struct problem *p, enum pmuring_reason reason, unsigned int ev
 	return reason == PMURING_REASON_NO_COUNTER ? -EINVAL : -ENOSPC;
 }
 
-/* A fixed counter is of use to nobody else, so it goes first. */
+/* A fixed counter is of use to no other event, so it is taken first. */
 static unsigned int best_of(const struct matching *m, u64 resources)
 {
 	resources = (resources & ~PMR_GENERAL_MASK) ?: resources;
@@ -63,7 +64,7 @@ static void take(struct matching *m, unsigned int claimant, unsigned int resourc
 
 /*
  * Finds @claimant a resource, by a breadth-first search for a chain of holders who
- * can each move aside. Returns 0, or the resources that too many are after.
+ * can each move aside. Returns 0, or the resources that too many events want.
  */
 static u64 claim(struct matching *m, unsigned int claimant)
 {
@@ -97,8 +98,8 @@ static u64 claim(struct matching *m, unsigned int claimant)
 	return seen;
 }
 
-/* Of those who hold the @contested resources, the one with the least choice. */
-static unsigned int rival(const struct matching *m, u64 contested)
+/* Of the events that hold the @contested resources, returns the one with the least choice. */
+static unsigned int most_constrained(const struct matching *m, u64 contested)
 {
 	unsigned int found = m->holder[__ffs64(contested)];
 
@@ -132,7 +133,7 @@ static int check_filters(struct problem *p)
 	return 0;
 }
 
-/* The first event that needs the same value in the same kind of register as event @i. */
+/* Returns the first event that needs the same value in the same kind of register as event @i. */
 static unsigned int first_with_extra(const struct problem *p, unsigned int i, u64 extras)
 {
 	for (unsigned int j = 0; j < i; j++)
@@ -162,7 +163,8 @@ static int assign_extras(struct problem *p)
 		}
 		contested = claim(m, i);
 		if (contested)
-			return refuse(p, PMURING_REASON_CONFLICT, i, rival(m, contested), 0);
+			return refuse(p, PMURING_REASON_CONFLICT, i, most_constrained(m, contested),
+				      0);
 	}
 
 	for (unsigned int i = 0; i < p->nr; i++) {
@@ -203,7 +205,7 @@ static void merge_equals(struct problem *p)
 	}
 }
 
-/* The event that leaves only the fixed counters to the others, if there is one. */
+/* Returns the event that leaves only the fixed counters to the others, or NOBODY. */
 static unsigned int find_alone(struct problem *p)
 {
 	for (unsigned int i = 0; p->core && i < p->nr; i++)
@@ -213,7 +215,7 @@ static unsigned int find_alone(struct problem *p)
 	return NOBODY;
 }
 
-/* One attempt, with AMD's paired events on exactly the even counters in @pairs. */
+/* Makes one attempt, with AMD's paired events on exactly the even counters in @pairs. */
 static int match_counters(struct problem *p, unsigned int alone, u64 pairs)
 {
 	struct matching *m = &p->matching;
@@ -232,7 +234,7 @@ static int match_counters(struct problem *p, unsigned int alone, u64 pairs)
 			contested = claim(m, i);
 			if (!contested)
 				continue;
-			other = rival(m, contested);
+			other = most_constrained(m, contested);
 		}
 		if (alone != NOBODY && alone != i && (p->counters[i] & PMR_GENERAL_MASK))
 			return refuse(p, PMURING_REASON_ALONE, alone, i, 0);
@@ -279,23 +281,23 @@ static u64 fixed_select(const struct pmr_rules *rules, u64 select)
 	return select & (rules->core ? PMR_SEL_MODE : rules->enable);
 }
 
-/* The foreign counters that do not already count event @i. */
-static u64 foreign_misfits(const struct problem *p, unsigned int i)
+/* Returns the foreign counters that do not already count event @i. */
+static u64 unusable_foreign(const struct problem *p, unsigned int i)
 {
 	const struct pmuring_event *event = event_at(p, i);
-	u64 misfits = p->offer->foreign, select = p->out[i].select;
+	u64 unusable = p->offer->foreign, select = p->out[i].select;
 
-	/* These need another register written than the select. */
+	/* These events need a register written beside the select. */
 	if (event->config1 || (event->flags & PMURING_EVENT_PRESET) || p->out[i].paired)
-		return misfits;
-	for (u64 left = misfits; left; left &= left - 1) {
+		return unusable;
+	for (u64 left = unusable; left; left &= left - 1) {
 		unsigned int counter = __ffs64(left);
 
 		if (p->offer->selects[counter] ==
 		    (counter < PMURING_FIXED ? select : fixed_select(p->offer->rules, select)))
-			misfits &= ~BIT_ULL(counter);
+			unusable &= ~BIT_ULL(counter);
 	}
-	return misfits;
+	return unusable;
 }
 
 int pmr_assign(const struct pmr_offer *offer, const struct pmuring_event *events, const u16 *which,
@@ -307,7 +309,7 @@ int pmr_assign(const struct pmr_offer *offer, const struct pmuring_event *events
 	struct problem p = { offer, rules->core, events, which, nr, out, &refusal };
 	int err = 0;
 
-	/* perf fills an uncore box from counter 0, and must not come to rely on a select of ours. */
+	/* perf fills an uncore box from counter 0, and must not come to rely on our selects. */
 	p.matching.from_top = !rules->core;
 	if (nr > PMR_MAX_BOX_EVENTS)
 		err = refuse(&p, PMURING_REASON_TOO_MANY, PMR_MAX_BOX_EVENTS, NOBODY,
@@ -320,7 +322,7 @@ int pmr_assign(const struct pmr_offer *offer, const struct pmuring_event *events
 			.paired = p.core && pmr_core_is_paired(p.core, config),
 		};
 		p.counters[i] = pmr_event_counters(offer, event_at(&p, i)) &
-				~foreign_misfits(&p, i);
+				~unusable_foreign(&p, i);
 		if (!p.counters[i])
 			err = refuse(&p, PMURING_REASON_NO_COUNTER, i, NOBODY, 0);
 	}

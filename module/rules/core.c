@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* What a core event's config implies. */
+/* Works out what a core event's config implies: its other codes, its registers, its quirks. */
 #include "core.h"
 
 #define AMD_RETIRED_FLOPS 0x003
@@ -21,22 +21,13 @@ const struct pmr_extra_rule *pmr_core_extra(const struct pmr_core *core, u64 con
 	return NULL;
 }
 
-/* The register that does the same job under another event code, if there is one. */
-static enum pmr_extra extra_alternate(enum pmr_extra extra)
-{
-	switch (extra) {
-	case PMR_EXTRA_OFFCORE0:
-		return PMR_EXTRA_OFFCORE1;
-	case PMR_EXTRA_OFFCORE1:
-		return PMR_EXTRA_OFFCORE0;
-	case PMR_EXTRA_SNOOP0:
-		return PMR_EXTRA_SNOOP1;
-	case PMR_EXTRA_SNOOP1:
-		return PMR_EXTRA_SNOOP0;
-	default:
-		return PMR_EXTRA_NONE;
-	}
-}
+/* Some registers have a partner that does the same job under another event code. */
+static const u8 partners[PMR_NR_EXTRAS] = {
+	[PMR_EXTRA_OFFCORE0] = PMR_EXTRA_OFFCORE1,
+	[PMR_EXTRA_OFFCORE1] = PMR_EXTRA_OFFCORE0,
+	[PMR_EXTRA_SNOOP0] = PMR_EXTRA_SNOOP1,
+	[PMR_EXTRA_SNOOP1] = PMR_EXTRA_SNOOP0,
+};
 
 u64 pmr_core_extras(const struct pmr_core *core, const struct pmuring_event *event)
 {
@@ -46,7 +37,7 @@ u64 pmr_core_extras(const struct pmr_core *core, const struct pmuring_event *eve
 	if (!own)
 		return 0;
 	for (const struct pmr_extra_rule *rule = core->extras; rule->code; rule++)
-		if ((rule == own || rule->extra == extra_alternate(own->extra)) &&
+		if ((rule == own || rule->extra == partners[own->extra]) &&
 		    !(event->config1 & ~rule->valid))
 			extras |= BIT_ULL(rule->extra);
 	return extras;
@@ -64,14 +55,12 @@ u64 pmr_core_recode(const struct pmr_core *core, u64 config, enum pmr_extra extr
 	return config;
 }
 
-/* It can add more than 15 in a cycle, which takes the adders of two counters. */
 bool pmr_core_is_paired(const struct pmr_core *core, u64 config)
 {
 	return (core->quirks & PMR_QUIRK_PAIRED_FLOPS) &&
 	       (config & PMR_SEL_AMD_EVENT) == AMD_RETIRED_FLOPS;
 }
 
-/* Intel's lists mark these as TakenAlone, with every user of the frontend register. */
 bool pmr_core_is_alone(const struct pmr_core *core, const struct pmuring_event *event)
 {
 	if ((core->quirks & PMR_QUIRK_STORE_ALONE) &&

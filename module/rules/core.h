@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* What sets a core PMU apart from other units: its select's layout, and its quirks. */
+/* Describes what sets a core PMU apart from other units: its select's layout and its quirks. */
 #ifndef PMURING_RULES_CORE_H
 #define PMURING_RULES_CORE_H
 
@@ -26,16 +26,16 @@
 
 #define PMR_SEL_CODE (PMR_SEL_EVENT | PMR_SEL_UMASK)
 #define PMR_SEL_RINGS (PMR_SEL_USR | PMR_SEL_OS)
-/* All that a fixed counter can be told. */
+/* These are the only bits that a fixed counter takes. */
 #define PMR_SEL_MODE (PMR_SEL_RINGS | PMR_SEL_ANY)
-/* What every core PMU has. */
+/* Every core PMU has these bits. */
 #define PMR_SEL_COMMON (PMR_SEL_CODE | PMR_SEL_RINGS | PMR_SEL_EDGE | PMR_SEL_INV | PMR_SEL_CMASK)
 
-/* Intel's control register has room for so many; its upper half means something else. */
+/* Intel's control register has room for eight fixed counters. Its upper half is for other uses. */
 #define PMR_MAX_FIXED 8
 #define PMR_MAX_CORE_COUNTERS (PMURING_FIXED + PMR_MAX_FIXED)
 
-/* The config that names Intel's fixed counter @n. */
+/* This config names Intel's fixed counter @n. */
 #define PMR_FIXED_CODE(n) ((u64)((n) + 1) << 8)
 
 /*
@@ -109,14 +109,14 @@ enum pmr_extra {
 struct pmr_extra_rule {
 	u16 code;
 	u8 extra; /* enum pmr_extra */
-	u64 valid; /* other bits fault */
+	u64 valid; /* Any other bit faults. */
 };
 
-/* Arrays end with a zero. */
+/* The part of a core PMU's rules that other units lack. */
 struct pmr_core {
 	enum pmr_uarch uarch;
-	const struct pmr_extra_rule *extras;
-	/* For each of the first fixed counters, a general code that counts the same, or 0. */
+	const struct pmr_extra_rule *extras; /* The list ends with a zeroed entry, or is NULL. */
+	/* A fixed counter's twin is the general code that counts the same, or 0. */
 	u16 twins[PMR_MAX_FIXED];
 	u16 latency_code; /* the load latency event, which needs PEBS */
 	u32 quirks; /* enum pmr_core_quirk */
@@ -127,19 +127,25 @@ static inline bool pmr_core_is_amd(const struct pmr_core *core)
 	return core->uarch >= PMR_UARCH_AMD;
 }
 
-/* The config for a general counter: with its twin in place of a fixed counter's code. */
+/* Returns the config for a general counter, which has the twin of a fixed counter's code. */
 u64 pmr_core_general(const struct pmr_core *core, u64 config);
 
-/* The rule of the register that an event's code names, or NULL. */
+/* Returns the rule of the register that an event's code names, or NULL. */
 const struct pmr_extra_rule *pmr_core_extra(const struct pmr_core *core, u64 config);
 
-/* The registers that could serve an event, as a mask of enum pmr_extra. */
+/* Returns the registers that could serve an event, as a mask of enum pmr_extra. */
 u64 pmr_core_extras(const struct pmr_core *core, const struct pmuring_event *event);
 
-/* The config under which an event uses the register @extra. */
+/* Returns the config under which an event uses the register @extra. */
 u64 pmr_core_recode(const struct pmr_core *core, u64 config, enum pmr_extra extra);
 
+/* Returns whether an event can add over 15 in a cycle, which takes the adders of two counters. */
 bool pmr_core_is_paired(const struct pmr_core *core, u64 config);
+
+/*
+ * Returns whether an event must have the general counters to itself. Intel's lists mark such
+ * events as TakenAlone, and every user of the frontend register is one.
+ */
 bool pmr_core_is_alone(const struct pmr_core *core, const struct pmuring_event *event);
 
 #endif /* PMURING_RULES_CORE_H */

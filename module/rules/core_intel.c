@@ -11,10 +11,10 @@
 #define EVENTS(first, last, counters) { PMR_SEL_EVENT, first, last, counters }
 #define EVENT(event, counters) EVENTS(event, event, counters)
 #define CODE(code, counters) { PMR_SEL_CODE, code, code, counters }
-/* An event whenever its umask has these bits. */
+/* This matches an event whenever its umask has these bits. */
 #define CODE_BITS(code, counters) { PMR_SEL_EVENT | (code), code, code, counters }
 #define ANY_COUNTER PMR_GENERAL_MASK
-/* An event that is constrained only when it counts cycles, through a counter mask. */
+/* This constrains an event only when it counts cycles, through a counter mask. */
 #define CODE_MASKED(code, counters) \
 	ROWS({ PMR_SEL_CODE | PMR_SEL_CMASK, code, code, ANY_COUNTER }, CODE(code, counters))
 #define UOP_CYCLES \
@@ -97,7 +97,7 @@ static const struct pmr_constraint lion_cove_constraints[] = {
 	EVENT(0x75, 0x4), CODE(0x08a3, 0x4), CODE(0x0ca3, 0x4), CODE(0x00e0, 0xf), {},
 };
 
-/* Events that count only what an off-module response register chooses, which is not programmed. */
+/* These count only what an off-module response register chooses, and we program none. */
 #define OFF_MODULE(event) \
 	ROWS(CODE(0x0100 | (event), 0), CODE(0x0200 | (event), 0), CODE(0x0400 | (event), 0), \
 	     CODE(0x0800 | (event), 0))
@@ -176,7 +176,7 @@ static const struct pmr_extra_rule crestmont_extras[] = {
 	{ 0x0127, PMR_EXTRA_SNOOP0, ~0ULL }, { 0x0227, PMR_EXTRA_SNOOP1, ~0ULL }, {},
 };
 
-/* A unit has those whose bits lie within its masks. */
+/* A unit has those of these fields whose bits lie within its masks. */
 static const struct pmr_field fields[] = {
 	{ "event", PMR_SEL_EVENT }, { "umask", PMR_SEL_UMASK | PMR_SEL_UMASK2 },
 	{ "edge", PMR_SEL_EDGE }, { "any", PMR_SEL_ANY }, { "inv", PMR_SEL_INV },
@@ -186,7 +186,8 @@ static const struct pmr_field fields[] = {
 };
 
 /*
- * Instructions and cycles everywhere. Later, event 0x3c with umask 1 runs at the TSC's rate.
+ * Instructions and cycles have twins everywhere. Reference cycles have one on later cores,
+ * where event 0x3c with umask 1 runs at the TSC's rate.
  * Slots need their twin in a guest, since KVM offers only three fixed counters.
  */
 #define TWINS { 0x00c0, 0x003c }
@@ -235,7 +236,7 @@ CORE(crestmont, CRESTMONT, crestmont_extras, TWINS_REF, 0x05d0, PMR_QUIRK_STORE_
 CORE(skymont, SKYMONT, crestmont_extras, TWINS_TOPDOWN, 0x05d0, PMR_QUIRK_STORE_ALONE);
 CORE(wolf, ARCTIC_WOLF, NULL, TWINS_TOPDOWN, 0x05d0);
 
-/* config1 is checked against each event's own register, so its mask says only "some". */
+/* config1 is checked against each event's own register, so its mask here allows every bit. */
 #define RULES(id, unit, kind, general, fixed, bits, table) \
 	const struct pmr_rules pmr_##id##_core = { \
 		.name = unit, .scope = PMURING_SCOPE_THREAD, .flags = PMURING_UNIT_CORE_PMU, \

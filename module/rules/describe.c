@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* From CPUID's answers to the counters that a CPU has. */
+/* Works out from CPUID's answers which model a CPU is, and which counters it has. */
 #include "core.h"
 #include "describe.h"
 
@@ -94,7 +94,7 @@ bool pmr_cpuid_is_guest(pmr_cpuid_fn *ask)
 	return ask(LEAF_FEATURES, 0).ecx & FEATURE_HYPERVISOR;
 }
 
-/* Leaf 0x23 speaks of this very core, where leaf 0xa gives what all types share. */
+/* Leaf 0x23 describes the present core, whereas leaf 0xa gives what all types share. */
 static struct pmr_leaf intel_extension(pmr_cpuid_fn *ask, u32 subleaf)
 {
 	if (!(pmr_cpuid_leaf(ask, LEAF_MORE_FEATURES, 1).eax & FEATURE_PERFMON_EXT))
@@ -123,14 +123,14 @@ static u64 intel_counters(pmr_cpuid_fn *ask, const struct pmr_core_layout *core,
 	} else if (core->core_type &&
 		   (core->offer.rules->core->quirks & PMR_QUIRK_HIDDEN_COUNTERS) &&
 		   nr_general <= 6 && hweight32(fixed) <= 3 && !pmr_cpuid_is_guest(ask)) {
-		/* Alder Lake's big cores have more than leaf 0xa admits while the small ones are on. */
+		/* While the E-cores are on, leaf 0xa gives only the counters that they have. */
 		general = general << 2 | 0x3;
 		fixed = fixed << 1 | 0x1;
 	}
 	return general | (u64)(fixed & first_bits(PMR_MAX_FIXED)) << PMURING_FIXED;
 }
 
-/* The bits of a select that a model's rules allow, but this CPU does not have. */
+/* Returns the bits of a select that a model's rules may allow, but this CPU does not have. */
 static u64 intel_missing_bits(pmr_cpuid_fn *ask, const struct pmr_core_layout *core,
 			      const struct pmr_leaf *perfmon)
 {
@@ -169,7 +169,7 @@ static bool intel_core(pmr_cpuid_fn *ask, const struct pmr_model *model,
 	offer->counters = intel_counters(ask, core, &perfmon);
 	offer->config_mask = offer->rules->config_mask & ~intel_missing_bits(ask, core, &perfmon);
 
-	/* Counter 3 is safe only while MSR 0x10f aborts all transactions: not ours to ask. */
+	/* Counter 3 is safe only while MSR 0x10f aborts all transactions, which we never ask. */
 	if ((features & FEATURE_TSX_FORCE_ABORT) && !(features & FEATURE_RTM_ALWAYS_ABORT)) {
 		offer->counters &= ~BIT_ULL(3);
 		core->flags |= PMURING_UNIT_TSX_COUNTER3;
@@ -181,7 +181,7 @@ static bool intel_core(pmr_cpuid_fn *ask, const struct pmr_model *model,
 	return offer->counters & BIT_ULL(0);
 }
 
-/* Four legacy counters, six with PerfCtrExtCore, or as many as PerfMonV2 says. */
+/* There are four legacy counters, six with PerfCtrExtCore, or as many as PerfMonV2 says. */
 static bool amd_core(pmr_cpuid_fn *ask, const struct pmr_model *model, struct pmr_core_layout *core)
 {
 	struct pmr_leaf perfmon = pmr_cpuid_leaf(ask, LEAF_AMD_PERFMON, 0);
@@ -231,7 +231,7 @@ struct pmr_zen_layout pmr_cpuid_zen(pmr_cpuid_fn *ask)
 	bool v2 = perfmon.eax & AMD_PERFMON_V2;
 	struct pmr_zen_layout zen = {};
 
-	/* Without it, nothing says which CPUs share an L3 or a fabric. */
+	/* Without the topology leaves, nothing says which CPUs share an L3 or a fabric. */
 	if (!(features & AMD_TOPOLOGY))
 		return zen;
 	if (features & AMD_L3_COUNTERS)

@@ -26,9 +26,9 @@ static const struct pmr_rules *const uncore_units[PMR_NR_UNCORE_FAMILIES][8] = {
 	[PMR_UNCORE_IVBEP] = { &pmr_ivbep_cbox, &pmr_ivbep_pcu, &pmr_ivbep_ubox, &pmr_ivbep_imc },
 	[PMR_UNCORE_HSX] = { &pmr_hsx_cbox, &pmr_hsx_pcu, &pmr_hsx_ubox, &pmr_hsx_imc },
 	[PMR_UNCORE_BDX] = { &pmr_bdx_cbox, &pmr_bdx_pcu, &pmr_bdx_ubox, &pmr_bdx_imc },
-	[PMR_UNCORE_SKX] = { &pmr_skx_cha, &pmr_skx_pcu, &pmr_skx_ubox, &pmr_skx_iio, &pmr_skx_imc,
+	[PMR_UNCORE_SKX] = { &pmr_skx_cha, &pmr_skx_pcu, &pmr_bdx_ubox, &pmr_skx_iio, &pmr_skx_imc,
 			     &pmr_skx_iio_free },
-	[PMR_UNCORE_ICX] = { &pmr_icx_cha, &pmr_skx_pcu, &pmr_skx_ubox, &pmr_icx_iio, &pmr_icx_imc,
+	[PMR_UNCORE_ICX] = { &pmr_icx_cha, &pmr_skx_pcu, &pmr_bdx_ubox, &pmr_icx_iio, &pmr_icx_imc,
 			     &pmr_icx_iio_free, &pmr_icx_imc_free },
 	[PMR_UNCORE_SPR] = { &pmr_spr_cha, &pmr_spr_pcu, &pmr_spr_iio, &pmr_spr_imc,
 			     &pmr_spr_iio_free },
@@ -36,11 +36,11 @@ static const struct pmr_rules *const uncore_units[PMR_NR_UNCORE_FAMILIES][8] = {
 			     &pmr_gnr_iio_free },
 
 	[PMR_UNCORE_SNB] = { &pmr_snb_cbox, &pmr_snb_arb, &pmr_snb_clock, &pmr_snb_imc },
-	[PMR_UNCORE_SKL] = { &pmr_skl_cbox, &pmr_skl_arb, &pmr_skl_clock, &pmr_snb_imc },
-	[PMR_UNCORE_ICL] = { &pmr_icl_cbox, &pmr_icl_arb, &pmr_icl_clock, &pmr_snb_imc },
-	[PMR_UNCORE_RKL] = { &pmr_tgl_cbox, &pmr_skl_arb, &pmr_skl_clock, &pmr_snb_imc },
-	[PMR_UNCORE_TGL_L] = { &pmr_tgl_cbox, &pmr_skl_arb, &pmr_skl_clock, &pmr_tgl_l_imc },
-	[PMR_UNCORE_TGL] = { &pmr_tgl_cbox, &pmr_skl_arb, &pmr_skl_clock, &pmr_tgl_imc },
+	[PMR_UNCORE_SKL] = { &pmr_skl_cbox, &pmr_snb_arb, &pmr_snb_clock, &pmr_snb_imc },
+	[PMR_UNCORE_ICL] = { &pmr_icl_cbox, &pmr_icl_arb, &pmr_snb_clock, &pmr_snb_imc },
+	[PMR_UNCORE_RKL] = { &pmr_icl_cbox, &pmr_snb_arb, &pmr_snb_clock, &pmr_snb_imc },
+	[PMR_UNCORE_TGL_L] = { &pmr_icl_cbox, &pmr_snb_arb, &pmr_snb_clock, &pmr_tgl_l_imc },
+	[PMR_UNCORE_TGL] = { &pmr_icl_cbox, &pmr_snb_arb, &pmr_snb_clock, &pmr_tgl_imc },
 	[PMR_UNCORE_ADL] = { &pmr_adl_cbox, &pmr_adl_arb, &pmr_adl_clock, &pmr_tgl_imc },
 
 	[PMR_UNCORE_ZEN1] = { &pmr_zen1_l3, &pmr_zen1_df },
@@ -68,11 +68,15 @@ static const struct pmr_cstates
 	grr_cstates = { C(1) | C(6) },
 	knl_cstates = { C(6), P(2) | P(3) | P(6), .core_c6_moved = true };
 
+#define MAX_LENDERS 2
+
 /* Cannon Lake's core is Skylake's with AVX-512, and Bartlett Lake has Raptor Lake's P-cores. */
-static const struct pmr_model cannon_lake_lenders[] = {
-	{ PMURING_VENDOR_INTEL, 6, 0x5e, 3 }, { PMURING_VENDOR_INTEL, 6, 0x55, 4 }, {},
+static const struct pmr_model cannon_lake_lenders[MAX_LENDERS] = {
+	{ PMURING_VENDOR_INTEL, 6, 0x5e, 3 }, { PMURING_VENDOR_INTEL, 6, 0x55, 4 },
 };
-static const struct pmr_model bartlett_lake_lenders[] = { { PMURING_VENDOR_INTEL, 6, 0xb7 }, {} };
+static const struct pmr_model bartlett_lake_lenders[MAX_LENDERS] = {
+	{ PMURING_VENDOR_INTEL, 6, 0xb7 },
+};
 
 /* A row begins with the CPUs that it covers. */
 #define ID(family, model, stepping) ((u64)(family) << 12 | (model) << 4 | (stepping))
@@ -273,11 +277,10 @@ bool pmr_model_lender(struct pmr_model *model, unsigned int index)
 {
 	const struct pmr_model *lender = pmr_model_info(model)->lenders;
 
-	while (lender && lender->vendor && index--)
-		lender++;
-	if (!lender || !lender->vendor)
+	if (!lender || index >= MAX_LENDERS || !lender[index].vendor)
 		return false;
-	/* A lender whose lists are the same for all steppings gives none. */
+	lender += index;
+	/* Where the lender's stepping makes no difference, the table gives none. */
 	*model = (struct pmr_model){ lender->vendor, lender->family, lender->model,
 				     lender->stepping ?: model->stepping };
 	return true;

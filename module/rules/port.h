@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* The few kernel names that the rules use, for when they are built into the library. */
+/* Supplies the few kernel names that the rules use, when they are built into the library. */
 #ifndef PMURING_RULES_PORT_H
 #define PMURING_RULES_PORT_H
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * What each unit can count, and on which counter. This folder knows no address
- * and touches no hardware. It is compiled into both the module and the library,
+ * The rules say what each unit can count, and on which counter. This folder knows no
+ * address and touches no hardware. It is compiled into both the module and the library,
  * so that "pmuring explain" needs no module and still cannot disagree with it.
  */
 #ifndef PMURING_RULES_H
@@ -11,6 +11,9 @@
 
 #define PMR_MAX_COUNTERS 64
 #define PMR_GENERAL_MASK 0xffffffffULL
+
+#define pmr_for_each_counter(counter, mask) \
+	for (u64 left = (mask); left && ((counter) = __ffs64(left), true); left &= left - 1)
 
 /*
  * Events whose (config & mask) lies in [first, last] may use only these counters.
@@ -28,7 +31,7 @@ struct pmr_filter {
 	u64 mask;
 	u64 match;
 	u64 bits;
-	u64 needs; /* if not zero, the event counts nothing unless one of these is set */
+	u64 needs; /* Unless this is 0, the event counts nothing without one of these bits. */
 };
 
 /* A field as perf spells it. A value's bits fill the set bits of the mask, lowest first. */
@@ -49,12 +52,12 @@ struct pmr_rules {
 	const char *name;
 	enum pmuring_scope scope;
 	u32 flags; /* PMURING_UNIT_* */
-	u64 counters; /* as the model usually has them; the module asks the hardware */
+	u64 counters; /* The model usually has these. The module asks the hardware. */
 	u64 enable; /* the select's enable bit */
 	u64 config_mask; /* without the enable bit */
 	u64 config1_mask;
 	const struct pmr_constraint *constraints;
-	const struct pmr_filter *filters; /* every entry that matches counts */
+	const struct pmr_filter *filters; /* Every entry that matches applies. */
 	const struct pmr_core *core; /* NULL unless it is a core PMU */
 	const struct pmr_field *fields;
 	const char *const *sources; /* a free-running unit's counters by number, then NULL */
@@ -66,8 +69,8 @@ struct pmr_offer {
 	u64 counters;
 	u64 config_mask;
 	/*
-	 * Those of a core PMU's counters that someone else has running, and for each
-	 * of them its select as a placement gives it. They serve only an equal event.
+	 * Someone else has these counters of a core PMU running, with these selects, in the form
+	 * that a placement gives. Such a counter can serve only an equal event.
 	 */
 	u64 foreign;
 	const u64 *selects;

@@ -19,7 +19,7 @@ static const struct pmr_field adl_fields[] = {
 
 static const struct pmr_field clock_fields[] = { { "event", PMR_UNCORE_EVENT }, {} };
 
-/* The occupancy events. Linux lacks 0x85, which Intel's lists have from Tiger Lake on. */
+/* These are the occupancy events. Linux lacks 0x85, which Intel's lists have from Tiger Lake on. */
 static const struct pmr_constraint arb_constraints[] = {
 	PMR_EVENT_ON(0x80, 0x1),
 	PMR_EVENT_ON(0x83, 0x1),
@@ -46,17 +46,13 @@ static const struct pmr_constraint arb_constraints[] = {
 const struct pmr_rules pmr_snb_cbox = CBOX(28, fields);
 const struct pmr_rules pmr_skl_cbox = CBOX(28, fields);
 const struct pmr_rules pmr_icl_cbox = CBOX(28, fields);
-const struct pmr_rules pmr_tgl_cbox = CBOX(28, fields);
 const struct pmr_rules pmr_adl_cbox = CBOX(29, adl_fields);
 
 const struct pmr_rules pmr_snb_arb = ARB(0x3, fields, arb_constraints);
-const struct pmr_rules pmr_skl_arb = ARB(0x3, fields, arb_constraints);
 const struct pmr_rules pmr_icl_arb = ARB(0x1, fields, NULL);
 const struct pmr_rules pmr_adl_arb = ARB(0x3, adl_fields, arb_constraints);
 
 const struct pmr_rules pmr_snb_clock = CLOCK;
-const struct pmr_rules pmr_skl_clock = CLOCK;
-const struct pmr_rules pmr_icl_clock = CLOCK;
 const struct pmr_rules pmr_adl_clock = CLOCK;
 
 const struct pmr_rules pmr_snb_imc = IMC(GENMASK_ULL(PMR_IMC_IO, PMR_IMC_GT));

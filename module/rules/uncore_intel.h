@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* What Intel's server and client uncores have in common. */
+/* Describes what Intel's server and client uncores have in common. */
 #ifndef PMURING_RULES_UNCORE_INTEL_H
 #define PMURING_RULES_UNCORE_INTEL_H
 
@@ -24,7 +24,7 @@ enum {
 	PMR_IIO_OUT = PMR_IIO_IN + PMR_IIO_PORTS
 };
 
-/* Bits of an Intel select. */
+/* These are the bits of a select. */
 #define PMR_UNCORE_EVENT GENMASK_ULL(7, 0)
 #define PMR_UNCORE_UMASK GENMASK_ULL(15, 8)
 #define PMR_UNCORE_RESET BIT_ULL(17)
@@ -33,7 +33,7 @@ enum {
 #define PMR_UNCORE_EXT_SEL BIT_ULL(21)
 #define PMR_UNCORE_ENABLE BIT_ULL(22)
 #define PMR_UNCORE_INVERT BIT_ULL(23)
-/* The config that names a box's fixed counter. */
+/* This config names a box's fixed counter. */
 #define PMR_UNCORE_FIXED 0xff
 
 extern const char *const pmr_imc_sources[];

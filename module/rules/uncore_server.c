@@ -34,7 +34,7 @@
 
 static const struct pmr_field plain_fields[] = { FIELDS(EVENT, UMASK, THRESH8), {} };
 
-/* The cache boxes. Umask bit 6 asks for a node, and the TOR's umask bit 0 for an opcode. */
+/* The cache boxes come first. Umask bit 6 asks for a node, and the TOR's umask bit 0 for an opcode. */
 
 #define NEEDS_NID(code, nid) NEEDS(0x4000 | EVENT, 0x4000 | (code), nid)
 /* clang-format off */
@@ -89,17 +89,16 @@ const struct pmr_rules pmr_snbep_cbox = {
 #define IVBEP_OPCODE GENMASK_ULL(60, 52)
 #define IVBEP_REQUEST GENMASK_ULL(63, 52) /* the opcode and its three qualifiers */
 
+/* clang-format off */
+#define CBO_FIELDS(tid, link, state) \
+	FIELDS(EVENT, UMASK, THRESH8), { "tid_en", TID_EN }, FILTER_FIELD("tid", tid), \
+	FILTER_FIELD("link", link), FILTER_FIELD("state", state), FILTER_FIELD("nid", IVBEP_NID), \
+	FILTER_FIELD("opc", IVBEP_OPCODE), FILTER_FIELD("c6", BIT_ULL(61)), \
+	FILTER_FIELD("nc", BIT_ULL(62)), FILTER_FIELD("isoc", BIT_ULL(63))
+/* clang-format on */
+
 static const struct pmr_field ivbep_cbox_fields[] = {
-	FIELDS(EVENT, UMASK, THRESH8),
-	{ "tid_en", TID_EN },
-	FILTER_FIELD("tid", SNBEP_TID),
-	FILTER_FIELD("link", IVBEP_LINK),
-	FILTER_FIELD("state", IVBEP_STATE),
-	FILTER_FIELD("nid", IVBEP_NID),
-	FILTER_FIELD("opc", IVBEP_OPCODE),
-	FILTER_FIELD("c6", BIT_ULL(61)),
-	FILTER_FIELD("nc", BIT_ULL(62)),
-	FILTER_FIELD("isoc", BIT_ULL(63)),
+	CBO_FIELDS(SNBEP_TID, IVBEP_LINK, IVBEP_STATE),
 	{},
 };
 
@@ -122,19 +121,7 @@ const struct pmr_rules pmr_ivbep_cbox = {
 #define HSX_LINK GENMASK_ULL(8, 6)
 #define HSX_STATE GENMASK_ULL(23, 17)
 
-static const struct pmr_field hsx_cbox_fields[] = {
-	FIELDS(EVENT, UMASK, THRESH8),
-	{ "tid_en", TID_EN },
-	FILTER_FIELD("tid", HSX_TID),
-	FILTER_FIELD("link", HSX_LINK),
-	FILTER_FIELD("state", HSX_STATE),
-	FILTER_FIELD("nid", IVBEP_NID),
-	FILTER_FIELD("opc", IVBEP_OPCODE),
-	FILTER_FIELD("c6", BIT_ULL(61)),
-	FILTER_FIELD("nc", BIT_ULL(62)),
-	FILTER_FIELD("isoc", BIT_ULL(63)),
-	{},
-};
+static const struct pmr_field hsx_cbox_fields[] = { CBO_FIELDS(HSX_TID, HSX_LINK, HSX_STATE), {} };
 
 static const struct pmr_filter hsx_cbox_filters[] = {
 	CBO_FILTERS(HSX_TID, HSX_STATE, IVBEP_NID, IVBEP_REQUEST, IVBEP_OPCODE),
@@ -143,7 +130,7 @@ static const struct pmr_filter hsx_cbox_filters[] = {
 	NEEDS_NID(0x2a, IVBEP_NID),
 	NEEDS_NID(0x32, IVBEP_NID),
 	NEEDS_NID(0x33, IVBEP_NID),
-	NEEDS(0x80ff, 0x8033, IVBEP_NID), /* in Intel's list, not in Linux */
+	NEEDS(0x80ff, 0x8033, IVBEP_NID), /* Only Intel's list has this. */
 	FILTER(0xffff, 0x0135, HSX_LINK),
 	{},
 };
@@ -270,7 +257,7 @@ const struct pmr_rules pmr_spr_cha = {
 };
 
 /*
- * The power control unit. Up to Ivy Bridge-EP, bit 21 is a ninth bit of the event.
+ * In the power control unit up to Ivy Bridge-EP, bit 21 is a ninth bit of the event.
  * Linux masks it off and so counts another event; Intel's lists and PCM set it.
  * Linux's occ_edge format claims bits 51:14, but its mask has bit 31.
  */
@@ -325,7 +312,7 @@ const struct pmr_rules pmr_spr_pcu = {
 	.fields = plain_fields,
 };
 
-/* The UBox, whose fixed counter is the uncore clock. */
+/* The UBox's fixed counter is the uncore clock. */
 
 static const struct pmr_field snbep_ubox_fields[] = { FIELDS(EVENT | EXT_SEL, UMASK, THRESH5), {} };
 static const struct pmr_field ubox_fields[] = { FIELDS(EVENT, UMASK, THRESH5), {} };
@@ -346,7 +333,6 @@ static const struct pmr_filter hsx_ubox_filters[] = { FILTER(EVENT, 0x41, GENMAS
 const struct pmr_rules pmr_snbep_ubox = { UBOX(SELECT | EXT_SEL, snbep_ubox_fields) };
 const struct pmr_rules pmr_ivbep_ubox = { UBOX(IVB_SELECT, ubox_fields) };
 const struct pmr_rules pmr_bdx_ubox = { UBOX(SELECT, ubox_fields) };
-const struct pmr_rules pmr_skx_ubox = { UBOX(SELECT, ubox_fields) };
 
 const struct pmr_rules pmr_hsx_ubox = {
 	UBOX(SELECT, hsx_ubox_fields),
@@ -354,7 +340,7 @@ const struct pmr_rules pmr_hsx_ubox = {
 	.filters = hsx_ubox_filters,
 };
 
-/* The I/O stacks. */
+/* Each I/O stack has a programmable box, and free-running counters beside it. */
 
 #define IIO_THRESH GENMASK_ULL(35, 24)
 
@@ -426,7 +412,7 @@ const struct pmr_rules pmr_icx_iio_free = { IIO_FREE(0xff << PMR_IIO_IN) };
 const struct pmr_rules pmr_spr_iio_free = { IIO_FREE(0xff << PMR_IIO_IN) };
 const struct pmr_rules pmr_gnr_iio_free = { IIO_FREE(0xff << PMR_IIO_IN) };
 
-/* The memory channels, whose fixed counter is the DRAM clock. */
+/* A memory channel's fixed counter is the DRAM clock. */
 
 #define IMC(bits) \
 	PMR_INTEL_BOX("imc", 0xf | FIXED), .config_mask = (bits) | THRESH8, .fields = plain_fields

@@ -6,7 +6,6 @@
 #include <linux/suspend.h>
 
 #include "pmu/core_pmu.h"
-#include "pmu/sources.h"
 #include "pmu/uncore.h"
 #include "sampler/hotplug.h"
 #include "sampler/run.h"
@@ -30,7 +29,7 @@ static int pmr_cpu_online(unsigned int cpu)
 	int err;
 
 	pmr_cpu_learn(NULL);
-	err = pmr_sources_add_cpu(cpu) ?: pmr_uncore_add_cpu(cpu);
+	err = pmr_banks_add_cpu(cpu);
 	if (err)
 		return err;
 	cpumask_set_cpu(cpu, &pmr_usable_cpus);
@@ -80,7 +79,7 @@ int pmr_hotplug_init(void)
 	cpus_read_lock();
 	for_each_online_cpu(cpu)
 		smp_call_on_cpu(cpu, pmr_cpu_learn, NULL, false);
-	err = pmr_sources_init() ?: pmr_uncore_init();
+	err = pmr_uncore_init();
 	cpus_read_unlock();
 	if (err)
 		return err;
@@ -102,5 +101,4 @@ void pmr_hotplug_uninit(void)
 	if (pmr_hotplug_state)
 		cpuhp_remove_state_nocalls(pmr_hotplug_state);
 	pmr_uncore_uninit();
-	pmr_sources_uninit();
 }
