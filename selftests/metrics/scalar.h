@@ -13,7 +13,7 @@ static inline double formula_value(const struct pmr_formula *formula, const doub
 	const unsigned int *inputs, last = PMR_VECTOR_SIZE - 1;
 
 	for (unsigned int i = pmr_formula_inputs(formula, &inputs); i--;) {
-		vectors[inputs[i]] = (pmr_vector){};
+		memset(&vectors[inputs[i]], 0, sizeof(*vectors));
 		vectors[inputs[i]][last] = values[inputs[i]];
 	}
 	dts[last] = dt;

@@ -33,7 +33,7 @@ struct synth_stream {
 	size_t published; /* only while the source is live */
 	size_t consumed;
 	size_t checked;
-	struct pmuring_record last_checked;
+	u64 last_checked[sizeof(struct pmuring_record) / sizeof(u64)];
 	u64 seq;
 	u64 total[SYNTH_MAX_SLOTS];
 };
@@ -73,10 +73,10 @@ static inline long synth_peek(struct pmr_source *source, unsigned int index, con
 
 		if (synth->run.streams[index].info.kind == PMURING_STREAM_MARKER ?
 			    pmr_marker_fault(record) :
-			    pmr_record_fault(&stream->last_checked, record,
+			    pmr_record_fault((void *)stream->last_checked, record,
 					     PMR_MAX_TIME_NS / synth->run.interval_ns))
 			break;
-		stream->last_checked = *record;
+		memcpy(stream->last_checked, record, sizeof(*record));
 	}
 	if (stream->checked == stream->consumed)
 		return pmr_fail(error, EBADMSG, "stream %u is damaged", index);

@@ -282,7 +282,7 @@ static struct sums rows_check(struct __test_metadata *_metadata, struct pmr_sour
 				continue;
 			seen.good_cells += !row->status;
 			ASSERT_EQ(truth(row->scope, i, from, to), count)
-			TH_LOG("seed %llu, --per %s: %s, tick %llu, column %u, status %#x", seed,
+			TH_LOG("seed %llu, --per %s: %s, tick %lu, column %u, status %#x", seed,
 			       config->per, row->scope, row->tick, i, row->status);
 		}
 		sums.incomplete_rows += !!(row->status & PMURING_STATUS_INCOMPLETE);
@@ -488,8 +488,8 @@ TEST(a_rate_is_within_five_percent_or_its_row_is_skewed)
 				continue;
 			}
 			ASSERT_TRUE(fabs(row->metrics[0] / (double)rate - 1) <= 0.0501)
-			TH_LOG("seed %llu, tick %llu: %g for %llu", seed, row->tick,
-			       row->metrics[0], rate);
+			TH_LOG("seed %llu, tick %lu: %g for %llu", seed, row->tick, row->metrics[0],
+			       rate);
 			good++;
 		}
 		synth_free(synth);

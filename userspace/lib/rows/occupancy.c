@@ -59,7 +59,6 @@ void pmr_crossings_settle(struct crossings *crossings, u64 time_ns)
 
 int pmr_crossings_reserve(struct crossings *crossings, size_t nr, struct pmr_error *error)
 {
-	struct crossing *list;
 	size_t room;
 
 	if (crossings->nr + nr <= crossings->room)
@@ -70,10 +69,8 @@ int pmr_crossings_reserve(struct crossings *crossings, size_t nr, struct pmr_err
 	if (room <= crossings->room)
 		return 0;
 	room = max_u64(room, max_u64(2 * crossings->room, MIN_ROOM));
-	list = reallocarray(crossings->list, room, sizeof(*list));
-	if (!list)
+	if (!pmr_resize(&crossings->list, room))
 		return pmr_no_memory(error);
-	crossings->list = list;
 	crossings->room = room;
 	return 0;
 }

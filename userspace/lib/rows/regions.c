@@ -24,6 +24,7 @@ enum {
 };
 
 struct region_sums {
+	char name[PMURING_REGION_NAME_SIZE];
 	u32 region;
 	u32 type;
 	u32 status;
@@ -37,6 +38,7 @@ struct region_sums {
 
 /* This is a call that has begun. */
 struct open_call {
+	struct open_call *outer; /* the one that its thread began before it */
 	const struct marker_cpu *cpu;
 	struct region_sums *sums;
 	struct pmuring_record_mark mark;
@@ -54,9 +56,8 @@ struct marked_thread {
 	u64 time_ns;
 	u64 cpu_losses;
 	u64 all_losses;
-	struct open_call **frames; /* allocated up to room, and kept for reuse */
+	struct open_call *innermost;
 	unsigned int depth;
-	unsigned int room;
 };
 
 static size_t nr_values(const struct regions *regions)
@@ -118,42 +119,29 @@ int pmr_regions_init(struct engine *engine, struct regions *regions, struct mark
 	return pmr_table_init(&regions->table, &engine->columns, 1, arena);
 }
 
-static void occupancy_cross(struct regions *regions, struct region_sums *sums,
-			    const struct marker_cpu *cpu, u64 time_ns, int change)
-{
-	pmr_crossings_add(regions->engine, &regions->crossings, &sums->occupancy, cpu->index,
-			  time_ns, change);
-}
-
 static struct region_sums *sums_get(struct regions *regions, const struct marker_cpu *cpu,
 				    u32 region)
 {
 	struct region_sums **sums = &regions->sums[region * regions->nr_types + cpu->type];
 	struct pmr_source *source = regions->engine->source;
+	const char *name;
 
 	if (*sums)
 		return *sums;
-	if (!regions->names[region]) {
-		const char *name = source->region ? source->region(source, region) : NULL;
-		char *copy = pmr_arena_alloc(&regions->engine->arena, 1, PMURING_REGION_NAME_SIZE);
-
-		if (!copy)
-			return NULL;
-		if (name)
-			snprintf(copy, PMURING_REGION_NAME_SIZE, "%s", name);
-		else
-			snprintf(copy, PMURING_REGION_NAME_SIZE, "region%u", region);
-		regions->names[region] = copy;
-	}
 	*sums = pmr_arena_alloc(&regions->engine->arena, 1,
 				sizeof(**sums) + nr_values(regions) * sizeof(u64));
 	if (!*sums)
 		return NULL;
+	name = source->region ? source->region(source, region) : NULL;
+	if (name)
+		snprintf((*sums)->name, sizeof((*sums)->name), "%s", name);
+	else
+		snprintf((*sums)->name, sizeof((*sums)->name), "region%u", region);
 	(*sums)->region = region;
 	(*sums)->type = cpu->type;
-	(*sums)->occupancy.open = pmr_arena_alloc(&regions->engine->arena, regions->nr_cpus,
-						  sizeof(int));
-	return (*sums)->occupancy.open ? *sums : NULL;
+	return pmr_arena_array(&regions->engine->arena, (*sums)->occupancy.open, regions->nr_cpus) ?
+		       *sums :
+		       NULL;
 }
 
 static void sums_unpaired(const struct regions *regions, struct region_sums *sums, u64 time_ns)
@@ -201,31 +189,30 @@ static struct marked_thread *thread_new(struct regions *regions, u32 tid)
 	return thread;
 }
 
-/* Takes frame @index off the stack, and keeps its memory just above the top. */
-static void thread_pop(struct marked_thread *thread, unsigned int index)
+/* Ends the open call at *@link at @time_ns, and keeps its memory for another. */
+static void call_close(struct regions *regions, struct marked_thread *thread,
+		       struct open_call **link, u64 time_ns)
 {
-	struct open_call *frame = thread->frames[index];
+	struct open_call *open = *link;
 
-	for (thread->depth--; index < thread->depth; index++)
-		thread->frames[index] = thread->frames[index + 1];
-	thread->frames[index] = frame;
+	pmr_crossings_add(regions->engine, &regions->crossings, &open->sums->occupancy,
+			  open->cpu->index, time_ns, -1);
+	*link = open->outer;
+	open->outer = regions->spare_calls;
+	regions->spare_calls = open;
+	thread->depth--;
 }
 
-/* Gives up on the oldest @nr open regions. */
-static void thread_abandon(struct regions *regions, struct marked_thread *thread, unsigned int nr)
+/* Gives up on all but the innermost @kept of a thread's open calls. */
+static void thread_abandon(struct regions *regions, struct marked_thread *thread, unsigned int kept)
 {
-	for (unsigned int i = 0; i < nr; i++) {
-		const struct open_call *frame = thread->frames[i];
+	struct open_call **link = &thread->innermost;
 
-		sums_unpaired(regions, frame->sums, frame->time_ns);
-		occupancy_cross(regions, frame->sums, frame->cpu, thread->time_ns, -1);
-	}
-	thread->depth -= nr;
-	for (unsigned int i = 0; i < thread->depth; i++) {
-		struct open_call *frame = thread->frames[i];
-
-		thread->frames[i] = thread->frames[i + nr];
-		thread->frames[i + nr] = frame;
+	for (; kept; kept--)
+		link = &(*link)->outer;
+	while (*link) {
+		sums_unpaired(regions, (*link)->sums, (*link)->time_ns);
+		call_close(regions, thread, link, thread->time_ns);
 	}
 }
 
@@ -241,7 +228,7 @@ static void thread_follow(struct regions *regions, struct marked_thread *thread,
 	if (lost || record->time_ns < thread->time_ns ||
 	    (int)(mark->switches - thread->mark.switches) < 0 ||
 	    (int)(mark->migrations - thread->mark.migrations) < 0)
-		thread_abandon(regions, thread, thread->depth);
+		thread_abandon(regions, thread, 0);
 	thread->cpu = cpu;
 	thread->mark = *mark;
 	thread->time_ns = record->time_ns;
@@ -249,60 +236,46 @@ static void thread_follow(struct regions *regions, struct marked_thread *thread,
 	thread->all_losses = regions->losses;
 }
 
-static struct open_call *thread_push(struct regions *regions, struct marked_thread *thread)
+static int call_begin(struct regions *regions, struct marked_thread *thread,
+		      struct region_sums *sums, const struct pmuring_record *record)
 {
 	size_t words = nr_values(regions) + regions->max_slots;
-	struct open_call **frames = thread->frames;
+	const struct marker_cpu *cpu = thread->cpu;
+	struct open_call *open;
 
 	if (thread->depth == PMR_MAX_OPEN_REGIONS)
 		thread_abandon(regions, thread, PMR_MAX_OPEN_REGIONS / 2);
-	if (thread->depth == thread->room) {
-		unsigned int room = thread->room * 2 ?: 4;
-
-		frames = pmr_arena_alloc(&regions->engine->arena, room, sizeof(*frames));
-		if (!frames)
-			return NULL;
-		for (unsigned int i = 0; i < thread->room; i++)
-			frames[i] = thread->frames[i];
-		thread->frames = frames;
-		thread->room = room;
-	}
-	if (!frames[thread->depth])
-		frames[thread->depth] = pmr_arena_alloc(&regions->engine->arena, 1,
-							sizeof(**frames) + words * sizeof(u64));
-	return frames[thread->depth] ? frames[thread->depth++] : NULL;
-}
-
-static int region_begin(struct regions *regions, struct marked_thread *thread,
-			struct region_sums *sums, const struct pmuring_record *record)
-{
-	struct open_call *frame = thread_push(regions, thread);
-	const struct marker_cpu *cpu = thread->cpu;
-
-	if (!frame)
-		return pmr_no_memory(regions->engine->error);
-	*frame = (struct open_call){ cpu,	 sums,		 record->mark, record->time_ns,
-				     cpu->voids, record->read_ns };
-	occupancy_cross(regions, sums, cpu, record->time_ns, 1);
-	memset(frame->words, 0, nr_values(regions) * sizeof(u64));
-	memcpy(frame->words + nr_values(regions), record->total,
+	open = regions->spare_calls ?:
+				      pmr_arena_alloc(&regions->engine->arena, 1,
+						      sizeof(*open) + words * sizeof(u64));
+	if (!open)
+		return -ENOMEM;
+	regions->spare_calls = open->outer;
+	*open = (struct open_call){ thread->innermost, cpu,	   sums,	   record->mark,
+				    record->time_ns,   cpu->voids, record->read_ns };
+	thread->innermost = open;
+	thread->depth++;
+	pmr_crossings_add(regions->engine, &regions->crossings, &sums->occupancy, cpu->index,
+			  record->time_ns, 1);
+	memset(open->words, 0, nr_values(regions) * sizeof(u64));
+	memcpy(open->words + nr_values(regions), record->total,
 	       cpu->cursor.stream->info.nr_slots * sizeof(u64));
 	return 0;
 }
 
 /* Puts the call's counts in the table, and returns its status. */
-static u32 call_count(struct regions *regions, const struct open_call *frame,
+static u32 call_count(struct regions *regions, const struct open_call *open,
 		      const struct marker_cpu *cpu, const struct pmuring_record *record)
 {
-	const u64 *begin = frame->words + nr_values(regions);
+	const u64 *begin = open->words + nr_values(regions);
 	uint64_t *counts = regions->table.counts;
 	u64 signs = 0;
 
 	memset(counts, 0xff, regions->engine->columns.nr * sizeof(*counts));
 	/* Each CPU has counters of its own, so two readings on different ones say nothing. */
-	if (cpu != frame->cpu || record->mark.migrations != frame->mark.migrations)
+	if (cpu != open->cpu || record->mark.migrations != open->mark.migrations)
 		return PMURING_ROW_MOVED;
-	if (cpu->voids != frame->voids)
+	if (cpu->voids != open->voids)
 		return cpu->void_status;
 	for_each_counter(counter, &cpu->counters)
 		signs |= record->total[counter->slot] - begin[counter->slot];
@@ -314,15 +287,15 @@ static u32 call_count(struct regions *regions, const struct open_call *frame,
 		*count = (*count == PMURING_EMPTY ? 0 : *count) + record->total[counter->slot] -
 			 begin[counter->slot];
 	}
-	return record->mark.switches != frame->mark.switches ? PMURING_ROW_SHARED : 0;
+	return record->mark.switches != open->mark.switches ? PMURING_ROW_SHARED : 0;
 }
 
-/* Returns the index of the innermost open call of @region below frame @above, or -1. */
-static int thread_search(const struct marked_thread *thread, int above, u32 region)
+/* Returns the link to the innermost open call of @region from *@link on, or to the list's end. */
+static struct open_call **call_find(struct open_call **link, u32 region)
 {
-	while (--above >= 0 && thread->frames[above]->mark.region != region)
-		;
-	return above;
+	while (*link && (*link)->mark.region != region)
+		link = &(*link)->outer;
+	return link;
 }
 
 /*
@@ -330,11 +303,11 @@ static int thread_search(const struct marked_thread *thread, int above, u32 regi
  * or moves. It adds the rest, and tells the call around it what they came to together.
  */
 static void call_add(const struct regions *regions, const struct pmuring_call *call,
-		     struct open_call *frame, struct open_call *outer)
+		     struct open_call *open, struct open_call *outer)
 {
 	bool counted = !(call->status & ~PMURING_ROW_SHARED);
-	u64 time_ns = call->end_ns - call->begin_ns, *inner = frame->words;
-	struct region_sums *sums = frame->sums;
+	u64 time_ns = call->end_ns - call->begin_ns, *inner = open->words;
+	struct region_sums *sums = open->sums;
 
 	sums->status |= call->status;
 	sums->moved += !!(call->status & PMURING_ROW_MOVED);
@@ -354,40 +327,36 @@ static void call_add(const struct regions *regions, const struct pmuring_call *c
 	}
 }
 
-static void region_end(struct regions *regions, struct marked_thread *thread,
-		       struct region_sums *sums, const struct pmuring_record *record)
+static void call_end(struct regions *regions, struct marked_thread *thread,
+		     struct region_sums *sums, const struct pmuring_record *record)
 {
-	int index = thread_search(thread, (int)thread->depth, sums->region), outer;
-	struct open_call *frame;
+	struct open_call **link = call_find(&thread->innermost, sums->region), *open = *link;
 	struct pmuring_call call;
 
-	if (index < 0) {
+	if (!open) {
 		sums_unpaired(regions, sums, record->time_ns);
 		return;
 	}
-	frame = thread->frames[index];
-	outer = thread_search(thread, index, sums->region);
 	call = (struct pmuring_call){
-		.name = regions->names[sums->region],
+		.name = sums->name,
 		.tid = record->mark.tid,
-		.cpu = frame->cpu->cursor.stream->info.domain,
-		.begin_ns = pmr_since_t0(regions->engine, frame->time_ns),
+		.cpu = open->cpu->cursor.stream->info.domain,
+		.begin_ns = pmr_since_t0(regions->engine, open->time_ns),
 		.end_ns = pmr_since_t0(regions->engine, record->time_ns),
-		.status = call_count(regions, frame, thread->cpu, record),
+		.status = call_count(regions, open, thread->cpu, record),
 		.counts = regions->table.counts,
 	};
-	occupancy_cross(regions, frame->sums, frame->cpu, record->time_ns, -1);
 	if (in_range(regions, record->time_ns)) {
-		double error_ns = (double)pmr_uneven_ns(thread->cpu->least_read_ns, frame->read_ns,
+		double error_ns = (double)pmr_uneven_ns(thread->cpu->least_read_ns, open->read_ns,
 							record->read_ns);
 
-		frame->sums->squared_errors += error_ns * error_ns;
-		call_add(regions, &call, frame, outer < 0 ? NULL : thread->frames[outer]);
+		open->sums->squared_errors += error_ns * error_ns;
+		call_add(regions, &call, open, *call_find(&open->outer, sums->region));
 		regions->engine->summary.status |= call.status & PMURING_STATUS_VOID;
 		if (regions->take_call)
 			regions->take_call(regions->context, &call);
 	}
-	thread_pop(thread, index);
+	call_close(regions, thread, link, record->time_ns);
 }
 
 int pmr_regions_mark(struct regions *regions, struct marker_cpu *cpu,
@@ -398,7 +367,7 @@ int pmr_regions_mark(struct regions *regions, struct marker_cpu *cpu,
 	struct marked_thread *thread = thread_find(regions, tid) ?: thread_new(regions, tid);
 
 	if (!sums || (!thread && regions->nr_threads < PMR_MAX_MARKED_THREADS))
-		return pmr_no_memory(regions->engine->error);
+		return -ENOMEM;
 	if (!thread) {
 		sums_unpaired(regions, sums, record->time_ns);
 		return 0;
@@ -407,8 +376,8 @@ int pmr_regions_mark(struct regions *regions, struct marker_cpu *cpu,
 		return -ENOMEM;
 	thread_follow(regions, thread, cpu, record);
 	if (record->type == PMURING_RECORD_BEGIN)
-		return region_begin(regions, thread, sums, record);
-	region_end(regions, thread, sums, record);
+		return call_begin(regions, thread, sums, record);
+	call_end(regions, thread, sums, record);
 	return 0;
 }
 
@@ -420,7 +389,7 @@ int pmr_regions_finish(struct regions *regions, u32 status)
 			if (pmr_crossings_reserve(&regions->crossings, thread->depth,
 						  regions->engine->error))
 				return -ENOMEM;
-			thread_abandon(regions, thread, thread->depth);
+			thread_abandon(regions, thread, 0);
 		}
 	}
 	pmr_crossings_settle(&regions->crossings, NEVER);
@@ -481,7 +450,7 @@ const struct pmuring_region_total *pmr_regions_get(struct regions *regions, unsi
 	skewed = sums_are_skewed(regions, sums);
 	values_fill(regions, sums, skewed);
 	regions->total = (struct pmuring_region_total){
-		.name = regions->names[sums->region],
+		.name = sums->name,
 		.scope = regions->types[sums->type].name,
 		.calls = sums->values[SUM_CALLS],
 		.time_ns = sums->values[SUM_TIME],

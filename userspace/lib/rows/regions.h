@@ -37,7 +37,7 @@ struct regions {
 	struct marked_thread *threads[THREAD_BUCKETS];
 	unsigned int nr_threads;
 	struct crossings crossings;
-	char *names[PMURING_MAX_REGIONS];
+	struct open_call *spare_calls;
 	struct region_sums *
 		*sums; /* by region and then by type; at the end, those that are shown */
 	unsigned int nr_shown;

@@ -50,13 +50,16 @@ int pmr_sum_init(struct engine *engine, struct sum *sum)
 		return -ENOMEM;
 	sum->active_end = sum->active;
 	for_each_part(part, sum) {
+		size_t bytes = part->member.cursor.record_bytes;
+		char *records = pmr_arena_alloc(&engine->arena, 3, bytes);
+
+		if (!records)
+			return -ENOMEM;
 		*sum->active_end++ = part;
 		part->active = true;
-		part->stepped = pmr_arena_alloc(&engine->arena, 1,
-						part->member.cursor.record_bytes);
-		part->closed = pmr_arena_alloc(&engine->arena, 1, part->member.cursor.record_bytes);
-		if (!part->stepped || !part->closed)
-			return -ENOMEM;
+		part->stepped = (struct pmuring_record *)records;
+		part->closed = (struct pmuring_record *)(records + bytes);
+		part->origin = (struct pmuring_record *)(records + 2 * bytes);
 		part->readings = (const char *)part->stepped;
 		for_each_counter(counter, &part->counters) {
 			struct pmuring_column *column =
@@ -236,7 +239,7 @@ static void weighted_add(const struct contribution *part, const struct counter *
 {
 	uint64_t gains[MAX_QUEUED_ROWS];
 
-	memset(gains, 0, nr * sizeof(*gains));
+	memset(gains, 0, (nr ?: 1) * sizeof(*gains));
 	gains_add(part, counter, gains, nr);
 #pragma GCC unroll 8
 	for (size_t i = 0; i < nr; i++)
@@ -412,7 +415,7 @@ void pmr_sum_begin(struct engine *engine, struct sum *sum, u64 tick)
 	sum->origin_ns = sum->closed_ns;
 	for_each_part(part, sum) {
 		part_reopen(part, tick, false);
-		part->origin = *part->closed;
+		*part->origin = *part->closed;
 	}
 	sum->end_row++;
 	pmr_sum_clear(engine, sum);

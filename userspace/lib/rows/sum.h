@@ -19,7 +19,7 @@ struct contribution {
 	 */
 	struct pmuring_record *stepped;
 	struct pmuring_record *closed;
-	struct pmuring_record origin; /* the time of its reading where the first row begins */
+	struct pmuring_record *origin; /* its reading where the first row begins */
 	/* These are the readings at the ends of the rows, which lie stride bytes apart. */
 	const char *readings;
 	size_t stride;

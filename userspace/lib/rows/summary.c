@@ -25,7 +25,7 @@ int pmr_totals_init(struct engine *engine, struct totals *totals)
 static void part_total(struct engine *engine, struct totals *totals,
 		       const struct contribution *part, u64 time_ns)
 {
-	const struct pmuring_record *first = &part->origin, *last = part->closed;
+	const struct pmuring_record *first = part->origin, *last = part->closed;
 	u32 least_ns = part->member.least_read_ns;
 	double per_second = NAN;
 

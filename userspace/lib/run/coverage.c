@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* These functions look for each kind of shortfall, and put each into words. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -15,19 +16,15 @@ static int shortfall_add(struct pmr_coverage *coverage, struct pmr_shortfall sho
 	if (!shortfall.cpu)
 		return 0;
 	if (coverage->nr_shortfalls == coverage->room) {
-		unsigned int room = 2 * coverage->room + 16;
-		void *shortfalls = reallocarray(coverage->shortfalls, room, sizeof(shortfall));
-
-		if (!shortfalls)
+		if (!pmr_resize(&coverage->shortfalls, 2 * coverage->room + 16))
 			return -ENOMEM;
-		coverage->shortfalls = shortfalls;
-		coverage->room = room;
+		coverage->room = 2 * coverage->room + 16;
 	}
 	coverage->shortfalls[coverage->nr_shortfalls++] = shortfall;
 	return 0;
 }
 
-/* Adds it for each column that counts on its unit and, if it names a box, on that box. */
+/* Adds the shortfall for each column that counts on its unit and, if it names a box, on that box. */
 static int unit_falls_short(struct pmr_coverage *coverage, struct pmr_shortfall shortfall)
 {
 	const struct pmr_selection *selection = &coverage->run->selection;
@@ -107,7 +104,7 @@ static int boxes_check(struct pmr_coverage *coverage)
 	return err;
 }
 
-/* Whether @cpu is the first of a socket that has no CPU online. */
+/* Returns whether @cpu is the first of a socket that has no CPU online. */
 static bool leads_offline_socket(const struct pmr_machine *machine, const struct pmuring_cpu *cpu)
 {
 	u32 socket = cpu->domain[PMURING_SCOPE_SOCKET];
@@ -167,7 +164,7 @@ static int sockets_check(struct pmr_coverage *coverage)
 	return err;
 }
 
-/* Marks the columns that are to be summed over all types of core: not those of one type's formula. */
+/* Marks the columns that are to be summed over all types of core, unlike those of one type's formula. */
 static int columns_wanted(const struct pmr_run *run, bool *wanted, struct pmr_error *error)
 {
 	const struct pmr_selection *selection = &run->selection;

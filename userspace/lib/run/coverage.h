@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * What a run's numbers should cover, set against what they do.
+ * Coverage sets what a run's numbers should cover against what they do.
  *
  * An event should cover every box of its unit in every socket, and every chosen CPU of each
  * type of core. Whatever it lacks of that is a shortfall. What the machine does not have, or the
@@ -36,13 +36,13 @@ struct pmr_coverage {
 	unsigned int room;
 };
 
-/* Finds those that the run's description shows. Free @coverage even when this fails. */
+/* Finds the shortfalls that the run's description shows. Free @coverage even when this fails. */
 int pmr_coverage_init(struct pmr_coverage *coverage, const struct pmr_run *run,
 		      struct pmr_error *error);
 void pmr_coverage_free(struct pmr_coverage *coverage);
 
 /*
- * The status of a stretch of one stream, given that of its records: a socket's counters are
+ * Returns the status of a stretch of one stream, given that of its records: a socket's counters are
  * missing while it is paused, where a CPU that is offline has nothing to count.
  */
 static inline u32 pmr_coverage_status(const struct pmr_stream_desc *stream, u32 status)

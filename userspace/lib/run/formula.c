@@ -331,12 +331,12 @@ int pmr_formula_compile(const char *text, const struct pmr_machine *machine, pmr
 
 static int bind_exact(void *context, const char *name, struct pmr_error *error)
 {
-	const struct pmr_selection *selection = context;
+	int column = pmr_column_find(context, name);
 
-	for (unsigned int i = 0; i < selection->nr_columns; i++)
-		if (!strcmp(selection->columns[i].name, name))
-			return i;
-	return pmr_fail(error, ENOENT, "a metric needs '%s', which the run does not count", name);
+	if (column < 0)
+		return pmr_fail(error, ENOENT, "a metric needs '%s', which the run does not count",
+				name);
+	return column;
 }
 
 int pmr_formula_of_metric(const struct pmr_run *run, unsigned int metric,
@@ -382,19 +382,20 @@ void pmr_formula_eval(const struct pmr_formula *formula, const pmr_vector *value
 		      const double *members, const pmr_vector *dt, pmr_vector *result)
 {
 	const struct formula_step *end = formula->steps + formula->nr_steps;
+	const pmr_vector zero = {};
 	pmr_vector stack[MAX_STACK + 1], *top = stack;
 
 	/* NOLINTBEGIN(clang-analyzer-core.*,misc-redundant-expression): operands come first */
 	for (const struct formula_step *step = formula->steps; step < end; step++) {
 		switch (step->op) {
 		case OP_NUMBER:
-			*++top = (pmr_vector){} + step->number;
+			*++top = zero + step->number;
 			break;
 		case OP_VALUE:
 			*++top = values[step->column];
 			break;
 		case OP_MEMBERS:
-			*++top = (pmr_vector){} + members[step->column];
+			*++top = zero + members[step->column];
 			break;
 		case OP_DT:
 			*++top = *dt;
