@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "core.h"
-#include "events/meaning.h"
+#include "events/resolve.h"
 
 static void part_dump(const struct pmr_machine *machine, const struct pmuring_event *event)
 {
@@ -24,7 +24,7 @@ int main(int argc, char **argv)
 	struct pmr_resolver *resolver;
 	struct pmr_error error = {};
 	struct pmr_machine machine;
-	struct pmr_meaning meaning;
+	struct pmr_resolved resolved;
 	char line[PMR_MAX_EVENT_TEXT];
 
 	if (argc != 3 || pmr_machine_for_model(&machine, argv[1], &error) ||
@@ -42,13 +42,13 @@ int main(int argc, char **argv)
 	}
 	while (fgets(line, sizeof(line), stdin)) {
 		line[strcspn(line, "\n")] = '\0';
-		if (pmr_event_resolve(resolver, line, &meaning, &error)) {
+		if (pmr_event_resolve(resolver, line, &resolved, &error)) {
 			printf("refused %s\n", error.text);
 			continue;
 		}
 		fputs("ok", stdout);
-		for (unsigned int i = 0; i < meaning.nr_parts; i++)
-			part_dump(&machine, &meaning.parts[i].event);
+		for (unsigned int i = 0; i < resolved.nr_parts; i++)
+			part_dump(&machine, &resolved.parts[i].event);
 		putchar('\n');
 	}
 	pmr_resolver_free(resolver);

@@ -4,11 +4,13 @@
  * file. If it begins with a line that ends in "!", that line joins the mapfile.
  */
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "events/meaning.h"
+#include "events/names.h"
+#include "events/resolve.h"
 
 #define MAX_NAMES 16
 
@@ -74,11 +76,11 @@ static int name_resolve(void *context, const struct pmr_name *name, struct pmr_e
 {
 	struct pmuring_event parts[PMR_MAX_PARTS];
 	struct walk *walk = context;
-	struct pmr_meaning meaning;
+	struct pmr_resolved resolved;
 
 	/* Suggestions, which an unknown name would ask for, are the other target's job. */
 	if (pmr_name_encode(walk->resolver, name, parts, error) > 0 && !strpbrk(name->name, "/: "))
-		pmr_event_resolve(walk->resolver, name->name, &meaning, error);
+		pmr_event_resolve(walk->resolver, name->name, &resolved, error);
 	return ++walk->count == MAX_NAMES;
 }
 

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What -e takes. The first byte picks the CPU. */
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 
-#include "events/meaning.h"
-#include "events/syntax.h"
+#include "events/decode.h"
+#include "events/events.h"
+#include "events/fields.h"
+#include "events/resolve.h"
 
 #define SILVERMONT 0x37
 
@@ -21,13 +24,11 @@ static void notice(void *context, const char *text)
 static void round_trip(struct pmr_resolver *resolver, const struct pmuring_event *event)
 {
 	struct pmr_offer offer = pmr_machine_offer(resolver->machine, event->unit);
-	char text[PMR_MAX_EVENT_TEXT] = "";
-	FILE *stream = fmemopen(text, sizeof(text) - 1, "w");
+	char text[PMR_TEXT_SIZE] = "";
 	struct pmr_error error = {};
-	struct pmr_meaning again;
+	struct pmr_resolved again;
 
-	pmr_event_print(stream, offer.rules, event);
-	fclose(stream);
+	pmr_event_append(text, offer.rules, event);
 	if (pmr_event_resolve(resolver, text, &again, &error) ||
 	    !pmr_event_same(resolver->machine, event, &again.parts[0].event)) {
 		fprintf(stderr, "%s is not %#llx, %#llx: %s\n", text, event->config, event->config1,
@@ -69,9 +70,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	    pmr_resolver_new(&resolver, &machine, NULL, NULL, &error))
 		abort();
 	/* An empty list keeps libpfm4's large tables out of the suggestions, which are slow. */
-	resolver->catalogs[0].searched = true;
+	resolver->sets[0].searched = true;
 	if (machine.model.model != SILVERMONT)
-		resolver->catalogs[0].list.folder = strdup("");
+		resolver->sets[0].list.folder = strdup("");
 	list_try(resolver, list);
 	pmr_resolver_free(resolver);
 	pmr_machine_free(&machine);

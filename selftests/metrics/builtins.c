@@ -3,7 +3,8 @@
 /* Which built-ins each CPU has, and what they make of known counts. */
 #include <math.h>
 
-#include "events/names.h"
+#include "api/events.h"
+#include "events/decode.h"
 #include "fixture.h"
 #include "metrics/builtins.h"
 #include "scalar.h"
@@ -302,14 +303,15 @@ struct groups {
 };
 
 /* Lists the groups that are there, with a star after one that takes several runs. */
-static void note_group(void *context, const struct pmr_builtin_info *info)
+static int note_group(void *context, const struct pmuring_metric_info *info)
 {
 	struct groups *groups = context;
 
 	if (!info->formula || (groups->last && !strcmp(groups->last, info->group)))
-		return;
+		return 0;
 	sprintf(strchr(groups->text, 0), " %s%s", info->group, info->fits ? "" : "*");
 	groups->last = info->group;
+	return 0;
 }
 
 #define BASIC " ipc ghz busy kernel branch"
@@ -345,11 +347,13 @@ TEST(each_family_has_its_metrics_with_no_list)
 	};
 
 	for (unsigned int i = 0; i < ARRAY_SIZE(machines); i++) {
+		struct pmuring_catalog *catalog;
 		struct groups groups = {};
 
-		machine_use(machines[i][0]);
-		EXPECT_EQ(0, pmr_metrics_list(resolver, note_group, &groups, &error));
-		EXPECT_FALSE(resolver->catalogs[0].searched);
+		ASSERT_EQ(0, pmuring_catalog_open(&catalog, machines[i][0], NULL));
+		EXPECT_EQ(0, pmuring_list_metrics(catalog, NULL, note_group, &groups));
+		EXPECT_FALSE(catalog->resolver->sets[0].searched);
+		pmuring_catalog_close(catalog);
 		EXPECT_STREQ(machines[i][1], groups.text) TH_LOG("%s", machines[i][0]);
 	}
 }

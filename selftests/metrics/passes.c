@@ -4,6 +4,7 @@
 #include <wordexp.h>
 
 #include "fixture.h"
+#include "metrics/passes.h"
 
 static int split(const char *events, const char *metrics, char ***passes)
 {

@@ -54,8 +54,8 @@ def encodings(*paths):
     return found
 
 
-def ingredients(*cpu):
-    lines = subprocess.check_output(["ingredients", *map(str, cpu)], text=True).splitlines()
+def metric_events(*cpu):
+    lines = subprocess.check_output(["metric_events", *map(str, cpu)], text=True).splitlines()
     return [(name, int(config)) for name, config in map(str.split, lines)]
 
 
@@ -88,23 +88,23 @@ def test_intel_lists_agree():
             continue
         family, model = row["Family-model"].split("-")[1:3]
         core_type = int(row["Core Type"] or "0", 0) << 24 | int(row["Native Model ID"] or "0", 0)
-        ours = ingredients("intel", family, int(model, 16), core_type)
+        ours = metric_events("intel", family, int(model, 16), core_type)
         theirs = encodings(folder / row["Filename"].lstrip("/"))
         wrong += [f"{row['Filename']} {line}" for line in mismatches(ours, theirs)]
         checked.update(ours)
     assert not wrong, "\n".join(wrong)
-    assert checked == {event for event in ingredients() if event[0].isupper()}
+    assert checked == {event for event in metric_events() if event[0].isupper()}
 
 
 def test_amd_lists_agree():
     folder = present(kernels.kernel_tools() / "tools/perf/pmu-events/arch/x86")
     checked = set()
     for name, (family, model) in AMD.items():
-        ours = ingredients("amd", family, model, 0)
+        ours = metric_events("amd", family, model, 0)
         wrong = mismatches(ours, encodings(*(folder / name).glob("*.json")))
         assert not wrong, (name, wrong)
         checked.update(ours)
-    assert checked == {event for event in ingredients() if event[0].islower()}
+    assert checked == {event for event in metric_events() if event[0].islower()}
 
 
 ktap.main()

@@ -6,7 +6,7 @@
 
 library=$BUILD/libpmuring.so.0
 include=$TOP/userspace/include
-declared=$(grep -rhE '^[a-z].*\bpmuring_[a-z0-9_]+\(' "$include" | grep -v ^static |
+declared=$(grep -rhE '^[a-z].*\bpmuring_[a-z0-9_]+\(' "$include" | grep -vE '^(static|typedef)' |
 	grep -oE 'pmuring_[a-z0-9_]+\(' | tr -d '(' | sort)
 
 check_eq "it exports what its header declares, with a version" \

@@ -11,7 +11,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-#include "events/meaning.h"
+#include "events/lookup.h"
 #include "kselftest_harness.h"
 #include "names.h"
 
@@ -130,17 +130,9 @@ static void check_own(struct walk *walk, json_object *entry)
 /* Unlike a failed resolve, this does not search for similar names. */
 static bool is_known(struct names *names, const char *name)
 {
-	struct pmr_meaning meaning;
-	struct pmr_reading reading = {
-		.resolver = names->resolver,
-		.machine = &names->machine,
-		.text = name,
-		.target.box = PMURING_NONE,
-		.meaning = &meaning,
-		.error = &names->error,
-	};
+	struct pmr_resolved resolved;
 
-	return !pmr_reading_find(&reading, name);
+	return !pmr_lookup_find(&PMR_LOOKUP(names->resolver, name, &resolved, &names->error), name);
 }
 
 /* A unit's clock may be counted by its fixed counter or by an event. */

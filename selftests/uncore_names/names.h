@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "events/events.h"
-#include "events/uncore.h"
+#include "events/uncore_units.h"
 
 struct names {
 	struct pmr_machine machine;

@@ -1,215 +1,103 @@
 // SPDX-License-Identifier: MIT
-/* pmuring list: the events and metrics of a machine, searched by name and description. */
-#include <fnmatch.h>
-#include <search.h>
-#include <stdlib.h>
-#include <strings.h>
+/* This is "pmuring list", which lays out a machine's events or metrics, one after the other. */
+#include <stdio.h>
 
-#include "metrics/metrics.h"
-#include "names.h"
+#include "catalog.h"
 
 #define NAME_WIDTH 44
 
 struct listing {
-	struct pmr_resolver *resolver;
 	const char *pattern;
-	u32 unit; /* the unit that the pattern names, or PMURING_NONE */
-	void *seen; /* a tree of "unit name" */
 	unsigned int shown;
 	unsigned int refused;
 };
 
-/* A pattern with wildcards must match a whole name. Any other may lie anywhere. */
-static bool matches(const char *pattern, const char *name, const char *description)
+static int event_print(void *context, const struct pmuring_event_info *event)
 {
-	if (!pattern)
-		return true;
-	if (strpbrk(pattern, "*?["))
-		return !fnmatch(pattern, name, FNM_CASEFOLD);
-	return strcasestr(name, pattern) || (description && strcasestr(description, pattern));
-}
-
-static int key_compare(const void *a, const void *b)
-{
-	return strcasecmp(a, b);
-}
-
-/* Returns 1 the first time, since only the first source to know a name is ever used. */
-static int is_first(struct listing *listing, const struct pmr_name *name)
-{
-	char *key, **node;
-
-	if (asprintf(&key, "%u %s", name->unit, name->name) < 0)
-		return -ENOMEM;
-	node = tsearch(key, &listing->seen, key_compare);
-	if (node && *node == key)
-		return 1;
-	free(key);
-	return node ? 0 : -ENOMEM;
-}
-
-/* Returns the unit that counts a name, or PMURING_NONE if it would be refused as it stands. */
-static u32 counting_unit(const struct pmr_resolver *resolver, const struct pmr_name *name,
-			 struct pmr_error *error)
-{
-	struct pmuring_event parts[PMR_MAX_PARTS];
-	struct pmuring_refusal why;
-	struct pmr_offer offer;
-
-	if (pmr_name_encode(resolver, name, parts, error) < 0 ||
-	    (name->unit == PMURING_NONE &&
-	     pmr_uncore_finish(resolver->machine, name->entry, parts, error)))
-		return PMURING_NONE;
-	offer = pmr_machine_offer(resolver->machine, parts[0].unit);
-	if (!offer.rules)
-		return PMURING_NONE;
-	if (!pmr_event_check(&offer, parts, &why))
-		return parts[0].unit;
-	pmr_event_refuse(resolver->machine, parts, &why, error);
-	return PMURING_NONE;
-}
-
-static void name_print(const struct listing *listing, const struct pmr_name *name, u32 unit,
-		       const char *refusal)
-{
-	const struct pmuring_unit *units = listing->resolver->machine->units;
-	const char *unit_name = unit == PMURING_NONE ? "-" : units[unit].name;
-	char spelling[PMR_NAME_SIZE + PMURING_UNIT_NAME_SIZE + 2];
-
-	if (name->qualified)
-		snprintf(spelling, sizeof(spelling), "%s/%s/", unit_name, name->name);
-	else
-		snprintf(spelling, sizeof(spelling), "%s", name->name);
-	names_text_print(spelling);
-	printf("%*s %-12s ", strlen(spelling) < NAME_WIDTH ? NAME_WIDTH - (int)strlen(spelling) : 0,
-	       "", unit_name);
-	if (name->entry && name->entry->file->experimental)
-		fputs("[experimental] ", stdout);
-	if (name->entry && !strcmp(pmr_entry_text(name->entry, "Deprecated"), "1"))
-		fputs("[deprecated] ", stdout);
-	if (refusal)
-		fputs("[refused] ", stdout);
-	names_text_print(refusal ?: name->description ?: "");
-	putchar('\n');
-}
-
-static int event_list(void *context, const struct pmr_name *name, struct pmr_error *error)
-{
+	int length = (int)strlen(event->name);
 	struct listing *listing = context;
-	struct pmr_error refusal;
-	int first;
-	u32 unit;
-	bool found = matches(listing->pattern, name->name, name->description) ||
-		     (name->entry && matches(listing->pattern, "",
-					     pmr_entry_text(name->entry, "PublicDescription")));
 
-	if (!found && listing->unit == PMURING_NONE)
-		return 0;
-	first = is_first(listing, name);
-	if (first <= 0)
-		return first ? pmr_no_memory(error) : 0;
-
-	refusal.notice = NULL;
-	unit = counting_unit(listing->resolver, name, &refusal);
-	if (!found && unit != listing->unit)
-		return 0;
-	/* Whoever searches for an event wants to know why it cannot be had. */
-	if (unit == PMURING_NONE && !listing->pattern) {
+	/* Only someone who searches for an event wants to know why it cannot be had. */
+	if (event->refusal && !listing->pattern) {
 		listing->refused++;
 		return 0;
 	}
 	listing->shown++;
-	if (unit == PMURING_NONE)
-		name_print(listing, name, name->unit, refusal.text);
-	else
-		name_print(listing, name, unit, NULL);
+	catalog_text_print(event->name);
+	printf("%*s %-12s %s%s%s", length < NAME_WIDTH ? NAME_WIDTH - length : 0, "",
+	       event->unit ?: "-", event->experimental ? "[experimental] " : "",
+	       event->deprecated ? "[deprecated] " : "", event->refusal ? "[refused] " : "");
+	catalog_text_print(event->refusal ?: event->description);
+	putchar('\n');
 	return 0;
 }
 
-static void clocks_print(const struct pmr_machine *machine)
+static void clock_print(const char *name, u64 hz)
 {
-	const struct {
-		const char *name;
-		u64 hz;
-	} clocks[] = {
-		{ "nominal frequency", machine->nominal_hz },
-		{ "TSC and ref-cycles", machine->tsc_hz },
-		{ "bus-cycles", machine->xclk_hz },
-	};
-
-	for (unsigned int i = 0; i < ARRAY_SIZE(clocks); i++)
-		if (clocks[i].hz)
-			fprintf(stderr, "; %s %.6g MHz", clocks[i].name,
-				(double)clocks[i].hz / 1e6);
+	if (hz)
+		fprintf(stderr, "; %s %.6g MHz", name, (double)hz / 1e6);
 }
 
-static void summary_print(const struct listing *listing)
+static int summary_print(const struct listing *listing, struct pmuring_catalog *catalog)
 {
-	const struct pmr_resolver *resolver = listing->resolver;
-	const char *folder = resolver->catalogs[0].list.folder;
-	char id[PMR_MODEL_ID_SIZE];
+	const struct pmuring_catalog_info *info;
+	int err = pmuring_catalog_describe(catalog, &info);
 
+	if (err)
+		return err;
 	fflush(stdout);
 	fprintf(stderr, "%u event%s for %s", listing->shown, listing->shown == 1 ? "" : "s",
-		pmr_model_id(&resolver->machine->model, id));
-	if (resolver->borrowed)
-		fprintf(stderr, ", borrowed from %s",
-			pmr_model_id(pmr_resolver_model(resolver), id));
-	fprintf(stderr, ", from %s", folder ?: "libpfm4 and those built in");
-	clocks_print(resolver->machine);
+		info->model);
+	if (info->borrowed_from)
+		fprintf(stderr, ", borrowed from %s", info->borrowed_from);
+	fprintf(stderr, ", from %s", info->lists ?: "libpfm4 and those built in");
+	clock_print("nominal frequency", info->nominal_hz);
+	clock_print("TSC and ref-cycles", info->tsc_hz);
+	clock_print("bus-cycles", info->xclk_hz);
 	fputc('\n', stderr);
 	if (listing->refused)
 		fprintf(stderr,
 			"%u more are refused as they stand: with a pattern, each says why\n",
 			listing->refused);
-	if (!folder) {
-		pmr_list_advice_print(stderr, resolver);
-		fputc('\n', stderr);
-	}
+	if (info->advice)
+		fprintf(stderr, "%s\n", info->advice);
+	return 0;
 }
 
-static void metric_list(void *context, const struct pmr_builtin_info *info)
+static int metric_print(void *context, const struct pmuring_metric_info *metric)
 {
 	struct listing *listing = context;
 
-	if (!matches(listing->pattern, info->name, info->description) &&
-	    !matches(listing->pattern, info->group, NULL))
-		return;
 	listing->shown++;
-	printf("%s (-M %s", info->name, info->group);
-	if (info->unit)
-		printf(", on %s", info->unit);
-	printf("): %s\n", info->description);
-	if (!info->formula)
+	printf("%s (-M %s", metric->name, metric->group);
+	if (metric->unit)
+		printf(", on %s", metric->unit);
+	printf("): %s\n", metric->description);
+	if (!metric->formula)
 		puts("    not here: this machine lacks its events");
 	else
-		printf("    = %s\n    %s\n", info->formula,
-		       info->fits ? "fits in one run" : "does not fit in one run");
+		printf("    = %s\n    %s\n", metric->formula,
+		       metric->fits ? "fits in one run" : "does not fit in one run");
+	return 0;
 }
 
-static int list(const struct options *options, struct pmr_resolver *resolver,
-		struct pmr_error *error)
+static int list(const struct options *options, struct pmuring_catalog *catalog)
 {
-	struct listing listing = { resolver, options->nr_args ? options->args[0] : NULL };
+	struct listing listing = { options->nr_args ? options->args[0] : NULL };
 	int err;
 
-	listing.unit = pmr_machine_unit(resolver->machine, listing.pattern ?: "");
-	if (options->list_metrics) {
-		err = pmr_metrics_list(resolver, metric_list, &listing, error);
-	} else {
-		err = pmr_names_walk_all(
-			&(struct pmr_walk){ resolver, NULL, event_list, &listing, error });
-		tdestroy(listing.seen, free);
-		if (!err)
-			summary_print(&listing);
-	}
-	if (!err && !listing.shown && listing.pattern)
-		return pmr_fail(error, ENOENT, "nothing matches '%s': try a shorter pattern",
-				listing.pattern);
-	return err;
+	if (options->list_metrics)
+		err = pmuring_list_metrics(catalog, listing.pattern, metric_print, &listing);
+	else
+		err = pmuring_list_events(catalog, listing.pattern, event_print, &listing) ?:
+			      summary_print(&listing, catalog);
+	if (err || listing.shown || !listing.pattern)
+		return err;
+	fail(ENOENT, "nothing matches '%s': try a shorter pattern", listing.pattern);
+	return failure_print();
 }
 
 int cmd_list(const struct options *options)
 {
-	return names_run(options, list);
+	return catalog_run(options, list);
 }

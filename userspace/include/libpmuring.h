@@ -24,6 +24,7 @@ extern "C" {
 
 #include "libpmuring/capture.h"
 #include "libpmuring/describe.h"
+#include "libpmuring/events.h"
 #include "libpmuring/machine.h"
 #include "libpmuring/markers.h"
 #include "libpmuring/rows.h"

@@ -6,8 +6,6 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "api/handle.h"
-#include "events/names.h"
 #include "loop.h"
 #include "options.h"
 #include "proof.h"
@@ -17,11 +15,6 @@
 
 /* The kernel can be built for this many. */
 #define MAX_CPUS 8192
-
-static void notice_say(void *topic, const char *text)
-{
-	doctor_say(RESULT_NOTE, topic, "%s", text);
-}
 
 static void title_print(struct pmuring *machine)
 {
@@ -47,27 +40,23 @@ static void timers_check(void)
 			pmuring_time_text(step.tv_nsec, resolution));
 }
 
-static void names_check(const struct pmr_machine *machine, const struct options *options)
+static void names_check(const struct options *options)
 {
-	struct pmr_error error = { .notice = notice_say, .context = "names" };
-	const struct pmr_vendor_list *list = NULL;
-	struct pmr_resolver *resolver = NULL;
+	const struct pmuring_options names = { .cpu_model = options->run.cpu_model,
+					       .events_dir = options->run.events_dir };
+	const struct pmuring_catalog_info *info;
+	struct pmuring_catalog *catalog;
 
-	if (!pmr_resolver_new(&resolver, machine, options->run.cpu_model, options->run.events_dir,
-			      &error))
-		list = pmr_resolver_list(resolver, &error);
-	if (!list) {
-		doctor_say(RESULT_FAIL, "names", "%s", error.text);
-	} else if (list->folder) {
-		doctor_say(RESULT_OK, "names", "from %s", list->folder);
+	if (pmuring_catalog_open(&catalog, NULL, &names) ||
+	    pmuring_catalog_describe(catalog, &info)) {
+		doctor_say(RESULT_FAIL, "names", "%s", pmuring_catalog_error(catalog));
+	} else if (info->lists) {
+		doctor_say(RESULT_OK, "names", "from %s", info->lists);
 	} else {
 		doctor_say(RESULT_NOTE, "names", "only those built in, and libpfm4's");
-		printf("%*s", RESULT_WIDTH + TOPIC_WIDTH, "");
-		pmr_list_advice_print(stdout, resolver);
-		putchar('\n');
+		printf("%*s%s\n", RESULT_WIDTH + TOPIC_WIDTH, "", info->advice);
 	}
-	if (resolver)
-		pmr_resolver_free(resolver);
+	pmuring_catalog_close(catalog);
 }
 
 static void sources_print(const struct pmuring *machine, const struct pmuring_unit *unit)
@@ -239,7 +228,7 @@ int cmd_doctor(const struct options *options)
 	if (access("/sys/module/pmuring", F_OK))
 		doctor_setup();
 	timers_check();
-	names_check(&machine->run->machine, options);
+	names_check(options);
 	if (!ret) {
 		machine_print(machine);
 		if (!pmuring_check_pmu(machine) && doctor_watchdog(machine))

@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: MIT
-/* The fields of a control word, for any unit, from and to perf's spelling. */
-#include <stdlib.h>
-#include <strings.h>
-
-#include "core.h"
-#include "entry.h"
+/* This file takes the fields of any unit's event from perf's spelling, and back to it. */
+#include "fields.h"
 #include "syntax.h"
 
 /* Core PMUs share one table of fields, of which each has those that its mask admits. */
@@ -21,6 +17,13 @@ const struct pmr_field *pmr_field_find(const struct pmr_rules *rules, const char
 	return NULL;
 }
 
+u64 pmr_field_mask(const struct pmr_rules *rules, const char *name)
+{
+	const struct pmr_field *field = pmr_field_find(rules, name);
+
+	return field ? field_bits(rules, field) : 0;
+}
+
 u64 pmr_field_get(const struct pmr_field *field, const struct pmuring_event *event)
 {
 	u64 word = field->config1 ? event->config1 : event->config;
@@ -35,21 +38,13 @@ u64 pmr_field_get(const struct pmr_field *field, const struct pmuring_event *eve
 
 static int field_unknown(const struct pmr_rules *rules, const char *name, struct pmr_error *error)
 {
-	const char *separator = ": it has ";
-	FILE *stream;
+	unsigned int count = 0;
 
-	pmr_fail(error, ENOENT, "%s has no field '%.64s' on this CPU", rules->name, name);
-	stream = pmr_error_append(error);
-	if (!stream)
-		return -ENOENT;
-	for (const struct pmr_field *field = rules->fields; field && field->name; field++) {
-		if (!field_bits(rules, field))
-			continue;
-		fprintf(stream, "%s%s", separator, field->name);
-		separator = ", ";
-	}
-	fclose(stream);
-	return -ENOENT;
+	pmr_fail(error, EINVAL, "%s has no field '%.64s' on this CPU", rules->name, name);
+	for (const struct pmr_field *field = rules->fields; field && field->name; field++)
+		if (field_bits(rules, field))
+			pmr_append(error->text, "%s%s", count++ ? ", " : ": it has ", field->name);
+	return -EINVAL;
 }
 
 int pmr_field_set(const struct pmr_rules *rules, struct pmuring_event *event, const char *name,
@@ -86,26 +81,6 @@ int pmr_term_apply(const struct pmr_rules *rules, struct pmuring_event *event, c
 	return pmr_field_set(rules, event, key, number, error);
 }
 
-int pmr_terms_apply(const struct pmr_rules *rules, struct pmuring_event *event, const char *terms,
-		    struct pmr_error *error)
-{
-	char *copy = strdup(terms), *rest = copy, *key, *value;
-	int err = 0;
-
-	if (!copy)
-		return pmr_no_memory(error);
-	while (!err && (key = pmr_term_next(&rest, &value))) {
-		bool second = !strcmp(key, "config1");
-
-		if (!second)
-			err = pmr_term_apply(rules, event, key, value, error);
-		else if (!value || !pmr_number_parse(value, &event->config1))
-			err = pmr_fail(error, EINVAL, "config1 needs a number");
-	}
-	free(copy);
-	return err;
-}
-
 const char *pmr_extra_field(enum pmr_extra extra)
 {
 	if (extra == PMR_EXTRA_FRONTEND)
@@ -113,13 +88,10 @@ const char *pmr_extra_field(enum pmr_extra extra)
 	return extra >= PMR_EXTRA_SNOOP0 ? "snoop_rsp" : "offcore_rsp";
 }
 
-static void fields_print(FILE *stream, const struct pmr_rules *rules,
-			 const struct pmuring_event *event)
+static void fields_append(char *text, const struct pmr_rules *rules, struct pmuring_event rest)
 {
-	struct pmuring_event rest = *event;
-	const struct pmr_extra_rule *rule = rules->core ?
-						    pmr_core_extra(rules->core, event->config) :
-						    NULL;
+	const struct pmr_extra_rule *rule = rules->core ? pmr_core_extra(rules->core, rest.config) :
+							  NULL;
 	const char *separator = "";
 
 	rest.config &= ~(rules->enable | (rules->core ? PMR_SEL_RINGS : 0));
@@ -131,56 +103,26 @@ static void fields_print(FILE *stream, const struct pmr_rules *rules,
 			continue;
 		if (!value && strcmp(field->name, "event") != 0)
 			continue;
-		if (hweight64(field->mask) == 1)
-			fprintf(stream, "%s%s=%llu", separator, field->name, value);
-		else
-			fprintf(stream, "%s%s=0x%llx", separator, field->name, value);
+		pmr_append(text, hweight64(field->mask) == 1 ? "%s%s=%llu" : "%s%s=0x%llx",
+			   separator, field->name, value);
 		separator = ",";
 		*(field->config1 ? &rest.config1 : &rest.config) &= ~field->mask;
 	}
-	/* Fields are applied on top of these. */
+	/* Bits that lie in no field go into the whole words, on top of which fields are applied. */
 	if (rest.config)
-		fprintf(stream, "%sconfig=0x%llx", separator, rest.config);
+		pmr_append(text, "%sconfig=0x%llx", separator, rest.config);
 	if (rest.config1)
-		fprintf(stream, "%sconfig1=0x%llx", separator, rest.config1);
+		pmr_append(text, "%sconfig1=0x%llx", separator, rest.config1);
 }
 
-void pmr_event_print(FILE *stream, const struct pmr_rules *rules, const struct pmuring_event *event)
+void pmr_event_append(char *text, const struct pmr_rules *rules, const struct pmuring_event *event)
 {
 	u64 rings = rules->core ? event->config & PMR_SEL_RINGS : 0;
 
-	fprintf(stream, "%s/", rules->name);
+	pmr_append(text, "%s/", rules->name);
 	if (rules->sources)
-		fputs(rules->sources[event->config], stream);
+		pmr_append(text, "%s", rules->sources[event->config]);
 	else
-		fields_print(stream, rules, event);
-	fprintf(stream, "/%s", rings == PMR_SEL_USR ? "u" : rings == PMR_SEL_OS ? "k" : "");
-}
-
-static void ranges_print(FILE *stream, const char *kind, u64 mask)
-{
-	const char *separator = " ";
-
-	fprintf(stream, "%scounter%s", kind, hweight64(mask) > 1 ? "s" : "");
-	while (mask) {
-		unsigned int first = __ffs64(mask), last = first + __ffs64(~(mask >> first)) - 1;
-
-		fprintf(stream, "%s%u", separator, first);
-		if (last != first)
-			fprintf(stream, "-%u", last);
-		mask &= ~GENMASK_ULL(last, first);
-		separator = ",";
-	}
-}
-
-void pmr_counters_print(FILE *stream, u64 counters)
-{
-	u64 fixed = counters >> PMURING_FIXED, general = counters & PMR_GENERAL_MASK;
-
-	if (fixed)
-		ranges_print(stream, "fixed ", fixed);
-	if (fixed && general)
-		fputs(" or ", stream);
-	if (general)
-		ranges_print(stream, "", general);
+		fields_append(text, rules, *event);
+	pmr_append(text, "/%s", rings == PMR_SEL_USR ? "u" : rings == PMR_SEL_OS ? "k" : "");
 }

@@ -1,16 +1,27 @@
 // SPDX-License-Identifier: MIT
 /*
- * perf's generic names whose event depends on the CPU. Each is an event of the vendor's list for
- * that model. That is the one which Linux counts, unless Linux's table has a code that the vendor
- * does not list there or has withdrawn. selftests/events/generic.py compares them with the lists.
+ * This file lists the generic names. Where the event depends on the CPU, it is one of the vendor's
+ * list for that model. That is the one which Linux counts, unless Linux's table has a code that
+ * the vendor does not list there or has withdrawn. selftests/events/generic.py compares them with
+ * the lists.
  */
-#include <strings.h>
+#include <stdio.h>
 
+#include "core.h"
+#include "event_check.h"
 #include "generic.h"
+#include "message.h"
+#include "syntax.h"
 
 #define ON(first, last) GENMASK_ULL(PMR_UARCH_##last, PMR_UARCH_##first)
 #define ONLY(uarch) BIT_ULL(PMR_UARCH_##uarch)
+#define INTEL ON(INTEL, ARCTIC_WOLF)
+#define AMD ON(AMD, ZEN6)
 
+#define CYCLES "Core clock cycles while not halted"
+#define REF_CYCLES "Cycles while not halted, at the TSC's constant rate"
+#define BRANCHES "Branches retired"
+#define MISPREDICTED "Mispredicted branches retired"
 #define LOADS "Loads retired"
 #define STORES "Stores retired"
 #define L1_ACCESSES "Loads and stores that went to the L1 data cache"
@@ -26,12 +37,42 @@
 #define EVENT_D0 (ON(SANDY_BRIDGE, PANTHER_COVE) | ON(GOLDMONT, SKYMONT))
 
 /* clang-format off */
-static const struct plain_event {
-	const char *name;
+struct generic {
+	const char *names; /* with blanks between them */
 	u64 uarchs;
-	u64 config;
+	u64 config; /* without the privilege and enable bits */
 	const char *description;
-} plain_events[] = {
+	u32 absent; /* the bit by which CPUID leaf 0xa's EBX withdraws it */
+};
+
+static const struct generic architectural_events[] = {
+	{ "INST_RETIRED.ANY INST_RETIRED.ANY_P", INTEL, 0x00c0, "Instructions retired", 1 << 1 },
+	{ "CPU_CLK_UNHALTED.THREAD CPU_CLK_UNHALTED.THREAD_P", INTEL, 0x003c, CYCLES, 1 << 0 },
+	{ "CPU_CLK_UNHALTED.CORE CPU_CLK_UNHALTED.CORE_P", INTEL, 0x003c, CYCLES, 1 << 0 },
+	{ "CPU_CLK_UNHALTED.REF_TSC", INTEL, PMR_FIXED_CODE(2), REF_CYCLES },
+	{ "LONGEST_LAT_CACHE.REFERENCE", INTEL, 0x4f2e, "Requests to the last-level cache", 1 << 3 },
+	{ "LONGEST_LAT_CACHE.MISS", INTEL, 0x412e, "Last-level cache misses", 1 << 4 },
+	{ "BR_INST_RETIRED.ALL_BRANCHES", INTEL, 0x00c4, BRANCHES, 1 << 5 },
+	{ "BR_MISP_RETIRED.ALL_BRANCHES", INTEL, 0x00c5, MISPREDICTED, 1 << 6 },
+	{ "TOPDOWN.SLOTS", INTEL, PMR_FIXED_CODE(3), "Issue slots while not halted" },
+	{}
+};
+
+static const struct generic perf_events[] = {
+	{ "cycles cpu-cycles", INTEL, 0x003c, CYCLES ", at the actual frequency", 1 << 0 },
+	{ "cycles cpu-cycles", AMD, 0x0076, CYCLES ", at the actual frequency" },
+	{ "instructions", INTEL | AMD, 0x00c0, "Instructions retired", 1 << 1 },
+	{ "ref-cycles", INTEL, PMR_FIXED_CODE(2), REF_CYCLES },
+	{ "bus-cycles", INTEL, 0x013c,
+	  "Cycles while not halted, at the rate of the bus or crystal clock", 1 << 2 },
+	{ "cache-references", INTEL, 0x4f2e, "Requests to the last-level cache", 1 << 3 },
+	{ "cache-misses", INTEL, 0x412e, "Last-level cache misses", 1 << 4 },
+	{ "branches branch-instructions branch-loads", INTEL, 0x00c4, BRANCHES, 1 << 5 },
+	{ "branches branch-instructions branch-loads", AMD, 0x00c2, BRANCHES },
+	{ "branch-misses branch-load-misses", INTEL, 0x00c5, MISPREDICTED, 1 << 6 },
+	{ "branch-misses branch-load-misses", AMD, 0x00c3, MISPREDICTED },
+	{ "slots", INTEL, PMR_FIXED_CODE(3), "Issue slots while not halted" },
+
 	{ "ref-cycles", ON(ZEN4, ZEN6), 0x100000120, "Cycles while not halted, at the P0 frequency" },
 	{ "cache-references", ON(ZEN1, ZEN4), 0xff60, "Requests to the L2 cache" },
 	{ "cache-references", ON(ZEN5, ZEN6), 0xf760, "Requests to the L2 cache" },
@@ -105,17 +146,15 @@ static const struct plain_event {
 	{ "iTLB-load-misses", ONLY(ZEN1), 0x0785, CODE_WALKS },
 	{ "iTLB-load-misses", ON(ZEN2, ZEN3), 0xff85, CODE_WALKS },
 	{ "iTLB-load-misses", ON(ZEN4, ZEN6), 0x0f85, CODE_WALKS },
+	{}
 };
 
 /* These four are offcore events, whose second register says what to count. */
-static const struct {
-	const char *name;
-	const char *description;
-} llc_events[] = {
-	{ "LLC-loads", "Demand data reads that left the core's own caches" },
-	{ "LLC-load-misses", "Demand data reads that missed the last-level cache" },
-	{ "LLC-stores", "Demand reads for ownership that left the core's own caches" },
-	{ "LLC-store-misses", "Demand reads for ownership that missed the last-level cache" },
+static const struct generic llc_events[] = {
+	{ "LLC-loads", 0, 0, "Demand data reads that left the core's own caches" },
+	{ "LLC-load-misses", 0, 0, "Demand data reads that missed the last-level cache" },
+	{ "LLC-stores", 0, 0, "Demand reads for ownership that left the core's own caches" },
+	{ "LLC-store-misses", 0, 0, "Demand reads for ownership that missed the last-level cache" },
 };
 
 #define DEMAND_READ 0x1
@@ -132,7 +171,7 @@ static const struct {
 static const struct llc_row {
 	u64 uarchs;
 	u64 values[ARRAY_SIZE(llc_events)];
-	u32 flags; /* that the model must have */
+	u32 flags; /* The model must have these. */
 } llc_rows[] = {
 	{ ON(NEHALEM, WESTMERE), RESPONSES(0xff00, 0xf800) },
 	{ ON(SANDY_BRIDGE, IVY_BRIDGE), MISS(0x3fffc20000), PMR_MODEL_SERVER },
@@ -157,48 +196,101 @@ static const struct llc_row {
 	{ ONLY(SKYMONT), MISS(0x13fbfc00000) },
 };
 
+/* perf has these names too, and pmuring has a reason to give where it lacks them. */
+#define CANNOT_COUNT "this CPU cannot count it: 'pmuring list' shows what it can"
+static const struct {
+	const char *names;
+	const char *text;
+} refusals[] = {
+	{ "task-clock cpu-clock page-faults faults minor-faults major-faults context-switches cs "
+	  "cpu-migrations migrations alignment-faults user_time system_time",
+	  "the kernel counts it in software, and pmuring reads only hardware: count it with perf" },
+	{ "duration_time", "every row has its length already, in dt_ns" },
+	{ "mem-loads mem-stores", PMR_NEEDS_PEBS },
+	{ "topdown-retiring topdown-bad-spec topdown-fe-bound topdown-be-bound",
+	  "perf works it out from a register of fractions: use -M topdown" },
+	{ "L1-dcache-store-misses L1-dcache-prefetches L1-dcache-prefetch-misses L1-icache-loads "
+	  "L1-icache-prefetches L1-icache-prefetch-misses LLC-prefetches LLC-prefetch-misses "
+	  "dTLB-prefetches dTLB-prefetch-misses iTLB-loads node-loads node-load-misses node-stores "
+	  "node-store-misses node-prefetches node-prefetch-misses",
+	  "pmuring has no event for this name of perf's: find the vendor's with 'pmuring list PATTERN'" },
+	{ "ref-cycles", "this CPU has no counter for it: mperf counts the same, in all modes" },
+	{ "tsc aperf mperf smi", CANNOT_COUNT },
+};
+
 /* clang-format on */
 
-static const struct llc_row *llc_row_find(const struct pmr_model *model, enum pmr_uarch uarch)
+static void names_offer(struct pmr_walk *walk, u32 unit, const struct generic *generic, u64 config1)
 {
-	for (const struct llc_row *row = llc_rows; row < llc_rows + ARRAY_SIZE(llc_rows); row++)
-		if ((row->uarchs & BIT_ULL(uarch)) && pmr_model_has(model, row->flags))
-			return row;
-	return NULL;
+	const struct pmr_machine *machine = walk->resolver->machine;
+	struct pmuring_event event = { unit, PMURING_NONE,
+				       .config = generic->config | PMR_SEL_RINGS,
+				       .config1 = config1 };
+	struct pmr_name name = {
+		.description = generic->description, .unit = unit, .parts = &event, .nr_parts = 1
+	};
+	char names[PMR_NAME_SIZE], *rest = names;
+	struct pmuring_refusal why;
+	struct pmr_offer offer;
+
+	if (walk->wanted && !pmr_is_among(walk->wanted, generic->names))
+		return;
+	/* An event that CPUID withdraws is left only to a fixed counter. */
+	if (machine->units[unit].absent_events & generic->absent)
+		event.counters = ~PMR_GENERAL_MASK;
+	offer = pmr_machine_offer(machine, unit);
+	if (pmr_event_check(&offer, &event, &why))
+		return;
+	snprintf(names, sizeof(names), "%s", generic->names);
+	while ((name.name = strsep(&rest, " ")))
+		pmr_walk_offer(walk, &name);
 }
 
-bool pmr_generic_get(const struct pmr_model *model, const struct pmr_core *core, unsigned int index,
-		     struct pmr_generic *generic)
+static void llc_offer(struct pmr_walk *walk, u32 unit, const struct pmr_core *core)
 {
-	const struct llc_row *row;
+	for (const struct llc_row *row = llc_rows; row < llc_rows + ARRAY_SIZE(llc_rows); row++) {
+		if (!(row->uarchs & BIT_ULL(core->uarch)) ||
+		    !pmr_model_has(&walk->resolver->machine->model, row->flags))
+			continue;
+		for (unsigned int i = 0; i < ARRAY_SIZE(llc_events); i++) {
+			struct generic generic = llc_events[i];
 
-	if (index < ARRAY_SIZE(plain_events)) {
-		const struct plain_event *event = &plain_events[index];
-
-		*generic = (struct pmr_generic){ event->name, event->description };
-		if (event->uarchs & BIT_ULL(core->uarch))
-			generic->config = event->config;
-		return true;
+			generic.config = core->extras[0].code;
+			if (row->values[i])
+				names_offer(walk, unit, &generic, row->values[i]);
+		}
+		return;
 	}
-	index -= ARRAY_SIZE(plain_events);
-	if (index >= ARRAY_SIZE(llc_events))
-		return false;
-	*generic = (struct pmr_generic){ llc_events[index].name, llc_events[index].description };
-	row = llc_row_find(model, core->uarch);
-	if (row && row->values[index]) {
-		generic->config = core->extras[0].code;
-		generic->config1 = row->values[index];
-	}
-	return true;
 }
 
-bool pmr_generic_is_name(const char *name)
+void pmr_generic_walk(struct pmr_walk *walk, enum pmr_origin origin)
 {
-	bool found = false;
+	const struct generic *table = origin == PMR_ORIGIN_BUILT_IN ? perf_events :
+								      architectural_events;
 
-	for (unsigned int i = 0; i < ARRAY_SIZE(plain_events); i++)
-		found |= !strcasecmp(name, plain_events[i].name);
+	for (u32 unit = 0; unit < walk->resolver->machine->nr_units; unit++) {
+		const struct pmr_rules *rules = pmr_unit_rules(walk->resolver->machine, unit);
+
+		if (!rules || !rules->core)
+			continue;
+		for (const struct generic *generic = table; generic->names; generic++)
+			if (generic->uarchs & BIT_ULL(rules->core->uarch))
+				names_offer(walk, unit, generic, 0);
+		if (table == perf_events)
+			llc_offer(walk, unit, rules->core);
+	}
+}
+
+const char *pmr_perf_name_refusal(const char *name)
+{
+	bool known = false;
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(refusals); i++)
+		if (pmr_is_among(name, refusals[i].names))
+			return refusals[i].text;
+	for (const struct generic *generic = perf_events; generic->names; generic++)
+		known |= pmr_is_among(name, generic->names);
 	for (unsigned int i = 0; i < ARRAY_SIZE(llc_events); i++)
-		found |= !strcasecmp(name, llc_events[i].name);
-	return found;
+		known |= pmr_is_among(name, llc_events[i].names);
+	return known ? CANNOT_COUNT : NULL;
 }

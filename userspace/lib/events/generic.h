@@ -1,26 +1,14 @@
 /* SPDX-License-Identifier: MIT */
-/* perf's generic names whose event depends on the CPU, such as LLC-load-misses. */
+/* Generic names are those that mean much the same on every core, such as cycles or LLC-loads. */
 #ifndef PMURING_EVENTS_GENERIC_H
 #define PMURING_EVENTS_GENERIC_H
 
-#include "core.h"
-#include "models.h"
+#include "walk.h"
 
-struct pmr_generic {
-	const char *name;
-	const char *description;
-	u64 config; /* without the privilege and enable bits; 0 if this core has no such event */
-	u64 config1;
-};
+/* Offers perf's names if @origin is PMR_ORIGIN_BUILT_IN, and otherwise Intel's architectural ones. */
+void pmr_generic_walk(struct pmr_walk *walk, enum pmr_origin origin);
 
-/*
- * Fills in @generic from the @index'th entry of the tables, for one type of core of @model.
- * Returns false past the last. Several entries have the same name, and at most one has an event.
- */
-bool pmr_generic_get(const struct pmr_model *model, const struct pmr_core *core, unsigned int index,
-		     struct pmr_generic *generic);
-
-/* Whether @name is one of these on any CPU. */
-bool pmr_generic_is_name(const char *name);
+/* If @name is one of perf's own, this returns what to say on a machine that lacks it. Else NULL. */
+const char *pmr_perf_name_refusal(const char *name);
 
 #endif /* PMURING_EVENTS_GENERIC_H */

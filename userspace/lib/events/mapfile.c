@@ -1,20 +1,22 @@
 // SPDX-License-Identifier: MIT
-/* Which files of a vendor's lists belong to a model. */
+/* This file finds a mapfile, and reads from it which files of a vendor's list are a model's. */
 #include <dirent.h>
 #include <limits.h>
 #include <regex.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 #include <unistd.h>
 
+#include "mapfile.h"
 #include "syntax.h"
-#include "vendor.h"
+#include "text_file.h"
 
 #define HEADER "Family-model,Version,Filename,EventType"
+#define MAX_MAPFILE (1 << 20)
 #define MAX_PATTERN 128
 #define MAX_REPEATS 4
 
-enum column {
+enum {
 	PATTERN,
 	VERSION,
 	FILENAME,
@@ -57,7 +59,7 @@ int pmr_vendor_check(const char *folder, struct pmr_error *error)
 }
 
 /* Counted and stacked repeats can make regcomp() take hours, and no mapfile needs them. */
-static bool pattern_is_tame(const char *pattern)
+static bool pattern_is_simple(const char *pattern)
 {
 	unsigned int repeats = 0;
 
@@ -70,25 +72,20 @@ static bool pattern_is_tame(const char *pattern)
 /* A pattern may speak of the stepping or leave it out. */
 static bool pattern_matches(const char *pattern, const struct pmr_model *model)
 {
-	char id[PMR_MODEL_ID_SIZE], whole[MAX_PATTERN + 8];
+	char id[PMR_MODEL_ID_SIZE], short_id[PMR_MODEL_ID_SIZE], whole[MAX_PATTERN + 8];
 	regex_t regex;
 	bool matches;
 
-	pmr_model_id(model, id);
-	if (!strpbrk(pattern, "[(.*+?|")) {
-		if (!strcasecmp(pattern, id))
-			return true;
-		*strrchr(id, '-') = '\0';
-		return !strcasecmp(pattern, id);
-	}
-	if (!pattern_is_tame(pattern))
+	strcpy(short_id, pmr_model_id(model, id));
+	*strrchr(short_id, '-') = '\0';
+	if (!strpbrk(pattern, "[(.*+?|"))
+		return !strcasecmp(pattern, id) || !strcasecmp(pattern, short_id);
+	if (!pattern_is_simple(pattern))
 		return false;
 	snprintf(whole, sizeof(whole), "^(%s)$", pattern);
 	if (regcomp(&regex, whole, REG_EXTENDED | REG_ICASE | REG_NOSUB))
 		return false;
-	matches = !regexec(&regex, id, 0, NULL, 0);
-	*strrchr(id, '-') = '\0';
-	matches = matches || !regexec(&regex, id, 0, NULL, 0);
+	matches = !regexec(&regex, id, 0, NULL, 0) || !regexec(&regex, short_id, 0, NULL, 0);
 	regfree(&regex);
 	return matches;
 }
@@ -181,7 +178,7 @@ static int mapfile_read(struct pmr_vendor_list *list, const char *folder,
 	int err;
 
 	snprintf(path, sizeof(path), "%s/mapfile.csv", folder);
-	err = pmr_text_read(path, PMR_MAX_MAPFILE, &text, error);
+	err = pmr_text_read(path, MAX_MAPFILE, &text, error);
 	odd = !err && *text && !strcasestr(text, HEADER);
 	for (rest = text; !err && (line = strsep(&rest, "\r\n"));) {
 		char *row[NR_COLUMNS];
@@ -197,7 +194,7 @@ static int mapfile_read(struct pmr_vendor_list *list, const char *folder,
 		err = perfmon_row_add(list, folder, row, error);
 	}
 	free(text);
-	/* Otherwise it would pass for a list that does not know the model. */
+	/* A file with other columns would pass for a list that does not know the model. */
 	if (!err && odd && !list->nr_files)
 		return pmr_fail(error, EINVAL, "%s lacks the columns " HEADER ": get a fresh copy",
 				path);
@@ -219,35 +216,26 @@ static int folder_try(struct pmr_vendor_list *list, const char *folder,
 	return list->folder ? 0 : pmr_no_memory(error);
 }
 
-static int home_try(struct pmr_vendor_list *list, const char *home, const char *below,
-		    const struct pmr_model *model, struct pmr_error *error)
-{
-	static const char *const checkouts[] = { "perfmon", "pmu-events", "linux" };
-	char folder[PATH_MAX];
-	int err = 0;
-
-	for (unsigned int i = 0; home && !err && i < ARRAY_SIZE(checkouts); i++) {
-		snprintf(folder, sizeof(folder), "%s%s/%s", home, below, checkouts[i]);
-		err = folder_try(list, folder, model, error);
-	}
-	return err;
-}
-
 int pmr_vendor_find(struct pmr_vendor_list *list, const char *folder, const struct pmr_model *model,
 		    struct pmr_error *error)
 {
-	const char *data = secure_getenv("XDG_DATA_HOME");
-	int err;
+	static const char *const checkouts[] = { "perfmon", "pmu-events", "linux" };
+	const char *data = secure_getenv("XDG_DATA_HOME") ?: "";
+	const char *const homes[][2] = {
+		{ *data ? data : secure_getenv("HOME"),
+		  *data ? "/pmuring" : "/.local/share/pmuring" },
+		{ PMR_LIST_HOME, "" },
+		{ "/usr/share/pmuring", "" },
+	};
+	int err = folder ? folder_try(list, folder, model, error) : 0;
+	char place[PATH_MAX];
 
-	if (folder)
-		err = folder_try(list, folder, model, error);
-	else if (data && *data)
-		err = home_try(list, data, "/pmuring", model, error);
-	else
-		err = home_try(list, secure_getenv("HOME"), "/.local/share/pmuring", model, error);
-	if (!folder) {
-		err = err ?: home_try(list, PMR_LIST_HOME, "", model, error);
-		err = err ?: home_try(list, "/usr/share/pmuring", "", model, error);
+	for (unsigned int i = 0; !folder && i < ARRAY_SIZE(homes); i++) {
+		for (unsigned int j = 0; !err && homes[i][0] && j < ARRAY_SIZE(checkouts); j++) {
+			snprintf(place, sizeof(place), "%s%s/%s", homes[i][0], homes[i][1],
+				 checkouts[j]);
+			err = folder_try(list, place, model, error);
+		}
 	}
 	if (err)
 		pmr_vendor_free(list);

@@ -1,17 +1,12 @@
 // SPDX-License-Identifier: MIT
-/* Machines as the rules know them, and their clocks. */
+/* This file reads and writes a model's ID, and joins a machine's units to their rules. */
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 
+#include "clocks.h"
 #include "core.h"
-#include "describe.h"
-#include "events.h"
-
-#define MHZ 1000000ULL
-#define CPUID_CRYSTAL 0x15
-#define CPUID_FREQUENCY 0x16
+#include "model.h"
 
 static const char *const vendors[] = {
 	[PMURING_VENDOR_OTHER] = "Unknown",
@@ -114,78 +109,22 @@ static int units_add(struct pmr_machine *machine)
 	return err;
 }
 
-/* The rate of event 0x3c with umask 1. @crystal_hz and the TSC's rate may be unknown, so 0. */
-static u64 xclk_hz(const struct pmr_machine *machine, u64 crystal_hz)
-{
-	const struct pmr_rules *rules = pmr_core_rules(&machine->model, 0);
-
-	switch (rules ? rules->core->uarch : PMR_UARCH_INTEL) {
-	case PMR_UARCH_NEHALEM:
-	case PMR_UARCH_WESTMERE:
-		return 400 * MHZ / 3;
-	case PMR_UARCH_SANDY_BRIDGE ... PMR_UARCH_BROADWELL:
-		return 100 * MHZ;
-	case PMR_UARCH_SKYLAKE ... PMR_UARCH_SKYLAKE_512:
-		return crystal_hz ?:
-			       (pmr_model_has(&machine->model, PMR_MODEL_SERVER) ? 25 : 24) * MHZ;
-	case PMR_UARCH_ICE_LAKE:
-		return crystal_hz;
-	case PMR_UARCH_GOLDEN_COVE ... PMR_UARCH_PANTHER_COVE:
-	case PMR_UARCH_TREMONT ... PMR_UARCH_ARCTIC_WOLF:
-		return machine->tsc_hz;
-	default:
-		return 0;
-	}
-}
-
 int pmr_machine_for_model(struct pmr_machine *machine, const char *id, struct pmr_error *error)
 {
-	int err;
-
 	*machine = (struct pmr_machine){};
-	if (id) {
-		err = pmr_model_parse(id, &machine->model, error);
-		if (err)
-			return err;
-	} else {
+	if (!id)
 		machine->model = pmr_cpuid_model(pmr_cpuid_here);
-		if (machine->model.vendor == PMURING_VENDOR_OTHER)
-			return pmr_fail(
-				error, ENODEV,
+	else if (pmr_model_parse(id, &machine->model, error))
+		return -EINVAL;
+	if (machine->model.vendor == PMURING_VENDOR_OTHER)
+		return pmr_fail(error, ENODEV,
 				"this CPU is neither Intel's nor AMD's: name one with --cpu-model");
-	}
 	if (units_add(machine)) {
 		pmr_machine_free(machine);
 		return pmr_no_memory(error);
 	}
-	machine->xclk_hz = xclk_hz(machine, 0);
+	pmr_machine_describe_clocks(machine, NULL);
 	return 0;
-}
-
-void pmr_machine_describe_clocks(struct pmr_machine *machine, pmr_cpuid_fn *ask)
-{
-	struct pmr_leaf crystal = {}, frequency = {};
-	u64 crystal_hz;
-
-	if (machine->model.vendor == PMURING_VENDOR_INTEL) {
-		crystal = pmr_cpuid_leaf(ask, CPUID_CRYSTAL, 0);
-		frequency = pmr_cpuid_leaf(ask, CPUID_FREQUENCY, 0);
-	}
-	/* Where CPUID gives no base frequency, the TSC runs at it. */
-	machine->nominal_hz = (frequency.eax & 0xffff) * MHZ;
-	if (!machine->nominal_hz)
-		machine->nominal_hz = (machine->tsc_hz + MHZ / 2) / MHZ * MHZ;
-
-	/* Many CPUs give only the TSC's ratio to the crystal, as EBX / EAX. */
-	crystal_hz = crystal.ecx;
-	if (!crystal_hz && crystal.ebx)
-		crystal_hz = machine->tsc_hz * crystal.eax / crystal.ebx;
-	machine->xclk_hz = xclk_hz(machine, crystal_hz);
-}
-
-void pmr_machine_find_clocks(struct pmr_machine *machine)
-{
-	pmr_machine_describe_clocks(machine, pmr_cpuid_here);
 }
 
 u32 pmr_machine_unit(const struct pmr_machine *machine, const char *name)

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: MIT
-#include <strings.h>
-
-#include "core.h"
-#include "meaning.h"
+/* This file reads the modifiers after an event, and applies them to its encoding. */
+#include "fields.h"
+#include "modifiers.h"
 #include "syntax.h"
 
 #define MODE_LETTERS "ukUKhpPGH"
-/* Pinned, group read, weak group, exclusive, non-idle, BPF, retirement latency and no regrouping. */
+/*
+ * To perf these mean pinned, group read, weak group, exclusive, non-idle, BPF, retirement latency
+ * and no regrouping.
+ */
 #define PERF_ONLY_LETTERS "DSWeIbRX"
 
 /* Returns 1 if @word is perf's letters. Other capitals would be mistaken for libpfm4's umasks. */
@@ -151,7 +153,7 @@ int pmr_modifiers_apply(const struct pmr_modifiers *modifiers, const struct pmr_
 			field = "any";
 		err = pmr_field_set(rules, event, field, modifiers->fields[i].value, error);
 		if (err)
-			return err == -ENOENT ? -EINVAL : err;
+			return err;
 	}
 	return 0;
 }

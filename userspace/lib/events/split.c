@@ -1,15 +1,18 @@
 // SPDX-License-Identifier: MIT
-/* Lists of events: commas, perf's {groups}, and @FILE. */
+/* This file cuts a list of events at its commas, opens perf's {groups} and reads each @FILE. */
+#include <stdio.h>
 #include <stdlib.h>
 
-#include "meaning.h"
+#include "split.h"
 #include "syntax.h"
+#include "text_file.h"
 
+#define MAX_LIST (1 << 20) /* bytes in one list, or in an @FILE */
 #define SEPARATORS ",;\t"
 #define NO_BREAK_SPACE "\xc2\xa0"
 
 struct splitter {
-	int (*each)(void *context, const char *event, struct pmr_error *error);
+	pmr_item_fn *each;
 	void *context;
 	struct pmr_error *error;
 	unsigned int count;
@@ -25,7 +28,7 @@ static bool opens_event(const char *slash)
 	return slash[1 + strcspn(slash + 1, SEPARATORS ":=}")] == '=';
 }
 
-/* Where the event at @text ends: at a separator outside slashes and quotes. */
+/* Returns where the event at @text ends, which is at a separator outside slashes and quotes. */
 static char *event_end(char *text)
 {
 	bool inside = false, quoted = false;
@@ -55,7 +58,7 @@ static int event_give(struct splitter *splitter, char *event, const char *modifi
 	if (!*event)
 		return 0;
 	splitter->count++;
-	/* One that was cut short here is still over the limit. */
+	/* An event that is cut short here is still over the limit, and will be refused. */
 	snprintf(joined, sizeof(joined), "%s%s", event, modifiers);
 	return splitter->each(splitter->context, joined, splitter->error);
 }
@@ -99,7 +102,7 @@ static int line_split(struct splitter *splitter, char *text)
 			continue;
 		}
 		if (*item == '"') {
-			/* As a spreadsheet saves a cell with commas, or a shell script has it. */
+			/* A spreadsheet quotes a cell that has commas, and so does a shell script. */
 			end = strchr(++item, '"');
 			if (!end)
 				return pmr_fail(splitter->error, EINVAL, "a quote is not closed");
@@ -168,7 +171,7 @@ static int file_split(struct splitter *splitter, const char *path)
 	if (splitter->in_file)
 		return pmr_fail(splitter->error, EINVAL,
 				"one file of events cannot name another: give each its own -e");
-	err = pmr_text_read(path, PMR_MAX_EVENT_FILE, &text, splitter->error);
+	err = pmr_text_read(path, MAX_LIST, &text, splitter->error);
 	if (err)
 		return err;
 	splitter->in_file = true;
@@ -189,17 +192,15 @@ static int file_split(struct splitter *splitter, const char *path)
 	return 0;
 }
 
-int pmr_events_split(const char *list,
-		     int (*each)(void *context, const char *event, struct pmr_error *error),
-		     void *context, struct pmr_error *error)
+int pmr_events_split(const char *list, pmr_item_fn *each, void *context, struct pmr_error *error)
 {
 	struct splitter splitter = { each, context, error };
 	char *text, *rest, *line;
 	int err = 0;
 
-	if (strlen(list) > PMR_MAX_EVENT_FILE)
+	if (strlen(list) > MAX_LIST)
 		return pmr_fail(error, E2BIG, "the list of events is over the limit of %d MiB",
-				PMR_MAX_EVENT_FILE >> 20);
+				MAX_LIST >> 20);
 	text = strdup(list);
 	if (!text)
 		return pmr_no_memory(error);

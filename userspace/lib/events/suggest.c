@@ -1,38 +1,39 @@
 // SPDX-License-Identifier: MIT
 /*
- * What to say about a name that nobody knows. Events whose names differ by a letter or a word often
- * count opposite things, so only a name that is surely meant is offered: the same one with other
- * punctuation, or the only one that is a slip of the finger away.
+ * This file suggests a name for one that is unknown. Events whose names differ by a letter or a
+ * word often count opposite things, so only a name that is surely meant is offered: the same one
+ * with other punctuation, or the only one that is a single typing mistake away.
  */
 #include <ctype.h>
-#include <strings.h>
 
+#include "generic.h"
+#include "message.h"
 #include "names.h"
-#include "syntax.h"
+#include "suggest.h"
 
 #define NR_SUGGESTIONS 3
 #define LETTERS "abcdefghijklmnopqrstuvwxyz"
 /* Shorter words are abbreviations, in which every letter has a meaning: HIT and HITM, DRD and CRD. */
-#define MIN_SLIP_WORD 5
+#define MIN_TYPO_WORD 5
 #define MIN_PLURAL_WORD 3
 
-/* How a known name differs from the one that was typed, from the closest to the furthest. */
+/* A known name differs from the typed one in one of these ways, of which the closest is first. */
 enum likeness {
 	SAME_WORDS,
 	SAME_LETTERS,
 	LACKS_UNIT, /* CAS_COUNT_RD for UNC_M_CAS_COUNT.RD */
 	PLURAL,
-	SLIP,
+	TYPO,
 	UNLIKE,
 };
 
 struct search {
 	const struct pmr_machine *machine;
 	char typed[PMR_NAME_SIZE]; /* folded */
-	bool known[PMR_NAME_SIZE]; /* some name has the word that begins here in @typed */
+	bool known[PMR_NAME_SIZE]; /* Some name has the word that begins here in @typed. */
 	enum likeness best;
-	size_t slip_word; /* where the mistyped word begins, if the best is a slip */
-	char names[NR_SUGGESTIONS][PMR_NAME_SIZE]; /* those that are as close as the best */
+	size_t typo_word; /* where the mistyped word begins, if the best is a typo */
+	char names[NR_SUGGESTIONS][PMR_SPELLING_SIZE]; /* those that are as close as the best */
 	unsigned int nr_names;
 };
 
@@ -80,11 +81,11 @@ static bool is_plural(const char *word, const char *singular)
 	       (same_word(word + length, "s") || same_word(word + length, "es"));
 }
 
-/* Whether one letter is missing, added or wrong, or two are swapped. Digits never slip. */
-static bool is_slip(const char *typed, const char *word)
+/* In a typo, one letter is missing, added or wrong, or two are swapped. A digit is no typo. */
+static bool is_typo(const char *typed, const char *word)
 {
 	size_t at = 0, typed_end = word_length(typed), end = word_length(word);
-	bool is_short = end < MIN_SLIP_WORD;
+	bool is_short = end < MIN_TYPO_WORD;
 
 	while (at < end && typed[at] == word[at])
 		at++;
@@ -122,7 +123,7 @@ static enum likeness likeness_of(const char *typed, const char *name, size_t *at
 		return UNLIKE;
 	if (is_plural(typed, name) || is_plural(name, typed))
 		return PLURAL;
-	return is_slip(typed, name) ? SLIP : UNLIKE;
+	return is_typo(typed, name) ? TYPO : UNLIKE;
 }
 
 static void known_words_note(struct search *search, const char *name)
@@ -138,7 +139,7 @@ static void known_words_note(struct search *search, const char *name)
 static int consider(void *context, const struct pmr_name *name, struct pmr_error *error)
 {
 	struct search *search = context;
-	char folded[PMR_NAME_SIZE], spelling[PMR_NAME_SIZE];
+	char folded[PMR_NAME_SIZE], spelling[PMR_SPELLING_SIZE];
 	enum likeness likeness;
 	size_t at = 0;
 
@@ -149,15 +150,11 @@ static int consider(void *context, const struct pmr_name *name, struct pmr_error
 		return 0;
 	if (likeness < search->best) {
 		search->best = likeness;
-		search->slip_word = at;
+		search->typo_word = at;
 		search->nr_names = 0;
 	}
 
-	if (name->qualified)
-		snprintf(spelling, sizeof(spelling), "%s/%s/",
-			 search->machine->units[name->unit].name, name->name);
-	else
-		snprintf(spelling, sizeof(spelling), "%s", name->name);
+	pmr_name_spell(search->machine, name, spelling);
 	for (unsigned int i = 0; i < search->nr_names; i++)
 		if (!strcasecmp(search->names[i], spelling))
 			return 0;
@@ -171,7 +168,7 @@ static bool is_sure(const struct search *search)
 {
 	if (search->best <= SAME_LETTERS)
 		return true;
-	return search->nr_names == 1 && !(search->best == SLIP && search->known[search->slip_word]);
+	return search->nr_names == 1 && !(search->best == TYPO && search->known[search->typo_word]);
 }
 
 /* LIKWID writes NAME:COUNTER, with counters such as PMC0, FIXC1 and MBOX0C0. */
@@ -191,8 +188,8 @@ const char *pmr_likwid_counter(const char *name)
 	return colon && is_likwid_counter(colon + 1) ? colon : NULL;
 }
 
-/* Writes the modifiers that mean what LIKWID's counter and options do. */
-static void likwid_modifiers_print(FILE *stream, const char *options)
+/* Appends the modifiers that mean what LIKWID's counter and options do. */
+static void likwid_modifiers_append(char *text, const char *options)
 {
 	const char *threshold = strstr(options, ":THRESHOLD=");
 
@@ -200,65 +197,27 @@ static void likwid_modifiers_print(FILE *stream, const char *options)
 		return;
 	if (threshold) {
 		threshold = strchr(threshold, '=') + 1;
-		fprintf(stream, ":c=%.*s", (int)strcspn(threshold, ":"), threshold);
+		pmr_append(text, ":c=%.*s", (int)strcspn(threshold, ":"), threshold);
 	}
 	if (strstr(options, ":INVERT"))
-		fputs(":i=1", stream);
+		pmr_append(text, ":i=1");
 	if (strstr(options, ":EDGEDETECT"))
-		fputs(":e=1", stream);
+		pmr_append(text, ":e=1");
 	/* LIKWID counts only user mode unless it is told otherwise. */
 	if (!strstr(options, ":KERNEL"))
-		fputs(":u", stream);
-}
-
-static void suggestions_print(FILE *stream, const struct search *search, const char *likwid)
-{
-	if (!is_sure(search)) {
-		fputs("'pmuring list PATTERN' searches the names.", stream);
-		return;
-	}
-	for (unsigned int i = 0; i < search->nr_names; i++) {
-		fprintf(stream, "%s%s", i ? " or " : "did you mean ", search->names[i]);
-		if (likwid)
-			likwid_modifiers_print(stream, likwid);
-	}
-	fputc('?', stream);
-}
-
-void pmr_list_advice_print(FILE *stream, const struct pmr_resolver *resolver)
-{
-	const struct pmr_model *model = pmr_resolver_model(resolver);
-	char id[PMR_MODEL_ID_SIZE];
-
-	if (resolver->events_dir && model->vendor == PMURING_VENDOR_AMD)
-		fprintf(stream,
-			"%s has no list for %s: AMD's are in tools/perf/pmu-events of a recent Linux source",
-			resolver->events_dir, pmr_model_id(model, id));
-	else if (resolver->events_dir)
-		fprintf(stream,
-			"%s has no list for %s: update it, or borrow a model's names with --cpu-model",
-			resolver->events_dir, pmr_model_id(model, id));
-	else if (model->vendor == PMURING_VENDOR_AMD)
-		fprintf(stream,
-			"No event list for %s is installed: sudo git clone --depth 1 --filter=blob:none --sparse https://github.com/torvalds/linux %s/linux && sudo git -C %s/linux sparse-checkout set tools/perf/pmu-events",
-			pmr_model_id(model, id), PMR_LIST_HOME, PMR_LIST_HOME);
-	else
-		fprintf(stream,
-			"No event list for %s is installed: sudo git clone --depth 1 https://github.com/intel/perfmon %s/perfmon",
-			pmr_model_id(model, id), PMR_LIST_HOME);
+		pmr_append(text, ":u");
 }
 
 int pmr_name_unknown(struct pmr_resolver *resolver, const char *name, struct pmr_error *error)
 {
-	const char *likwid = pmr_likwid_counter(name), *excuse = pmr_builtin_excuse(name);
+	const char *likwid = pmr_likwid_counter(name), *refusal = pmr_perf_name_refusal(name);
 	struct search search = { .machine = resolver->machine, .best = UNLIKE };
-	FILE *stream;
 	int err;
 
 	if (!pmr_machine_has_core_pmu(resolver->machine))
 		return pmr_fail(error, ENOENT, PMR_NO_PMU);
-	if (excuse)
-		return pmr_fail(error, ENOENT, "%s", excuse);
+	if (refusal)
+		return pmr_fail(error, ENOENT, "%s", refusal);
 	fold(search.typed, name);
 	if (likwid && likwid - name < PMR_NAME_SIZE)
 		search.typed[likwid - name] = '\0';
@@ -270,14 +229,16 @@ int pmr_name_unknown(struct pmr_resolver *resolver, const char *name, struct pmr
 		return err;
 
 	pmr_fail(error, ENOENT, "%s", likwid ? "that is LIKWID's spelling; " : "no such event; ");
-	stream = pmr_error_append(error);
-	if (!stream)
-		return -ENOENT;
-	suggestions_print(stream, &search, likwid);
-	if (!resolver->catalogs[0].list.folder) {
-		fputc(' ', stream);
-		pmr_list_advice_print(stream, resolver);
+	for (unsigned int i = 0; is_sure(&search) && i < search.nr_names; i++) {
+		pmr_append(error->text, "%s%s", i ? " or " : "did you mean ", search.names[i]);
+		if (likwid)
+			likwid_modifiers_append(error->text, likwid);
 	}
-	fclose(stream);
+	pmr_append(error->text,
+		   is_sure(&search) ? "?" : "'pmuring list PATTERN' searches the names.");
+	if (!resolver->sets[0].list.folder) {
+		pmr_append(error->text, " ");
+		pmr_list_advice_append(error->text, resolver);
+	}
 	return -ENOENT;
 }

@@ -1,30 +1,32 @@
 // SPDX-License-Identifier: MIT
+/* This file reads blanks, words, numbers and terms. It knows nothing of any CPU. */
 #include <ctype.h>
-#include <stdlib.h>
-#include <strings.h>
-#include <sys/stat.h>
 
+#include "base/text.h"
 #include "syntax.h"
-
-#define BLANKS " \t\r\n"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-#define SUBJECT_WIDTH 200
 
 char *pmr_trim(char *text)
 {
 	size_t length;
 
-	text += strspn(text, BLANKS);
-	for (length = strlen(text); length && strchr(BLANKS, text[length - 1]); length--)
+	text += strspn(text, PMR_BLANKS);
+	for (length = strlen(text); length && strchr(PMR_BLANKS, text[length - 1]); length--)
 		text[length - 1] = '\0';
 	return text;
 }
 
-bool pmr_number_parse(const char *text, u64 *value)
+bool pmr_is_among(const char *word, const char *words)
 {
-	bool hex = !strncasecmp(text, "0x", 2);
-	const char *digits = hex ? text + 2 : text;
+	for (size_t length; *words; words += length + !!words[length]) {
+		length = strcspn(words, " ");
+		if (!strncasecmp(word, words, length) && !word[length])
+			return true;
+	}
+	return false;
+}
 
+static bool digits_parse(const char *digits, bool hex, u64 *value)
+{
 	if (!*digits || digits[strspn(digits, hex ? "0123456789abcdefABCDEF" : "0123456789")])
 		return false;
 	errno = 0;
@@ -32,9 +34,26 @@ bool pmr_number_parse(const char *text, u64 *value)
 	return !errno;
 }
 
+bool pmr_number_parse(const char *text, u64 *value)
+{
+	bool hex = !strncasecmp(text, "0x", 2);
+
+	return digits_parse(hex ? text + 2 : text, hex, value);
+}
+
+bool pmr_raw_parse(const char *text, u64 *word)
+{
+	if (tolower((unsigned char)*text++) != 'r')
+		return false;
+	if (!strncasecmp(text, "0x", 2))
+		return digits_parse(text + 2, true, word);
+	/* A word such as "read" is a mistake, and not event 0xad with umask 0xe. */
+	return (strlen(text) <= 2 || strpbrk(text, "0123456789")) && digits_parse(text, true, word);
+}
+
 char *pmr_term_next(char **terms, char **value)
 {
-	char *key = *terms + strspn(*terms, BLANKS ","), *end = key;
+	char *key = *terms + strspn(*terms, PMR_BLANKS ","), *end = key;
 	bool quoted = false;
 	size_t length;
 
@@ -56,83 +75,4 @@ char *pmr_term_next(char **terms, char **value)
 		}
 	}
 	return pmr_trim(key);
-}
-
-static int stream_read(FILE *stream, size_t limit, char **text, size_t *length)
-{
-	struct stat status;
-	size_t room = 4096;
-
-	/* One byte more than there is, so that the first read meets the end. */
-	if (!fstat(fileno(stream), &status) && S_ISREG(status.st_mode)) {
-		if ((u64)status.st_size > limit)
-			return -EFBIG;
-		room = status.st_size + 1;
-	}
-	for (;; room *= 2) {
-		char *larger = realloc(*text, room + 1);
-
-		if (!larger)
-			return -ENOMEM;
-		*text = larger;
-		*length += fread(*text + *length, 1, room - *length, stream);
-		(*text)[*length] = '\0';
-		if (ferror(stream))
-			return -errno;
-		if (*length > limit)
-			return -EFBIG;
-		if (*length < room)
-			return 0;
-	}
-}
-
-int pmr_text_read(const char *path, size_t limit, char **text, struct pmr_error *error)
-{
-	FILE *stream = fopen(path, "re");
-	size_t length = 0;
-	int err;
-
-	*text = NULL;
-	if (!stream)
-		return pmr_fail(error, EIO, "cannot open %s: %m", path);
-	err = stream_read(stream, limit, text, &length);
-	fclose(stream);
-
-	if (err == -EFBIG)
-		pmr_fail(error, EFBIG, "%s is over the limit of %zu MiB: is it the right file?",
-			 path, limit >> 20);
-	else if (err)
-		pmr_fail(error, -err, "cannot read %s: %s", path, strerror(-err));
-	else if (strlen(*text) != length)
-		err = pmr_fail(error, EINVAL, "%s is binary or UTF-16: save it as UTF-8 text",
-			       path);
-	if (err) {
-		free(*text);
-		*text = NULL;
-		return err;
-	}
-	if (!strncmp(*text, BYTE_ORDER_MARK, 3))
-		memmove(*text, *text + 3, length - 2);
-	return 0;
-}
-
-int pmr_fail_about(struct pmr_error *error, int err, const char *subject)
-{
-	pmr_fail(error, -err, "%.*s%s: %s", SUBJECT_WIDTH, subject,
-		 strlen(subject) > SUBJECT_WIDTH ? "..." : "", error->text);
-	/* What was typed must neither break the line nor steer a terminal. */
-	for (char *c = error->text; *c; c++)
-		if (iscntrl((unsigned char)*c))
-			*c = '?';
-	return err;
-}
-
-FILE *pmr_error_append(struct pmr_error *error)
-{
-	size_t used = strlen(error->text);
-
-	error->text[sizeof(error->text) - 1] = '\0';
-	if (used + 2 > sizeof(error->text))
-		return NULL;
-	return fmemopen(error->text + used, sizeof(error->text) - 1 - used, "w");
 }

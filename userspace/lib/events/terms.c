@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
-/* PMU/TERM,TERM/ as perf, pcm-core and pcm-raw spell it. */
-#include <strings.h>
+/* This file reads PMU/TERM,TERM/ as perf, pcm-core and pcm-raw spell it. */
+#include <stdio.h>
 
-#include "core.h"
-#include "meaning.h"
-#include "syntax.h"
+#include "fields.h"
+#include "terms.h"
+#include "uncore_units.h"
 
 #define MAX_TERMS 32
 #define PCM_DIFFERENCE 1
@@ -18,10 +18,10 @@ struct term {
 struct terms {
 	struct term all[MAX_TERMS];
 	unsigned int count;
-	bool from_pcm_raw; /* they follow core/ or atom/ */
+	bool from_pcm_raw; /* They follow core/ or atom/. */
 };
 
-/* The registers that pcm-raw's users name by address, and that the module reads as sources. */
+/* pcm-raw's users name these registers by address, and the module reads them as sources. */
 static const struct pcm_msr {
 	u16 address;
 	u8 source;
@@ -43,6 +43,12 @@ static const struct pcm_msr {
 	{ 0x631, PMR_PKG_C9, &pmr_cstate_pkg_rules },
 	{ 0x632, PMR_PKG_C10, &pmr_cstate_pkg_rules },
 };
+
+static bool is_source(const struct pmr_rules *rules)
+{
+	return rules == &pmr_msr_rules || rules == &pmr_cstate_core_rules ||
+	       rules == &pmr_cstate_pkg_rules;
+}
 
 static int terms_split(struct terms *terms, char *text, struct pmr_error *error)
 {
@@ -85,47 +91,43 @@ static int number_take(struct terms *terms, const char *key, u64 *value, struct 
 	return !!term;
 }
 
-static int target_find(struct pmr_reading *reading, const char *pmu)
+static int target_find(struct pmr_lookup *lookup, const char *pmu)
 {
 	struct pmuring_event event = { .box = PMURING_NONE };
 	const struct pmr_rules *rules;
-	int err;
 
 	/* On a hybrid, pcm-raw's core/ means the P-cores and its atom/ the E-cores. */
 	if (!strcasecmp(pmu, "core"))
-		pmu = pmr_machine_unit(reading->machine, "cpu_core") == PMURING_NONE ? "cpu" :
-										       "cpu_core";
+		pmu = pmr_machine_unit(lookup->machine, "cpu_core") == PMURING_NONE ? "cpu" :
+										      "cpu_core";
 	else if (!strcasecmp(pmu, "atom"))
 		pmu = "cpu_atom";
 	if (!strcasecmp(pmu, "cpu")) {
-		reading->target.kind = PMR_TARGET_CORES;
+		lookup->target.kind = PMR_TARGET_CORES;
 		return 0;
 	}
-	event.unit = pmr_machine_unit(reading->machine, pmu);
-	rules = pmr_machine_offer(reading->machine, event.unit).rules;
+	event.unit = pmr_machine_unit(lookup->machine, pmu);
+	rules = pmr_unit_rules(lookup->machine, event.unit);
 	if (!rules && !strncasecmp(pmu, "cpu_", 4))
-		return pmr_fail(reading->error, ENODEV,
+		return pmr_fail(lookup->error, ENODEV,
 				"this machine has no %.64s: cpu/.../ means every core that it has",
 				pmu);
-	if (!rules || !(rules->core || pmr_is_source(rules))) {
-		event.unit = 0;
-		err = pmr_uncore_pmu(reading->machine, pmu, &event, reading->error);
-		if (err)
-			return err == -ENOENT ? -ENODEV : err;
-	}
-	reading->target = (struct pmr_target){ PMR_TARGET_UNIT, event.unit, event.box };
+	if (!(rules && (rules->core || is_source(rules))) &&
+	    pmr_uncore_pmu(lookup->machine, pmu, &event, lookup->error))
+		return -ENODEV;
+	lookup->target = (struct pmr_target){ PMR_TARGET_UNIT, event.unit, event.box };
 	return 0;
 }
 
 /* pcm-raw prints a register's value unless config1 is 1, which asks for its difference. */
-static int pcm_source_read(struct pmr_reading *reading, const char *pmu, struct terms *terms,
+static int pcm_source_read(struct pmr_lookup *lookup, const char *pmu, struct terms *terms,
 			   const struct pcm_msr *msr, u32 unit)
 {
 	const char *source = msr->rules->sources[msr->source];
 	bool is_msr = msr->rules == &pmr_msr_rules;
 	char name[PMR_NAME_SIZE];
 	u64 type;
-	int ret = number_take(terms, "config1", &type, reading->error);
+	int ret = number_take(terms, "config1", &type, lookup->error);
 
 	if (ret < 0)
 		return ret;
@@ -135,65 +137,65 @@ static int pcm_source_read(struct pmr_reading *reading, const char *pmu, struct 
 		snprintf(name, sizeof(name), "%s/%s/", msr->rules->name, source);
 	if (type != PCM_DIFFERENCE)
 		return pmr_fail(
-			reading->error, EOPNOTSUPP,
+			lookup->error, EOPNOTSUPP,
 			"pcm-raw gives the register's value for this, and pmuring gives only its difference over each row: write config1=1, or %s",
 			name);
 	if (!strcasecmp(pmu, "package_msr") && msr->rules->scope < PMURING_SCOPE_DIE) {
 		/* Only for SMIs is one CPU's count that of its whole socket. */
 		if (!is_msr || msr->source != PMR_SOURCE_SMI)
 			return pmr_fail(
-				reading->error, EOPNOTSUPP,
+				lookup->error, EOPNOTSUPP,
 				"pcm-raw reads this on one CPU of each socket, and pmuring would add up all: write %s, and choose the CPUs with -C",
 				name);
-		pmr_notice(reading->error,
+		pmr_notice(lookup->error,
 			   "%s is read on each CPU and not once a socket: -A shows them apart",
-			   reading->text);
+			   lookup->text);
 	}
-	reading->target = (struct pmr_target){ PMR_TARGET_UNIT, unit, PMURING_NONE };
-	return pmr_reading_name(reading, source);
+	lookup->target = (struct pmr_target){ PMR_TARGET_UNIT, unit, PMURING_NONE };
+	return pmr_lookup_name(lookup, source);
 }
 
-static int pcm_msr_read(struct pmr_reading *reading, const char *pmu, struct terms *terms)
+static int pcm_msr_read(struct pmr_lookup *lookup, const char *pmu, struct terms *terms)
 {
 	u64 address;
-	int ret = number_take(terms, "config", &address, reading->error);
+	int ret = number_take(terms, "config", &address, lookup->error);
 
 	if (ret < 0)
 		return ret;
 	for (const struct pcm_msr *msr = pcm_msrs; msr < pcm_msrs + ARRAY_SIZE(pcm_msrs); msr++) {
-		u32 unit = pmr_machine_unit(reading->machine, msr->rules->name);
+		u32 unit = pmr_machine_unit(lookup->machine, msr->rules->name);
 
 		if (msr->address == address && unit != PMURING_NONE)
-			return pcm_source_read(reading, pmu, terms, msr, unit);
+			return pcm_source_read(lookup, pmu, terms, msr, unit);
 	}
 	return pmr_fail(
-		reading->error, EOPNOTSUPP,
+		lookup->error, EOPNOTSUPP,
 		"pmuring reads no MSR by its address: it has tsc, aperf, mperf, smi, C-states and energy, which 'pmuring list' shows");
 }
 
 /* Fills in the parts from the one term that says which event this is, if there is one. */
-static int base_read(struct pmr_reading *reading, struct terms *terms)
+static int base_read(struct pmr_lookup *lookup, struct terms *terms)
 {
 	const struct pmr_rules *rules;
 	struct term *base = NULL;
 	u64 word = 0;
-	int ret = pmr_reading_raw(reading);
+	int ret = pmr_lookup_raw(lookup, 0, false);
 
 	if (ret)
 		return ret;
-	rules = pmr_machine_offer(reading->machine, reading->meaning->parts[0].event.unit).rules;
+	rules = pmr_unit_rules(lookup->machine, lookup->resolved->parts[0].event.unit);
 	for (struct term *term = terms->all; term < terms->all + terms->count; term++) {
 		bool config = !strcasecmp(term->key, "config");
 
 		if (rules->core && !strcasecmp(term->key, "fixed"))
 			return pmr_fail(
-				reading->error, EINVAL,
+				lookup->error, EINVAL,
 				"name the fixed counters one by one, as instructions,cycles,ref-cycles");
 		if (term->done || (!config && (term->value || pmr_field_find(rules, term->key))))
 			continue;
 		if (base)
 			return pmr_fail(
-				reading->error, EINVAL,
+				lookup->error, EINVAL,
 				"%.64s and %.64s are not both fields of %s: give each event its own %s/.../",
 				base->key, term->key, rules->name, rules->name);
 		base = term;
@@ -201,20 +203,20 @@ static int base_read(struct pmr_reading *reading, struct terms *terms)
 
 	if (base && !base->value && !pmr_raw_parse(base->key, &word)) {
 		base->done = true;
-		ret = pmr_reading_name(reading, base->key);
+		ret = pmr_lookup_name(lookup, base->key);
 		/* Among other terms, it may as well be a field that is misspelt. */
-		return ret && terms->count > 1 ? pmr_fail_about(reading->error, ret, base->key) :
+		return ret && terms->count > 1 ? pmr_fail_about(lookup->error, ret, base->key) :
 						 ret;
 	}
 	/* perf numbers these in another order, so a number would name another source. */
-	if (pmr_is_source(rules))
-		return pmr_fail(reading->error, EINVAL, "%s takes only names, as in %s/%s/",
+	if (is_source(rules))
+		return pmr_fail(lookup->error, EINVAL, "%s takes only names, as in %s/%s/",
 				rules->name, rules->name, rules->sources[0]);
 	if (!base)
-		return pmr_reading_word(reading, 0, false);
+		return 0;
 	base->done = true;
-	ret = base->value ? number_take(terms, "config", &word, reading->error) : 0;
-	return ret < 0 ? ret : pmr_reading_word(reading, word, word & PMR_SEL_ENABLE);
+	ret = base->value ? number_take(terms, "config", &word, lookup->error) : 0;
+	return ret < 0 ? ret : pmr_lookup_raw(lookup, word, word & PMR_SEL_ENABLE);
 }
 
 /* A box has two filters, which pcm-raw gives in config1 and config2, and perf both in config1. */
@@ -275,14 +277,13 @@ static int term_apply(const struct pmr_rules *rules, const struct term *term,
 		      struct pmuring_event *event, struct pmr_error *error)
 {
 	u64 value;
-	int err;
 
 	/* pcm-core's strings spell out every field, wanted or not. */
 	if (rules->core && !pmr_field_find(rules, term->key) && term->value &&
 	    pmr_number_parse(term->value, &value) && !value &&
-	    (!strcasecmp(term->key, "pc") || !strcasecmp(term->key, "config3")))
+	    pmr_is_among(term->key, "pc config3"))
 		return 0;
-	if (!strcasecmp(term->key, "ldlat") || !strcasecmp(term->key, "config3"))
+	if (pmr_is_among(term->key, "ldlat config3"))
 		return pmr_fail(error, EOPNOTSUPP, PMR_NEEDS_PEBS);
 	if (!strcasecmp(term->key, "offcore_rsp") && term->value &&
 	    pmr_number_parse(term->value, &value) && value > 9 && !strpbrk(term->value, "xX"))
@@ -290,8 +291,7 @@ static int term_apply(const struct pmr_rules *rules, const struct term *term,
 			error, EINVAL,
 			"perf reads offcore_rsp=%s as decimal, and pcm-core as hex: write it in hex, after 0x",
 			term->value);
-	err = pmr_term_apply(rules, event, term->key, term->value, error);
-	return err == -ENOENT ? -EINVAL : err;
+	return pmr_term_apply(rules, event, term->key, term->value, error);
 }
 
 /* perf would OR two values for the same bits into a third event, so they are refused. */
@@ -318,53 +318,53 @@ static int raw_term_apply(const struct pmr_rules *rules, const struct term *term
 	return 0;
 }
 
-static int part_amend(struct pmr_reading *reading, struct terms *terms, struct pmr_part *part)
+static int part_amend(struct pmr_lookup *lookup, struct terms *terms, struct pmr_event_part *part)
 {
-	const struct pmr_rules *rules = pmr_machine_offer(reading->machine, part->event.unit).rules;
+	const struct pmr_rules *rules = pmr_unit_rules(lookup->machine, part->event.unit);
 	u64 code = part->event.config & PMR_SEL_CODE;
 	int err = 0;
 
 	if (rules->core)
-		err = extra_words_read(rules->core, terms, &part->event, reading->error);
-	else if (!pmr_is_source(rules))
-		err = filter_words_read(terms, &part->event, reading->error);
+		err = extra_words_read(rules->core, terms, &part->event, lookup->error);
+	else if (!is_source(rules))
+		err = filter_words_read(terms, &part->event, lookup->error);
 	for (unsigned int i = 0; !err && i < terms->count; i++)
 		if (!terms->all[i].done)
 			err = (*part->name ? term_apply : raw_term_apply)(rules, &terms->all[i],
 									  &part->event,
-									  reading->error);
+									  lookup->error);
 	/* With another code it is another event, of which the list says nothing. */
 	if (*part->name && code != (part->event.config & PMR_SEL_CODE)) {
 		part->event.counters = 0;
 		part->event.flags = 0;
-		*part = (struct pmr_part){ .event = part->event, .source = "raw" };
+		*part = (struct pmr_event_part){ .event = part->event };
 	}
 	return err;
 }
 
-static int label_read(struct pmr_reading *reading, struct terms *terms)
+static int label_read(struct pmr_lookup *lookup, struct terms *terms)
 {
 	const struct term *term = term_take(terms, "name");
 
 	if (!term)
 		return 0;
 	if (!term->value || !*term->value)
-		return pmr_fail(reading->error, EINVAL, "name= is empty: give a label, or drop it");
-	snprintf(reading->meaning->label, sizeof(reading->meaning->label), "%s", term->value);
+		return pmr_fail(lookup->error, EINVAL, "name= is empty: give a label, or drop it");
+	snprintf(lookup->resolved->label, sizeof(lookup->resolved->label), "%s", term->value);
 	return 0;
 }
 
-static int pmu_read(struct pmr_reading *reading, const char *pmu, struct terms *terms)
+static int pmu_read(struct pmr_lookup *lookup, const char *pmu, struct terms *terms)
 {
 	unsigned int left = 0;
 	int err;
 
-	if (!strcasecmp(pmu, "package_msr") || !strcasecmp(pmu, "thread_msr"))
-		return pcm_msr_read(reading, pmu, terms);
-	err = target_find(reading, pmu);
+	if (pmr_is_among(pmu, "package_msr thread_msr"))
+		return pcm_msr_read(lookup, pmu, terms);
+	err = target_find(lookup, pmu);
 	if (err) {
 		/* perf also takes terms after an event's name, as in cycles/name=all/. */
-		int named = pmr_reading_find(reading, pmu);
+		int named = pmr_lookup_find(lookup, pmu);
 
 		return named == -ENOENT ? err : named;
 	}
@@ -372,24 +372,23 @@ static int pmu_read(struct pmr_reading *reading, const char *pmu, struct terms *
 	for (unsigned int i = 0; i < terms->count; i++)
 		left += !terms->all[i].done;
 	if (!left)
-		return pmr_fail(reading->error, EINVAL,
+		return pmr_fail(lookup->error, EINVAL,
 				"it names no event: write %s/NAME/ or %s/event=0x3c,umask=0/", pmu,
 				pmu);
-	return base_read(reading, terms);
+	return base_read(lookup, terms);
 }
 
-int pmr_reading_terms(struct pmr_reading *reading, char *pmu, char *text)
+int pmr_terms_read(struct pmr_lookup *lookup, const char *pmu, char *text)
 {
-	struct pmr_meaning *meaning = reading->meaning;
-	struct terms terms = { .from_pcm_raw = !strcasecmp(pmu, "core") ||
-					       !strcasecmp(pmu, "atom") };
+	struct pmr_resolved *resolved = lookup->resolved;
+	struct terms terms = { .from_pcm_raw = pmr_is_among(pmu, "core atom") };
 	int err;
 
-	err = terms_split(&terms, text, reading->error) ?: label_read(reading, &terms);
+	err = terms_split(&terms, text, lookup->error) ?: label_read(lookup, &terms);
 	/* perf list prints a sampling period with each event. It means nothing to a count. */
 	term_take(&terms, "period");
-	err = err ?: pmu_read(reading, pmu, &terms);
-	for (unsigned int i = 0; !err && i < meaning->nr_parts; i++)
-		err = part_amend(reading, &terms, &meaning->parts[i]);
+	err = err ?: pmu_read(lookup, pmu, &terms);
+	for (unsigned int i = 0; !err && i < resolved->nr_parts; i++)
+		err = part_amend(lookup, &terms, &resolved->parts[i]);
 	return err;
 }

@@ -7,7 +7,7 @@
 #include "device.h"
 #include "live.h"
 #include "machine.h"
-#include "metrics/metrics.h"
+#include "metrics/passes.h"
 
 int pmr_live_new(struct pmr_live **result, bool load_module, struct pmr_error *error)
 {

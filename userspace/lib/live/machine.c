@@ -83,7 +83,7 @@ int pmr_machine_read(struct pmr_machine *machine, int device, struct pmr_error *
 	}
 	if (mperf_preferred(machine, device))
 		machine->flags |= PMR_MACHINE_PREFER_MPERF;
-	pmr_machine_find_clocks(machine);
+	pmr_machine_describe_clocks(machine, pmr_cpuid_here);
 	return failed_boxes_read(machine, device, error);
 }
 

@@ -2,6 +2,7 @@
 /* This file chooses what a run counts, and finds passes if that does not fit on the counters. */
 #include "configure.h"
 #include "metrics/metrics.h"
+#include "metrics/passes.h"
 #include "open.h"
 
 static int raw_event_add(struct pmr_run *run, const struct pmuring_options *options,

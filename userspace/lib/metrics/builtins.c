@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Lists the built-in metrics, and the events that they need on each core design. */
+/* This file lists the built-in metrics, and the events that they need on each core design. */
 #include "builtins.h"
 #include "core.h"
 
@@ -16,7 +16,7 @@
 #define CMASK(n) ((n) << 24)
 
 /* clang-format off */
-const struct pmr_ingredient pmr_ingredients[] = {
+const struct pmr_metric_event pmr_metric_events[] = {
 	{ "MEM_INST_RETIRED.ALL_LOADS", SPAN(SKYLAKE, COYOTE_COVE), EVENT(0xd0, 0x81) },
 	{ "MEM_LOAD_RETIRED.L1_MISS", SPAN(SKYLAKE, LION_COVE), EVENT(0xd1, 0x08) },
 	{ "MEM_LOAD_RETIRED.L1_MISS", ONLY(COYOTE_COVE), EVENT(0xd1, 0x10) },
@@ -154,7 +154,7 @@ const struct pmr_ingredient pmr_ingredients[] = {
 #define FP_512_DOUBLE " + 8 * " INST "512B_PACKED_DOUBLE"
 #define FP_512_SINGLE " + 16 * " INST "512B_PACKED_SINGLE"
 
-/* Top-down: each category's issue slots, and all the slots that there were. */
+/* Top-down divides each category's issue slots by all the slots that there were. */
 #define SNB_TO_SKL SPAN(SANDY_BRIDGE, SKYLAKE_512)
 #define SNB_SLOTS " / (4 * CPU_CLK_UNHALTED.THREAD_P)"
 #define SNB_ISSUED "UOPS_ISSUED.ANY + 4 * INT_MISC.RECOVERY_CYCLES"

@@ -1,32 +1,29 @@
 /* SPDX-License-Identifier: MIT */
-/* The built-in metrics, as data. */
+/* These tables hold the built-in metrics. A set of designs has a bit for each enum pmr_uarch. */
 #ifndef PMURING_METRICS_BUILTINS_H
 #define PMURING_METRICS_BUILTINS_H
 
-#include "run/run.h"
+#include "models.h"
 
-/*
- * Returns the design of one type of core, as a set of one enum pmr_uarch. @core_type is a
- * core PMU's, as struct pmuring_unit has it.
- */
+/* Returns the set that holds the design of one type of core, given its unit's @core_type. */
 u64 pmr_design_of(const struct pmr_model *model, u32 core_type);
 
 /* Returns whether the built-in metrics know any events of that design. */
 bool pmr_design_is_known(u64 design);
 
-/* A core event that some recipe needs, under its vendor's name. */
-struct pmr_ingredient {
+/* This is a core event that some recipe needs, under its vendor's name. */
+struct pmr_metric_event {
 	const char *name;
 	u64 designs;
 	u64 config; /* without the privilege and enable bits */
 };
 
-/* Ends with a zeroed entry. A name has one entry for each of its encodings. */
-extern const struct pmr_ingredient pmr_ingredients[];
+/* A name has one entry for each of its encodings. The last entry is zeroed. */
+extern const struct pmr_metric_event pmr_metric_events[];
 
 /*
- * One way to compute a metric. A name in it is an ingredient, or else an event that the
- * resolver knows without a list.
+ * A recipe is one way to compute a metric. Each name in it is one of those events, or else an
+ * event that the resolver knows without a list.
  */
 struct pmr_recipe {
 	u64 designs;
@@ -42,11 +39,17 @@ struct pmr_builtin {
 	const char *group;
 	const char *name;
 	const char *description;
-	const struct pmr_recipe *recipes; /* the first that fits wins; ends zeroed */
+	const struct pmr_recipe *recipes; /* The first that fits wins, and the last is zeroed. */
 	const char *parts; /* metrics that add up to it, for where it does not fit */
 };
 
-/* Ends with a zeroed entry. A group's members are neighbours. */
+/* A group's members are neighbours. The last entry is zeroed. */
 extern const struct pmr_builtin pmr_builtins[];
+
+/* Returns whether @name asks for this built-in, alone or with its group. */
+static inline bool pmr_builtin_is(const struct pmr_builtin *builtin, const char *name)
+{
+	return !strcasecmp(name, builtin->group) || !strcasecmp(name, builtin->name);
+}
 
 #endif /* PMURING_METRICS_BUILTINS_H */

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: MIT
-/* What -M takes. */
-#include <strings.h>
-
-#include "run/formula.h"
-#include "item.h"
-#include "metrics.h"
+/* This file reads the items of a -M argument, and appends a metric to the selection for each. */
 #include "base/text.h"
+#include "events/message.h"
+#include "metrics.h"
+#include "recipes.h"
+#include "run/formula.h"
 
 static const char *const row_fields[] = {
 	"tick", "time_ns", "socket", "scope", "dt_ns", "read_ns", "missed", "lost", "status",
@@ -61,13 +60,14 @@ static int metric_append(struct pmr_selection *selection, const char *name, cons
 	return metric->name && metric->formula ? 0 : pmr_no_memory(error);
 }
 
+/* Lists the core PMUs. A machine that has none gets PMURING_NONE, for its uncore metrics. */
 static unsigned int core_units(const struct pmr_machine *machine, u32 units[PMR_MAX_CORE_TYPES])
 {
 	unsigned int nr = 0;
 
 	units[0] = PMURING_NONE;
 	for (u32 unit = 0; unit < machine->nr_units && nr < PMR_MAX_CORE_TYPES; unit++)
-		if (machine->units[unit].flags & PMURING_UNIT_CORE_PMU)
+		if (pmr_unit_is_core(machine, unit))
 			units[nr++] = unit;
 	return nr ?: 1;
 }
@@ -78,12 +78,12 @@ static int add_builtin(struct pmr_binder *binder, const struct pmr_builtin *buil
 {
 	char *formulas[PMR_MAX_CORE_TYPES] = {};
 	u32 units[PMR_MAX_CORE_TYPES];
-	unsigned int nr = core_units(pmr_resolver_machine(binder->resolver), units);
+	unsigned int nr = core_units(binder->resolver->machine, units);
 	bool any = false, same = true;
 	int err = 0;
 
 	for (unsigned int i = 0; i < nr && !err; i++) {
-		err = pmr_bind_builtin(binder, builtin, units[i], &formulas[i], error);
+		err = pmr_recipe_choose(binder, builtin, units[i], &formulas[i], error);
 		if (err == -ENOENT)
 			err = 0;
 		any |= !!formulas[i];
@@ -101,17 +101,12 @@ static int add_builtin(struct pmr_binder *binder, const struct pmr_builtin *buil
 	return binder->recorded && metric_exists(binder->selection, builtin->name) ? 0 : -ENOENT;
 }
 
-bool pmr_builtin_is(const struct pmr_builtin *builtin, const char *name)
-{
-	return !strcasecmp(name, builtin->group) || !strcasecmp(name, builtin->name);
-}
-
 static int fail_unknown(const char *name, struct pmr_error *error)
 {
 	pmr_fail(error, ENOENT, "no metric is named '%.200s'; give NAME=FORMULA, or one of", name);
 	for (const struct pmr_builtin *builtin = pmr_builtins; builtin->name; builtin++)
 		if (builtin == pmr_builtins || strcmp(builtin->group, builtin[-1].group))
-			pmr_fail(error, ENOENT, "%s %s", error->text, builtin->group);
+			pmr_append(error->text, " %s", builtin->group);
 	return -ENOENT;
 }
 
@@ -143,7 +138,7 @@ static int add_named(struct pmr_binder *binder, const char *name, struct pmr_err
 	return pmr_fail(
 		error, ENODEV,
 		"this machine (%s) lacks the counters that '%s' needs; see 'pmuring list --metrics'",
-		pmr_model_id(&pmr_resolver_machine(binder->resolver)->model, id), name);
+		pmr_model_id(&binder->resolver->machine->model, id), name);
 }
 
 static int name_check(const char *name, struct pmr_error *error)
@@ -169,8 +164,8 @@ static int add_formula(struct pmr_binder *binder, const char *name, const char *
 	int err;
 
 	err = name_check(name, error) ?:
-		      pmr_formula_compile(text, pmr_resolver_machine(binder->resolver),
-					  pmr_bind_event, binder, &formula, error);
+		      pmr_formula_compile(text, binder->resolver->machine, pmr_input_bind, binder,
+					  &formula, error);
 	if (err)
 		return err;
 	spelled = pmr_formula_respell(formula, text, binder->selection);
@@ -185,7 +180,7 @@ static int add_formula(struct pmr_binder *binder, const char *name, const char *
 	return err;
 }
 
-int pmr_item_add(void *context, const char *item, struct pmr_error *error)
+int pmr_metric_add(void *context, const char *item, struct pmr_error *error)
 {
 	struct pmr_binder *binder = context;
 	size_t length = strcspn(item, "={");
@@ -203,7 +198,7 @@ int pmr_item_add(void *context, const char *item, struct pmr_error *error)
 	return err;
 }
 
-/* Up to the first comma outside braces and parentheses. */
+/* An item ends at the first comma outside braces and parentheses. */
 static size_t item_length(const char *text)
 {
 	bool braced = false;
@@ -219,14 +214,14 @@ static size_t item_length(const char *text)
 	return end - text;
 }
 
-int pmr_items_each(const char *text, pmr_item_fn *visit, void *context, struct pmr_error *error)
+int pmr_metrics_split(const char *text, pmr_item_fn *each, void *context, struct pmr_error *error)
 {
 	if (!text[strspn(text, PMR_BLANKS ",")])
 		return pmr_fail(error, EINVAL, "no metric is given; see 'pmuring list --metrics'");
 	while (*(text += strspn(text, PMR_BLANKS ","))) {
 		size_t length = item_length(text);
 		char *item = pmr_text_trim(text, length);
-		int err = item ? visit(context, item, error) : pmr_no_memory(error);
+		int err = item ? each(context, item, error) : pmr_no_memory(error);
 
 		free(item);
 		if (err)
@@ -239,7 +234,7 @@ int pmr_items_each(const char *text, pmr_item_fn *visit, void *context, struct p
 static int add_list(struct pmr_binder *binder, const char *text, struct pmr_error *error)
 {
 	struct pmr_selection before = *binder->selection;
-	int err = pmr_items_each(text, pmr_item_add, binder, error);
+	int err = pmr_metrics_split(text, pmr_metric_add, binder, error);
 
 	if (err)
 		pmr_selection_truncate(binder->selection, before.nr_columns, before.nr_metrics);
@@ -278,8 +273,8 @@ int pmr_metrics_add_default(struct pmr_resolver *resolver, struct pmr_selection 
 	};
 
 	/* APERF and MPERF alone would give a table that hides what is missing. */
-	if (!pmr_machine_has_core_pmu(pmr_resolver_machine(resolver)))
-		return pmr_machine_no_pmu(pmr_resolver_machine(resolver), error);
+	if (!pmr_machine_has_core_pmu(resolver->machine))
+		return pmr_machine_no_pmu(resolver->machine, error);
 	for (unsigned int i = 0; i < ARRAY_SIZE(defaults); i++) {
 		struct pmr_selection before = *selection;
 		struct pmuring_refusal why;
@@ -287,49 +282,11 @@ int pmr_metrics_add_default(struct pmr_resolver *resolver, struct pmr_selection 
 
 		if (err == -ENOMEM)
 			return err;
-		if (!err && pmr_selection_fit(pmr_resolver_machine(resolver), selection, &why))
+		if (!err && pmr_selection_fit(resolver->machine, selection, &why))
 			pmr_selection_truncate(selection, before.nr_columns, before.nr_metrics);
 	}
 	if (!selection->nr_events)
 		return pmr_fail(error, ENODEV,
 				"this machine has no core counters; 'pmuring doctor' says why");
-	return 0;
-}
-
-/* Shows one member of a group, given what asking for the whole group selected. */
-static void list_builtin(const struct pmr_machine *machine, const struct pmr_selection *selection,
-			 const struct pmr_builtin *builtin, pmr_builtin_show *show, void *context)
-{
-	struct pmr_builtin_info info = { builtin->group, builtin->name, builtin->description };
-	struct pmuring_refusal why;
-
-	for (unsigned int i = 0; i < selection->nr_metrics; i++) {
-		const struct pmr_metric *metric = &selection->metrics[i];
-
-		if (strcmp(metric->name, builtin->name))
-			continue;
-		info.unit = metric->unit == PMURING_NONE ? NULL : machine->units[metric->unit].name;
-		info.formula = metric->formula;
-		info.fits = !pmr_selection_fit(machine, selection, &why);
-		show(context, &info);
-	}
-	if (!info.formula)
-		show(context, &info);
-}
-
-int pmr_metrics_list(struct pmr_resolver *resolver, pmr_builtin_show *show, void *context,
-		     struct pmr_error *error)
-{
-	for (const struct pmr_builtin *builtin = pmr_builtins; builtin->name; builtin++) {
-		struct pmr_selection selection = {};
-		int err = pmr_metrics_add(resolver, &selection, builtin->group, error);
-
-		if (!err || err == -ENODEV)
-			list_builtin(pmr_resolver_machine(resolver), &selection, builtin, show,
-				     context);
-		pmr_selection_free(&selection);
-		if (err && err != -ENODEV)
-			return err;
-	}
 	return 0;
 }

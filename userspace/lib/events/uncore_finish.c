@@ -1,104 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* Which unit a PMU name means, and the last corrections to an uncore event. */
-#include <ctype.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <strings.h>
-
-#include "events.h"
-#include "uncore.h"
-
-#define PERF_PREFIX "uncore_"
-
-/* What the vendors' lists and PCM call a unit. */
-static const struct {
-	const char *spelling;
-	const char *unit;
-} synonyms[] = {
-	{ "cbo", "cbox" },     { "ncu", "clock" },    { "imph-u", "arb" },
-	{ "l3pmc", "amd_l3" }, { "dfpmc", "amd_df" }, { "umcpmc", "amd_umc" },
-};
-
-static const char *unit_for_spelling(const struct pmr_model *model, const char *name)
-{
-	enum pmr_uncore_family family = pmr_uncore_family(model);
-
-	for (size_t i = 0; i < ARRAY_SIZE(synonyms); i++) {
-		if (!strcmp(name, synonyms[i].spelling))
-			name = synonyms[i].unit;
-	}
-	/* perf gives these parts' free-running counters the plain name. */
-	if (!strcmp(name, "imc") && family >= PMR_UNCORE_SNB && family <= PMR_UNCORE_RKL)
-		return "imc_free_running";
-	return name;
-}
-
-static int fail_no_unit(const struct pmr_machine *machine, const char *name,
-			struct pmr_error *error)
-{
-	char id[PMR_MODEL_ID_SIZE], units[256] = "";
-	const struct pmr_rules *rules;
-	size_t used = 0;
-
-	if (machine->flags & PMURING_INFO_HYPERVISOR)
-		return pmr_fail(error, ENODEV,
-				"no unit %s: a virtual machine has no uncore or energy counters",
-				name);
-	if (pmr_uncore_rules_named(&machine->model, name))
-		return pmr_fail(error, ENODEV,
-				"the module found no %s box on this machine; firmware may hide it",
-				name);
-
-	for (unsigned int i = 0; (rules = pmr_uncore_rules(&machine->model, i)); i++)
-		used += snprintf(units + used, sizeof(units) - used, "%s%s", i ? ", " : "",
-				 rules->name);
-	return pmr_fail(error, ENODEV, "unit %s is not supported on %s, which has %s%s", name,
-			pmr_model_id(&machine->model, id), used ? "" : "no known uncore", units);
-}
-
-int pmr_uncore_unit(const struct pmr_machine *machine, const char *name,
-		    struct pmuring_event *event, struct pmr_error *error)
-{
-	event->unit = pmr_machine_unit(machine, name);
-	if (event->unit == PMURING_NONE || !pmr_uncore_rules_named(&machine->model, name))
-		return fail_no_unit(machine, name, error);
-	return 0;
-}
-
-int pmr_uncore_pmu(const struct pmr_machine *machine, const char *name, struct pmuring_event *event,
-		   struct pmr_error *error)
-{
-	char lower[PMURING_UNIT_NAME_SIZE + sizeof("_255")], *suffix, *end;
-	unsigned long box;
-
-	if (!strncasecmp(name, PERF_PREFIX, strlen(PERF_PREFIX)))
-		name += strlen(PERF_PREFIX);
-	if (snprintf(lower, sizeof(lower), "%s", name) >= (int)sizeof(lower))
-		return fail_no_unit(machine, name, error);
-	for (char *c = lower; *c; c++)
-		*c = (char)tolower((unsigned char)*c);
-
-	suffix = strrchr(lower, '_');
-	if (suffix && isdigit((unsigned char)suffix[1])) {
-		box = strtoul(suffix + 1, &end, 10);
-		if (*end)
-			return fail_no_unit(machine, name, error);
-		if (box >= PMURING_MAX_BOXES)
-			return pmr_fail(error, ENODEV, "no unit has a box %s", suffix + 1);
-		event->box = box;
-		*suffix = '\0';
-	}
-	return pmr_uncore_unit(machine, unit_for_spelling(&machine->model, lower), event, error);
-}
-
-u64 pmr_uncore_field_mask(const struct pmr_rules *rules, const char *name)
-{
-	for (const struct pmr_field *field = rules->fields; field && field->name; field++) {
-		if (!strcmp(field->name, name))
-			return field->mask;
-	}
-	return 0;
-}
+/* This file brings an uncore event from perf's or PCM's form to the one that the rules take. */
+#include "fields.h"
+#include "uncore_finish.h"
+#include "uncore_units.h"
 
 /* perf's umask for a free-running counter is its group, from 1, and its place in the group. */
 static int source_for_umask(const struct pmr_model *model, const struct pmr_rules *rules, u64 umask)
@@ -140,8 +44,8 @@ static int finish_free_running(const struct pmr_machine *machine, const struct p
 /* With these masks empty, the L3 counts no request at all. The defaults are perf's. */
 static void finish_amd_l3(const struct pmr_rules *rules, struct pmuring_event *event)
 {
-	u64 threads = pmr_uncore_field_mask(rules, "threadmask");
-	u64 slices = pmr_uncore_field_mask(rules, "slicemask");
+	u64 threads = pmr_field_mask(rules, "threadmask");
+	u64 slices = pmr_field_mask(rules, "slicemask");
 
 	if (!(event->config & slices))
 		event->config |= slices;
@@ -149,31 +53,29 @@ static void finish_amd_l3(const struct pmr_rules *rules, struct pmuring_event *e
 		return;
 	event->config |= threads;
 	/* perf would go on to count all cores and slices even if the user had named one. */
-	if (!(event->config & pmr_uncore_field_mask(rules, "coreid")))
-		event->config |= pmr_uncore_field_mask(rules, "enallcores");
-	if (!(event->config & pmr_uncore_field_mask(rules, "sliceid")))
-		event->config |= pmr_uncore_field_mask(rules, "enallslices");
+	if (!(event->config & pmr_field_mask(rules, "coreid")))
+		event->config |= pmr_field_mask(rules, "enallcores");
+	if (!(event->config & pmr_field_mask(rules, "sliceid")))
+		event->config |= pmr_field_mask(rules, "enallslices");
 }
 
 static int fail_needs_filter(const struct pmr_rules *rules, const struct pmr_entry *entry,
 			     u64 needs, struct pmr_error *error)
 {
 	const struct pmr_field *field = rules->fields;
+	char terms[PMR_TEXT_SIZE] = "";
 	const char *purpose = "";
-	char terms[96];
 
 	while (field[1].name && !(field->config1 && (field->mask & needs)))
 		field++;
 	if (!strcmp(field->name, "filter_rem") || !strcmp(field->name, "filter_nm")) {
 		purpose = "for all requests, ";
-		snprintf(terms, sizeof(terms),
-			 "filter_rem,filter_loc,filter_nm,filter_not_nm,filter_all_op");
+		pmr_append(terms, "filter_rem,filter_loc,filter_nm,filter_not_nm,filter_all_op");
 	} else if (!strcmp(field->name, "filter_state")) {
 		purpose = "for all states, ";
-		snprintf(terms, sizeof(terms), "%s=%#llx", field->name,
-			 field->mask >> __ffs64(field->mask));
+		pmr_append(terms, "%s=%#llx", field->name, field->mask >> __ffs64(field->mask));
 	} else {
-		snprintf(terms, sizeof(terms), "%s=N", field->name);
+		pmr_append(terms, "%s=N", field->name);
 	}
 	if (!entry)
 		return pmr_fail(error, EINVAL, "it needs a filter: %sadd %s", purpose, terms);

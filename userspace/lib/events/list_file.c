@@ -1,17 +1,20 @@
 // SPDX-License-Identifier: MIT
-/* One JSON file of a vendor's lists, and the fields of its entries. */
+/* This file reads one JSON file of a vendor's list, and the keys of its entries. */
 #include <json-c/json.h>
 #include <stdlib.h>
-#include <strings.h>
 
+#include "fields.h"
+#include "list_file.h"
 #include "syntax.h"
-#include "vendor.h"
+#include "text_file.h"
 
-#define MAX_FIELD 128
+#define MAX_FILE (32 << 20)
+#define MAX_DEPTH 16
+#define MAX_NUMBER 128
 
 const char *pmr_entry_text(const struct pmr_entry *entry, const char *key)
 {
-	struct json_object *value = json_object_object_get(entry->object, key);
+	struct json_object *value = entry ? json_object_object_get(entry->object, key) : NULL;
 	const char *text;
 
 	/* The vendors write numbers as strings, but a list made by a script may not. */
@@ -24,11 +27,11 @@ const char *pmr_entry_text(const struct pmr_entry *entry, const char *key)
 	return text;
 }
 
-/* The number before the first comma of @text. */
+/* Reads the number before the first comma of @text. */
 static bool first_number(const char *text, u64 *value)
 {
 	size_t length = strcspn(text, ",");
-	char first[MAX_FIELD];
+	char first[MAX_NUMBER];
 
 	if (length >= sizeof(first))
 		return false;
@@ -37,16 +40,16 @@ static bool first_number(const char *text, u64 *value)
 	return pmr_number_parse(pmr_trim(first), value);
 }
 
-int pmr_entry_number(const struct pmr_entry *entry, const char *key, u64 *value,
-		     struct pmr_error *error)
+u64 pmr_entry_number(struct pmr_entry *entry, const char *key)
 {
 	const char *text = pmr_entry_text(entry, key);
+	u64 value;
 
-	*value = 0;
-	if (!*text || first_number(text, value))
-		return 0;
-	return pmr_fail(error, EINVAL, "its %s in %s is '%.64s', not a number: get a fresh copy",
-			key, entry->file->path, text);
+	if (first_number(text, &value))
+		return value;
+	if (*text && !entry->bad_key)
+		entry->bad_key = key;
+	return 0;
 }
 
 u64 pmr_entry_counters(const struct pmr_entry *entry, const char *key)
@@ -62,6 +65,25 @@ u64 pmr_entry_counters(const struct pmr_entry *entry, const char *key)
 		if (!text)
 			return counters;
 	}
+}
+
+int pmr_entry_fields(struct pmr_entry *entry, const char *const (*pairs)[2],
+		     const struct pmr_rules *rules, struct pmuring_event *event,
+		     struct pmr_error *error)
+{
+	int err = 0;
+
+	for (; !err && (*pairs)[0]; pairs++) {
+		u64 value = pmr_entry_number(entry, (*pairs)[0]);
+		const char *field = (*pairs)[1];
+
+		/* perf's name for this field has changed on the clients' uncore. */
+		if (!strcmp(field, "cmask") && !pmr_field_find(rules, field))
+			field = "threshold";
+		if (value)
+			err = pmr_field_set(rules, event, field, value, error);
+	}
+	return err;
 }
 
 static int entries_collect(struct pmr_list_file *file, struct pmr_error *error)
@@ -84,9 +106,9 @@ static int entries_collect(struct pmr_list_file *file, struct pmr_error *error)
 	if (!file->entries)
 		return pmr_no_memory(error);
 	for (size_t i = 0; i < count; i++) {
-		struct pmr_entry entry = { .from_perf = file->from_perf, .file = file };
+		struct pmr_entry entry = { .file = file,
+					   .object = json_object_array_get_idx(events, i) };
 
-		entry.object = json_object_array_get_idx(events, i);
 		entry.name = pmr_entry_text(&entry, "EventName");
 		entry.unit = pmr_entry_text(&entry, "Unit");
 		if (*entry.name)
@@ -104,9 +126,9 @@ static unsigned int line_of(const char *text, size_t offset)
 	return line;
 }
 
-int pmr_list_file_parse(struct pmr_list_file *file, const char *text, struct pmr_error *error)
+static int text_parse(struct pmr_list_file *file, const char *text, struct pmr_error *error)
 {
-	struct json_tokener *tokener = json_tokener_new_ex(PMR_MAX_LIST_DEPTH);
+	struct json_tokener *tokener = json_tokener_new_ex(MAX_DEPTH);
 	enum json_tokener_error fault;
 	size_t end;
 	int err;
@@ -131,7 +153,7 @@ int pmr_list_file_parse(struct pmr_list_file *file, const char *text, struct pmr
 	return err;
 }
 
-/* Whether some string of the JSON text is @name. It takes a twentieth of the time of parsing. */
+/* Looks for @name among the strings of a JSON text, in a twentieth of the time of parsing. */
 static bool text_has_name(const char *text, const char *name)
 {
 	size_t length = strlen(name);
@@ -149,13 +171,13 @@ int pmr_list_file_load(struct pmr_list_file *file, const char *wanted, struct pm
 	if (file->root)
 		return 0;
 	if (!file->text) {
-		err = pmr_text_read(file->path, PMR_MAX_LIST_FILE, &file->text, error);
+		err = pmr_text_read(file->path, MAX_FILE, &file->text, error);
 		if (err)
 			return err;
 	}
 	if (wanted && (!*wanted || !text_has_name(file->text, wanted)))
 		return 0;
-	err = pmr_list_file_parse(file, file->text, error);
+	err = text_parse(file, file->text, error);
 	free(file->text);
 	file->text = NULL;
 	return err;

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
-/* From an entry of a vendor's list to a core event. */
-#include <strings.h>
-
+/* This file turns an entry of a vendor's list into a core event, and allows for lists' quirks. */
 #include "core.h"
-#include "names.h"
+#include "event_check.h"
+#include "list_core.h"
+#include "message.h"
 #include "syntax.h"
 
 #define MSR_OFFCORE0 0x1a6
@@ -13,26 +13,13 @@
 #define PEBS_ONLY 2
 #define FIXED_PREFIX "Fixed counter "
 
-static int fields_set(const struct pmr_rules *rules, const struct pmr_entry *entry,
-		      struct pmuring_event *event, struct pmr_error *error)
-{
-	static const char *const fields[][2] = {
-		{ "EventCode", "event" }, { "UMask", "umask" },	      { "UMaskExt", "umask2" },
-		{ "UMask2", "umask2" },	  { "CounterMask", "cmask" }, { "Invert", "inv" },
-		{ "EdgeDetect", "edge" }, { "AnyThread", "any" },     { "Equal", "eq" },
-	};
-
-	for (unsigned int i = 0; i < ARRAY_SIZE(fields); i++) {
-		u64 value;
-		int err = pmr_entry_number(entry, fields[i][0], &value, error);
-
-		if (!err && value)
-			err = pmr_field_set(rules, event, fields[i][1], value, error);
-		if (err)
-			return err == -ENOENT ? -EINVAL : err;
-	}
-	return 0;
-}
+static const char *const fields[][2] = {
+	{ "EventCode", "event" },   { "UMask", "umask" },
+	{ "UMaskExt", "umask2" },   { "UMask2", "umask2" },
+	{ "CounterMask", "cmask" }, { "Invert", "inv" },
+	{ "EdgeDetect", "edge" },   { "AnyThread", "any" },
+	{ "Equal", "eq" },	    {},
+};
 
 /*
  * Lists number their fixed counters from 0 or from 1, and one gives a wrong number,
@@ -55,16 +42,14 @@ static int fixed_set(const struct pmr_entry *entry, struct pmuring_event *event,
 }
 
 /* The list's address only says which kind of register is meant. It never reaches the module. */
-static int extra_set(const struct pmr_core *core, const struct pmr_entry *entry,
+static int extra_set(const struct pmr_core *core, struct pmr_entry *entry,
 		     struct pmuring_event *event, struct pmr_error *error)
 {
 	const struct pmr_extra_rule *rule = pmr_core_extra(core, event->config);
-	u64 msr;
-	int err;
+	u64 msr = pmr_entry_number(entry, "MSRIndex");
 
-	err = pmr_entry_number(entry, "MSRIndex", &msr, error);
-	if (err || !msr)
-		return err;
+	if (!msr)
+		return 0;
 	if (msr == MSR_LOAD_LATENCY)
 		return pmr_fail(error, EOPNOTSUPP, PMR_NEEDS_PEBS);
 	if (msr != MSR_OFFCORE0 && msr != MSR_OFFCORE1 && msr != MSR_FRONTEND)
@@ -76,62 +61,53 @@ static int extra_set(const struct pmr_core *core, const struct pmr_entry *entry,
 			error, EOPNOTSUPP,
 			"it needs MSR %#llx, which pmuring does not know for this event on this CPU: use perf for it",
 			msr);
-	return pmr_entry_number(entry, "MSRValue", &event->config1, error);
+	event->config1 = pmr_entry_number(entry, "MSRValue");
+	return 0;
 }
 
 /*
- * Goldmont's lists mark every event that PEBS can sample as one that needs it. They
- * count without it: Linux uses them for plain counts. So does the architectural
- * instruction count, which the caller lets pass.
+ * Goldmont's lists mark every event that PEBS can sample as one that needs it. They count without
+ * it, and Linux uses them for plain counts. So does the architectural instruction count.
  */
-static int pebs_check(const struct pmr_core *core, const struct pmr_entry *entry,
-		      struct pmr_error *error)
+static bool needs_pebs(const struct pmr_core *core, struct pmr_entry *entry)
 {
-	u64 pebs;
-	int err = pmr_entry_number(entry, "PEBS", &pebs, error);
-
-	if (err || pebs != PEBS_ONLY || core->uarch == PMR_UARCH_GOLDMONT ||
-	    core->uarch == PMR_UARCH_GOLDMONT_PLUS)
-		return err;
-	return pmr_fail(error, EOPNOTSUPP, PMR_NEEDS_PEBS);
+	return strcasecmp(entry->name, "INST_RETIRED.ANY_P") != 0 &&
+	       pmr_entry_number(entry, "PEBS") == PEBS_ONLY && core->uarch != PMR_UARCH_GOLDMONT &&
+	       core->uarch != PMR_UARCH_GOLDMONT_PLUS;
 }
 
 /*
- * Lists before Ice Lake give the counters with Hyper-Threading on and off. perf's
+ * Lists before Ice Lake give the counters with Hyper-Threading on and off. Those of perf
  * keep only the first, which says nothing about the upper four.
  */
 static u64 listed_counters(const struct pmr_core *core, const struct pmr_entry *entry)
 {
-	u64 counters = pmr_entry_counters(entry, "CounterHTOff");
+	u64 counters = pmr_entry_counters(entry, "Counter");
 
-	if (counters)
-		return counters;
-	counters = pmr_entry_counters(entry, "Counter");
 	if (counters == 0xf && core->uarch >= PMR_UARCH_SANDY_BRIDGE &&
 	    core->uarch <= PMR_UARCH_SKYLAKE_512)
-		return 0;
-	return counters;
+		counters = 0;
+	return pmr_entry_counters(entry, "CounterHTOff") ?: counters;
 }
 
-int pmr_entry_encode(const struct pmr_offer *offer, const struct pmr_entry *entry,
-		     struct pmuring_event *event, struct pmr_error *error)
+int pmr_list_core_encode(const struct pmr_offer *offer, struct pmr_entry *entry,
+			 struct pmuring_event *event, struct pmr_error *error)
 {
 	const struct pmr_core *core = offer->rules->core;
-	u64 alone, counters = listed_counters(core, entry);
+	u64 counters = listed_counters(core, entry);
 	int err;
 
 	event->config = PMR_SEL_RINGS;
-	err = fields_set(offer->rules, entry, event, error);
+	err = pmr_entry_fields(entry, fields, offer->rules, event, error);
 	err = err ?: fixed_set(entry, event, error);
 	err = err ?: extra_set(core, entry, event, error);
-	if (!err && strcasecmp(entry->name, "INST_RETIRED.ANY_P") != 0)
-		err = pebs_check(core, entry, error);
-	err = err ?: pmr_entry_number(entry, "TakenAlone", &alone, error);
 	if (err)
 		return err;
-	if (alone)
+	if (needs_pebs(core, entry))
+		return pmr_fail(error, EOPNOTSUPP, PMR_NEEDS_PEBS);
+	if (pmr_entry_number(entry, "TakenAlone"))
 		event->flags |= PMURING_EVENT_ALONE;
-	/* A fixed counter that counts the same stays open to it. */
+	/* A fixed counter that counts the same stays open to the event. */
 	if (counters && (pmr_event_counters(offer, event) & PMR_GENERAL_MASK & ~counters))
 		event->counters = counters | ~PMR_GENERAL_MASK;
 	return 0;

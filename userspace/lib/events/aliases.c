@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: MIT
-/* The uncore names that work with no event list: perf's aliases, and what the metrics need. */
-#include "events.h"
-#include "uncore.h"
+/* This file lists perf's names for the units outside the core PMU, and what the metrics need. */
+#include "aliases.h"
+#include "uncore_intel.h"
 
 #define ON(first, last) GENMASK_ULL(PMR_UNCORE_##last, PMR_UNCORE_##first)
 #define ONLY(family) BIT_ULL(PMR_UNCORE_##family)
 #define ANY_FAMILY (~0ULL)
 
-#define BARE (1U << 0)
+#define BARE (1U << 0) /* It also works with no PMU name before it. */
 #define FIRST_BOX (1U << 1)
 
 #define READS "64-byte lines read from memory"
@@ -15,16 +15,16 @@
 #define UNCORE_CLOCK "uncore clock cycles, once for each die"
 #define TRANSITIONS "PCU clock cycles spent changing frequency"
 
-/* Requests with data to one of the Data Fabric's DRAM channels; they have no direction. */
+/* This counts requests with data, either way, to one of the Data Fabric's DRAM channels. */
 #define DF_CHANNEL(n) (0x3807 | ((n) % 4) << 6 | (u64)((n) / 4) << 32)
 
-struct builtin {
+struct alias {
 	const char *name;
 	u64 families;
 	const char *unit;
 	unsigned int flags;
 	const char *description;
-	u64 configs[PMR_MAX_PARTS]; /* only the first may be 0 */
+	u64 configs[PMR_MAX_PARTS]; /* These are added up, and only the first may be 0. */
 	u32 needs; /* The model must have these flags, and none of the next. */
 	u32 excludes;
 };
@@ -34,7 +34,7 @@ struct builtin {
 	{ name, ANY_FAMILY, "power", BARE, "joules used by " what, { PMR_ENERGY_##source } }
 /* clang-format on */
 
-static const struct builtin builtins[] = {
+static const struct alias aliases[] = {
 	{ "cas_count_read", ON(SNBEP, SKX), "imc", BARE, READS, { 0x0304 } },
 	{ "cas_count_write", ON(SNBEP, SKX), "imc", BARE, WRITES, { 0x0c04 } },
 	{ "UNC_M_CAS_COUNT.RD", ON(SNBEP, SKX), "imc", BARE, READS, { 0x0304 } },
@@ -85,7 +85,7 @@ static const struct builtin builtins[] = {
 	  { DF_CHANNEL(4), DF_CHANNEL(5), DF_CHANNEL(6), DF_CHANNEL(7) },
 	  PMR_MODEL_8_CHANNELS },
 
-	/* pcm-raw's word for a box's fixed counter. */
+	/* The first two are pcm-raw's word for a box's fixed counter. */
 	{ "fixed", ON(SNBEP, GNR), "imc", 0, "DRAM clock cycles", { PMR_UNCORE_FIXED } },
 	{ "fixed", ON(SNBEP, ICX), "ubox", 0, UNCORE_CLOCK, { PMR_UNCORE_FIXED } },
 	{ "clockticks", ON(SNBEP, IVBEP), "imc", 0, "DRAM clock cycles", { PMR_UNCORE_FIXED } },
@@ -133,93 +133,84 @@ static const struct builtin builtins[] = {
 	  { PMR_ENERGY_CORES } },
 };
 
-static bool builtin_applies(const struct builtin *builtin, const struct pmr_machine *machine)
-{
-	u32 index = pmr_machine_unit(machine, builtin->unit);
-	const struct pmuring_unit *unit;
-
-	if (index == PMURING_NONE || !pmr_model_has(&machine->model, builtin->needs) ||
-	    (pmr_model_info(&machine->model)->flags & builtin->excludes))
-		return false;
-	unit = &machine->units[index];
-	return !(unit->flags & PMURING_UNIT_FREE_RUNNING) ||
-	       (unit->counters & BIT_ULL(builtin->configs[0]));
-}
-
-static void builtin_fill(const struct builtin *builtin, const struct pmr_machine *machine,
-			 struct pmr_alias *alias)
-{
-	*alias = (struct pmr_alias){
-		.name = builtin->name,
-		.description = builtin->description,
-		.bare = builtin->flags & BARE,
-	};
-	for (unsigned int i = 0; i < PMR_MAX_PARTS && (!i || builtin->configs[i]); i++) {
-		alias->parts[alias->nr_parts++] = (struct pmuring_event){
-			.unit = pmr_machine_unit(machine, builtin->unit),
-			.box = builtin->flags & FIRST_BOX ? 0 : PMURING_NONE,
-			.config = builtin->configs[i],
-		};
-	}
-}
-
-static const char *imc_source_description(unsigned int source)
-{
-	static const char *const descriptions[PMR_NR_IMC_SOURCES] = {
+/* The counters of these units go by the names that their rules give them. */
+/* clang-format off */
+static const struct source_unit {
+	const char *name;
+	const char *descriptions[PMR_IIO_OUT + PMR_IIO_PORTS]; /* by counter, or one for all */
+} cpu_sources[] = {
+	{ "msr", {
+		[PMR_SOURCE_TSC] = "Time-stamp counter: a constant rate, halted or not",
+		[PMR_SOURCE_APERF] = "Cycles while not halted, at the actual frequency; takes no counter",
+		[PMR_SOURCE_MPERF] = "Cycles while not halted, at the TSC's rate; takes no counter",
+		[PMR_SOURCE_SMI] = "System management interrupts, as each CPU sees them" } },
+	{ "cstate_core", { "TSC cycles that the core spent in this C-state" } },
+	{ "cstate_pkg", { "TSC cycles that the package spent in this C-state" } },
+}, uncore_sources[] = {
+	{ "imc_free_running", {
 		[PMR_IMC_TOTAL] = "64-byte requests to the memory controller",
 		[PMR_IMC_READ] = READS,
 		[PMR_IMC_WRITE] = WRITES,
 		[PMR_IMC_GT] = "memory requests from the graphics",
 		[PMR_IMC_IA] = "memory requests from the cores",
 		[PMR_IMC_IO] = "memory requests from devices",
-		[PMR_IMC_DCLK] = "DRAM clock cycles",
-	};
+		[PMR_IMC_DCLK] = "DRAM clock cycles" } },
+	{ "iio_free_running", {
+		[PMR_IIO_CLOCK] = "I/O stack clock cycles",
+		[PMR_IIO_IN ... PMR_IIO_OUT - 1] = "inbound transfers on one port of each I/O stack",
+		[PMR_IIO_OUT ... PMR_IIO_OUT + PMR_IIO_PORTS - 1] =
+			"outbound transfers on one port of each I/O stack" } },
+};
 
-	return descriptions[source];
-}
+/* clang-format on */
 
-static const char *iio_source_description(unsigned int source)
+static void alias_offer(struct pmr_walk *walk, const struct alias *alias)
 {
-	if (source == PMR_IIO_CLOCK)
-		return "I/O stack clock cycles";
-	return source < PMR_IIO_OUT ? "inbound transfers on one port of each I/O stack" :
-				      "outbound transfers on one port of each I/O stack";
-}
+	const struct pmr_machine *machine = walk->resolver->machine;
+	struct pmuring_event parts[PMR_MAX_PARTS];
+	struct pmr_name name = { alias->name, alias->description,
+				 .unit = pmr_machine_unit(machine, alias->unit),
+				 .qualified = !(alias->flags & BARE), .parts = parts };
 
-/* The counters of a free-running unit, by their own names. Counts @index down. */
-static bool source_alias(const struct pmr_machine *machine, const char *name,
-			 const char *(*describe)(unsigned int source), unsigned int *index,
-			 struct pmr_alias *alias)
-{
-	u32 unit = pmr_machine_unit(machine, name);
-	struct pmr_offer offer = pmr_machine_offer(machine, unit);
-
-	for (unsigned int source = 0; offer.rules && offer.rules->sources[source]; source++) {
-		if (!(offer.counters & BIT_ULL(source)) || (*index)--)
-			continue;
-		*alias = (struct pmr_alias){
-			.name = offer.rules->sources[source],
-			.description = describe(source),
-			.parts = { { .unit = unit, .box = PMURING_NONE, .config = source } },
-			.nr_parts = 1,
+	if (name.unit == PMURING_NONE ||
+	    ((machine->units[name.unit].flags & PMURING_UNIT_FREE_RUNNING) &&
+	     !(machine->units[name.unit].counters & BIT_ULL(alias->configs[0]))))
+		return;
+	for (unsigned int i = 0; i < PMR_MAX_PARTS && (!i || alias->configs[i]); i++)
+		parts[name.nr_parts++] = (struct pmuring_event){
+			.unit = name.unit,
+			.box = alias->flags & FIRST_BOX ? 0 : PMURING_NONE,
+			.config = alias->configs[i],
 		};
-		return true;
-	}
-	return false;
+	pmr_walk_offer(walk, &name);
 }
 
-bool pmr_uncore_alias(const struct pmr_machine *machine, unsigned int index,
-		      struct pmr_alias *alias)
+static void sources_offer(struct pmr_walk *walk, const struct source_unit *unit)
 {
-	u64 family = BIT_ULL(pmr_uncore_family(&machine->model));
+	const struct pmr_machine *machine = walk->resolver->machine;
+	const struct pmr_rules *rules = pmr_unit_rules(machine,
+						       pmr_machine_unit(machine, unit->name));
 
-	for (size_t i = 0; i < ARRAY_SIZE(builtins); i++) {
-		if ((builtins[i].families & family) && builtin_applies(&builtins[i], machine) &&
-		    !index--) {
-			builtin_fill(&builtins[i], machine, alias);
-			return true;
-		}
-	}
-	return source_alias(machine, "imc_free_running", imc_source_description, &index, alias) ||
-	       source_alias(machine, "iio_free_running", iio_source_description, &index, alias);
+	/* Only msr's names stand alone. Others may be shared, as by the two kinds of C-state. */
+	for (unsigned int i = 0; rules && rules->sources[i]; i++)
+		alias_offer(walk, &(struct alias){ rules->sources[i],
+						   ANY_FAMILY,
+						   unit->name,
+						   rules == &pmr_msr_rules ? BARE : 0,
+						   unit->descriptions[i] ?: unit->descriptions[0],
+						   { i } });
+}
+
+void pmr_alias_walk(struct pmr_walk *walk)
+{
+	const struct pmr_model_info *model = pmr_model_info(&walk->resolver->machine->model);
+
+	for (size_t i = 0; i < ARRAY_SIZE(cpu_sources); i++)
+		sources_offer(walk, &cpu_sources[i]);
+	for (const struct alias *alias = aliases; alias < aliases + ARRAY_SIZE(aliases); alias++)
+		if ((alias->families & BIT_ULL(model->uncore)) &&
+		    (model->flags & (alias->needs | alias->excludes)) == alias->needs)
+			alias_offer(walk, alias);
+	for (size_t i = 0; i < ARRAY_SIZE(uncore_sources); i++)
+		sources_offer(walk, &uncore_sources[i]);
 }

@@ -16,7 +16,7 @@ int main(int argc, char **argv)
 		model.model = atoi(argv[3]);
 		designs = pmr_design_of(&model, atoi(argv[4]));
 	}
-	for (const struct pmr_ingredient *event = pmr_ingredients; event->name; event++)
+	for (const struct pmr_metric_event *event = pmr_metric_events; event->name; event++)
 		if (event->designs & designs)
 			printf("%s %llu\n", event->name, event->config);
 	return 0;
