@@ -30,7 +30,8 @@ GOOD = {
     "userspace/include/public.h": '#include "abi.h"\nvoid pmuring_open(void);\n'
     "static inline void pmuring_open_default(void)\n{\n\tpmuring_open();\n}\n",
     f"{LIB}/api/open.c": '#include "public.h"\n' + function("pmuring_open", "pmr_parse"),
-    f"{LIB}/events/parse.h": '/* struct pmr_timer { is only a comment. */\n#include "rule.h"\n',
+    f"{LIB}/events/parse.h": '/* struct pmr_timer { is only a comment. */\n#include "rule.h"\n'
+    '#define ADVICE "call pmuring_open() first"\n',
     f"{LIB}/events/parse.c": '#include "parse.h"\n' + function("pmr_parse", "pmr_rule"),
     "userspace/cli/own.h": "#include <stdio.h>\n",
     "userspace/cli/main.c": '#include <public.h>\n#include "own.h"\n'
