@@ -61,7 +61,7 @@ static const struct pmuring_row *first_row(FIXTURE_DATA(window) * self, u64 tick
 	pmr_window_seek(self->rings, &synth->run, ticks * SYNTH_INTERVAL, false);
 	for (unsigned int i = 0; i <= LANE; i++)
 		synth->streams[i].consumed = self->rings[i].position;
-	if (synth_open(synth, config) || pmr_rows_next(synth->rows, &row) != 1)
+	if (synth_open(synth, config) || rows_next(synth->rows, &row) != 1)
 		abort();
 	return row;
 }
@@ -122,7 +122,7 @@ static u32 marked(FIXTURE_DATA(window) * self, u64 step_ns)
 		synth_mark(synth, LANE, PMURING_RECORD_BEGIN + i % 2, i * step_ns, 1,
 			   (struct pmuring_record_mark){ .tid = 7 });
 	first_row(self, 30);
-	while (pmr_rows_next(synth->rows, &row) == 1)
+	while (rows_next(synth->rows, &row) == 1)
 		;
 	return pmr_rows_region(synth->rows, 0)->status;
 }

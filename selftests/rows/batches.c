@@ -194,7 +194,7 @@ TEST(batches_hold_the_rows_that_are_made_one_by_one)
 		ASSERT_EQ(0, synth_open(synth, world.config));
 		while (pmuring_next_batch(capture, &batch, -1) == 1) {
 			for (size_t i = 0; i < batch->nr_rows; i++, nr_rows++) {
-				ASSERT_EQ(1, pmr_rows_next(synth->rows, &want));
+				ASSERT_EQ(1, rows_next(synth->rows, &want));
 				ASSERT_TRUE(row_matches(want, batch, i))
 				TH_LOG("seed %llu, tick %lu, %s", seed, want->tick, want->scope);
 				nr_skewed += !!(want->status & PMURING_ROW_SKEWED);
@@ -202,12 +202,12 @@ TEST(batches_hold_the_rows_that_are_made_one_by_one)
 			nr_batches++;
 			/* The next batch then goes on after this row. */
 			if (pick(&world, 2) && pmuring_next(capture, &got, -1) == 1) {
-				ASSERT_EQ(1, pmr_rows_next(synth->rows, &want));
+				ASSERT_EQ(1, rows_next(synth->rows, &want));
 				ASSERT_EQ(want->tick, got->tick);
 				ASSERT_STREQ(want->scope, got->scope);
 			}
 		}
-		ASSERT_EQ(0, pmr_rows_next(synth->rows, &want));
+		ASSERT_EQ(0, rows_next(synth->rows, &want));
 		ASSERT_TRUE(summaries_match(pmr_rows_summary(synth->rows),
 					    pmuring_get_summary(capture),
 					    pmuring_get_layout(capture)))

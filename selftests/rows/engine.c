@@ -17,7 +17,7 @@ static const struct pmuring_row *next(struct synth *synth)
 {
 	const struct pmuring_row *row;
 
-	return pmr_rows_next(synth->rows, &row) == 1 ? row : NULL;
+	return rows_next(synth->rows, &row) == 1 ? row : NULL;
 }
 
 static double metric_total(struct synth *synth, unsigned int metric)

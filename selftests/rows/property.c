@@ -255,7 +255,7 @@ static int world_run(struct world *world)
 	const struct pmuring_row *row;
 	u64 now_ns = SYNTH_T0;
 
-	while (!ret && (ret = pmr_rows_next(synth->rows, &row))) {
+	while (!ret && (ret = rows_next(synth->rows, &row))) {
 		if (ret == 1) {
 			struct sheet *sheet = &world->got[row->scope_index];
 

@@ -66,7 +66,7 @@ static int drain(struct synth *synth)
 	int ret;
 
 	do
-		ret = pmr_rows_next(synth->rows, &row);
+		ret = rows_next(synth->rows, &row);
 	while (ret == 1);
 	return ret;
 }

@@ -276,6 +276,14 @@ static inline int synth_open(struct synth *synth, struct pmr_rows_config config)
 	return pmr_rows_open(&synth->rows, &synth->source, &config, &synth->error);
 }
 
+static inline int rows_next(struct pmr_rows *rows, const struct pmuring_row **row)
+{
+	int ret = pmr_rows_fill(rows);
+
+	*row = pmr_rows_take(rows);
+	return ret;
+}
+
 static inline u64 synth_random(u64 *state, u64 below)
 {
 	*state = *state * 6364136223846793005ULL + 1442695040888963407ULL;

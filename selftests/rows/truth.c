@@ -268,7 +268,7 @@ static struct sums rows_check(struct __test_metadata *_metadata, struct pmr_sour
 	for (unsigned int i = 0; i < ARRAY_SIZE(ticks); i++)
 		ticks[i] = config->from_ns / SYNTH_INTERVAL;
 	ASSERT_EQ(0, pmr_rows_open(&rows, source, config, &error)) TH_LOG("%s", error.text);
-	while ((ret = pmr_rows_next(rows, &row)) == 1) {
+	while ((ret = rows_next(rows, &row)) == 1) {
 		u64 from = ticks[row->scope_index];
 		u64 to = config->total ? MIN(end, world.ticks + 1) : row->tick;
 
@@ -479,7 +479,7 @@ TEST(a_rate_is_within_five_percent_or_its_row_is_skewed)
 		world.seed = seed * 0x9e3779b97f4a7c15ULL;
 		synth = uneven_reads(1 + pick(2) * pick(8), &rate);
 		ASSERT_EQ(0, synth_open(synth, (struct pmr_rows_config){ .rates = true }));
-		while (pmr_rows_next(synth->rows, &row) == 1) {
+		while (rows_next(synth->rows, &row) == 1) {
 			ASSERT_NE(PMURING_EMPTY, row->counts[0]);
 			if (row->status & PMURING_ROW_SKEWED) {
 				ASSERT_TRUE(isnan(row->rates[0]));

@@ -42,16 +42,19 @@ int pmuring_next_batch(struct pmuring *pmuring, const struct pmuring_batch **bat
 {
 	int ret = rows_await(pmuring, timeout_ms);
 
-	return ret > 0 ? pmr_rows_next_batch(pmuring->rows, batch) : ret;
+	if (ret > 0)
+		*batch = pmr_rows_take_batch(pmuring->rows);
+	return ret;
 }
 
-int pmuring_next(struct pmuring *pmuring, const struct pmuring_row **row, int timeout_ms)
+int pmuring_next(struct pmuring *pmuring, const struct pmuring_row **out, int timeout_ms)
 {
-	int ret = rows_of(pmuring) && pmr_rows_ready(pmuring->rows) ?
-			  1 :
-			  rows_await(pmuring, timeout_ms);
+	const struct pmuring_row *row = rows_of(pmuring) ? pmr_rows_take(pmuring->rows) : NULL;
+	int ret = row ? 1 : rows_await(pmuring, timeout_ms);
 
-	return ret > 0 ? pmr_rows_next(pmuring->rows, row) : ret;
+	if (ret > 0)
+		*out = row ?: pmr_rows_take(pmuring->rows);
+	return ret;
 }
 
 const struct pmuring_layout *pmuring_get_layout(const struct pmuring *pmuring)

@@ -8,13 +8,16 @@
 #include "run/check.h"
 #include "summary.h"
 
+#define NR_SINGLES 64
+
 struct pmr_rows {
 	struct engine engine;
 	struct batcher batcher;
 	struct totals totals;
 	size_t nr_read; /* how many of the batch's rows the caller has had */
-	struct row_table single; /* holds the values of a row that is read by itself */
-	struct pmuring_row row;
+	/* For a caller who reads single rows, the batch's next few are turned into those here. */
+	struct pmuring_row singles[NR_SINGLES];
+	struct row_table single_values; /* row by row, unlike any other table */
 };
 
 static int range_init(struct engine *engine, const struct pmr_rows_config *config)
@@ -56,12 +59,15 @@ static int rows_init(struct pmr_rows *rows, const struct pmr_rows_config *config
 	ret = ret ?: pmr_markers_init(engine, &batcher->markers, config->regions);
 	ret = ret ?: pmr_batcher_init(engine, batcher);
 	ret = ret ?: pmr_totals_init(engine, &rows->totals);
-	ret = ret ?: pmr_table_init(&rows->single, columns, 1, &engine->arena);
-	rows->row = (struct pmuring_row){ .nr_counts = columns->layout.nr_counts,
-					  .nr_metrics = columns->layout.nr_metrics,
-					  .counts = rows->single.counts,
-					  .rates = rows->single.rates,
-					  .metrics = rows->single.metrics };
+	ret = ret ?: pmr_table_init(&rows->single_values, columns, NR_SINGLES, &engine->arena);
+	for (size_t i = 0; !ret && i < NR_SINGLES; i++)
+		rows->singles[i] = (struct pmuring_row){
+			.nr_counts = columns->layout.nr_counts,
+			.nr_metrics = columns->layout.nr_metrics,
+			.counts = rows->single_values.counts + i * columns->layout.nr_counts,
+			.rates = rows->single_values.rates + i * columns->layout.nr_counts,
+			.metrics = rows->single_values.metrics + i * columns->layout.nr_metrics,
+		};
 	return ret;
 }
 
@@ -97,69 +103,70 @@ void pmr_rows_close(struct pmr_rows *rows)
 	free(rows);
 }
 
-bool pmr_rows_ready(const struct pmr_rows *rows)
-{
-	return rows->nr_read < rows->batcher.batch.nr_rows;
-}
-
 int pmr_rows_fill(struct pmr_rows *rows)
 {
-	if (pmr_rows_ready(rows))
+	if (rows->nr_read < rows->batcher.batch.nr_rows)
 		return 1;
 	rows->nr_read = 0;
 	rows->batcher.batch.nr_rows = 0;
 	return pmr_batcher_next(&rows->engine, &rows->batcher);
 }
 
-int pmr_rows_next_batch(struct pmr_rows *rows, const struct pmuring_batch **batch)
+const struct pmuring_batch *pmr_rows_take_batch(struct pmr_rows *rows)
 {
-	int ret = pmr_rows_fill(rows);
-
-	if (ret <= 0)
-		return ret;
 	pmr_batcher_skip(&rows->batcher, rows->nr_read);
-	*batch = &rows->batcher.batch;
-	rows->nr_read = (*batch)->nr_rows;
-	return 1;
+	rows->nr_read = rows->batcher.batch.nr_rows;
+	return &rows->batcher.batch;
 }
 
-/* Copies @nr values that lie @stride apart, so that they lie side by side. */
-static inline void row_copy(void *to, const void *from, size_t stride, size_t nr)
+/* Copies @nr rows of @nr_columns columns that lie @stride apart, so that they lie row by row. */
+static void transpose(void *to, const void *from, size_t stride, size_t nr_columns, size_t nr)
 {
-	for (size_t i = 0; i < nr; i++)
-		memcpy((u64 *)to + i, (const u64 *)from + i * stride, sizeof(u64));
+	for (size_t column = 0; column < nr_columns; column++)
+#pragma GCC unroll 8
+		for (size_t i = 0; i < nr; i++)
+			memcpy((u64 *)to + i * nr_columns + column,
+			       (const u64 *)from + column * stride + i, sizeof(u64));
 }
 
-int pmr_rows_next(struct pmr_rows *rows, const struct pmuring_row **result)
+/* Turns the batch's rows from @first on into singles, as many as there is room for. */
+static __attribute__((noinline)) void singles_fill(struct pmr_rows *rows, size_t first)
 {
-	const struct pmuring_values *values = &rows->batcher.values;
-	const struct pmuring_batch *batch = &rows->batcher.batch;
-	const struct columns *columns = &rows->engine.columns;
-	struct pmuring_row *row = &rows->row;
-	int ret = pmr_rows_ready(rows) ? 1 : pmr_rows_fill(rows);
-	const struct pmuring_row_scope *scope;
-	size_t at;
+	const struct pmuring_layout *layout = &rows->engine.columns.layout;
+	const struct pmuring_values *from = &rows->batcher.values;
+	const struct pmuring_batch batch = rows->batcher.batch;
+	size_t nr = min_u64(batch.nr_rows - first, NR_SINGLES);
+	const struct row_table *to = &rows->single_values;
+	struct pmuring_row *row = rows->singles;
 
-	if (ret <= 0)
-		return ret;
-	at = rows->nr_read++;
-	row->tick = batch->tick[at];
-	row->time_ns = batch->time_ns[at];
-	row->dt_ns = batch->dt_ns[at];
-	row->read_ns = batch->read_ns[at];
-	row->missed = batch->missed[at];
-	row->lost = batch->lost[at];
-	row->status = batch->status[at];
-	row->scope_index = batch->scope[at];
-	scope = columns->layout.scopes[batch->scope[at]];
-	row->scope = scope->name;
-	row->socket = scope->socket;
-	row_copy(rows->single.counts, values->counts + at, values->stride, row->nr_counts);
-	row_copy(rows->single.metrics, values->metrics + at, values->stride, row->nr_metrics);
-	if (columns->needs_rates)
-		row_copy(rows->single.rates, values->rates + at, values->stride, row->nr_counts);
-	*result = row;
-	return 1;
+	for (size_t i = first; i < first + nr; i++, row++) {
+		row->tick = batch.tick[i];
+		row->time_ns = batch.time_ns[i];
+		row->dt_ns = batch.dt_ns[i];
+		row->read_ns = batch.read_ns[i];
+		row->missed = batch.missed[i];
+		row->lost = batch.lost[i];
+		row->status = batch.status[i];
+		row->scope_index = batch.scope[i];
+		row->scope = layout->scopes[batch.scope[i]]->name;
+		row->socket = layout->scopes[batch.scope[i]]->socket;
+	}
+	transpose(to->counts, from->counts + first, from->stride, layout->nr_counts, nr);
+	transpose(to->metrics, from->metrics + first, from->stride, layout->nr_metrics, nr);
+	if (rows->engine.columns.needs_rates)
+		transpose(to->rates, from->rates + first, from->stride, layout->nr_counts, nr);
+}
+
+const struct pmuring_row *pmr_rows_take(struct pmr_rows *rows)
+{
+	size_t at = rows->nr_read;
+
+	if (at == rows->batcher.batch.nr_rows)
+		return NULL;
+	if (at % NR_SINGLES == 0)
+		singles_fill(rows, at);
+	rows->nr_read++;
+	return &rows->singles[at % NR_SINGLES];
 }
 
 const struct pmuring_layout *pmr_rows_layout(const struct pmr_rows *rows)

@@ -36,12 +36,17 @@ int pmr_rows_open(struct pmr_rows **rows, struct pmr_source *source,
 void pmr_rows_close(struct pmr_rows *rows);
 
 /*
- * These are the calls of libpmuring/rows.h, except that they never wait: -EAGAIN means that the
- * source must be waited for. Some rings may then still hold records that wait for another's, so
- * wait for a change (EPOLLET), and not for a level.
+ * Returns 1 once rows are ready to be taken, 0 after the last, or a negative errno. It never waits,
+ * and returns -EAGAIN if the source must be waited for. Some rings may then still hold records that
+ * wait for another's, so wait for a change (EPOLLET), and not for a level.
  */
-int pmr_rows_next_batch(struct pmr_rows *rows, const struct pmuring_batch **batch);
-int pmr_rows_next(struct pmr_rows *rows, const struct pmuring_row **row);
+int pmr_rows_fill(struct pmr_rows *rows);
+
+/* These take all rows that are ready, or the next one. The second returns NULL if there is none. */
+const struct pmuring_batch *pmr_rows_take_batch(struct pmr_rows *rows);
+const struct pmuring_row *pmr_rows_take(struct pmr_rows *rows);
+
+/* These are the calls of the same names in libpmuring/rows.h. */
 const struct pmuring_layout *pmr_rows_layout(const struct pmr_rows *rows);
 const struct pmuring_summary *pmr_rows_summary(struct pmr_rows *rows);
 void pmr_rows_shortfalls(struct pmr_rows *rows, void (*show)(void *context, const char *text),
@@ -49,9 +54,5 @@ void pmr_rows_shortfalls(struct pmr_rows *rows, void (*show)(void *context, cons
 void pmr_rows_on_call(struct pmr_rows *rows,
 		      void (*take)(void *context, const struct pmuring_call *call), void *context);
 const struct pmuring_region_total *pmr_rows_region(struct pmr_rows *rows, unsigned int index);
-
-/* Makes the next rows ready without handing them out, and returns what reading them would. */
-int pmr_rows_fill(struct pmr_rows *rows);
-bool pmr_rows_ready(const struct pmr_rows *rows);
 
 #endif /* PMURING_ROWS_ROWS_H */
