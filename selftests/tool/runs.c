@@ -16,11 +16,7 @@
 #define MS 1000000ULL
 
 #define OPEN(...) pmuring_open(&run, &(struct pmuring_options){ __VA_ARGS__ })
-#define START(more_flags, ...)                                                         \
-	ASSERT_EQ(OPEN(.flags = PMURING_PAUSE_WATCHDOG | (more_flags), __VA_ARGS__) ?: \
-			  pmuring_start(run),                                          \
-		  0)                                                                   \
-	TH_LOG("%s", pmuring_error(run))
+#define START(...) ASSERT_EQ(run_start((struct pmuring_options){ __VA_ARGS__ }), 0)
 
 /* Each test is a process of its own, and the signal handlers need the run. */
 static struct pmuring *run, *capture;
@@ -40,6 +36,17 @@ FIXTURE_TEARDOWN(runs)
 {
 	pmuring_close(run);
 	pmuring_close(capture);
+}
+
+static int run_start(struct pmuring_options options)
+{
+	int ret;
+
+	options.flags |= PMURING_PAUSE_WATCHDOG;
+	ret = pmuring_open(&run, &options) ?: pmuring_start(run);
+	if (ret)
+		printf("# %s\n", pmuring_error(run));
+	return ret;
 }
 
 static void stop_handler(int number)
@@ -89,7 +96,7 @@ TEST_F(runs, a_run_is_written_to_a_capture_and_read_back)
 	const char *const lists[] = { "cycles,instructions", "branches" };
 	long records = 0, count;
 
-	START(PMURING_NO_ROWS, .event_lists = lists, .nr_event_lists = 2, .cpus = "1",
+	START(.flags = PMURING_NO_ROWS, .event_lists = lists, .nr_event_lists = 2, .cpus = "1",
 	      .interval_ns = MS / 10, .duration_ns = 2000 * MS, .latency_ns = PMURING_ANY_LATENCY,
 	      .command = "a test");
 	EXPECT_EQ(pmuring_count_name(run, 0), NULL);
@@ -115,7 +122,7 @@ TEST_F(runs, a_signal_handler_takes_a_window_and_then_ends_the_run)
 {
 	const struct pmuring_record *record;
 
-	START(0, .events = "cycles", .cpus = "1", .interval_ns = MS, .keep_last_ns = 20 * MS);
+	START(.events = "cycles", .cpus = "1", .interval_ns = MS, .keep_last_ns = 20 * MS);
 	EXPECT_EQ(pmuring_peek(run, 0, &record), -EAGAIN);
 	alarm_set(window_handler, 100);
 	ASSERT_EQ(wait_for_change(), PMURING_WAKE_WINDOW);
@@ -143,7 +150,7 @@ TEST_F(runs, a_child_is_counted_from_its_exec)
 			execlp("workload", "workload", "1000000", NULL);
 		_exit(1);
 	}
-	START(PMURING_ON_EXEC | PMURING_TOTAL, .events = "instructions:u", .pid = child);
+	START(.flags = PMURING_ON_EXEC | PMURING_TOTAL, .events = "instructions:u", .pid = child);
 	ASSERT_EQ(write(go[1], "", 1), 1);
 	waitpid(child, NULL, 0);
 	ASSERT_EQ(pmuring_stop(run), 0);
@@ -155,7 +162,7 @@ TEST_F(runs, a_program_marks_its_own_run)
 {
 	int marker;
 
-	START(PMURING_MARKERS, .events = "cycles");
+	START(.flags = PMURING_MARKERS, .events = "cycles");
 	marker = pmuring_open_marker(run);
 	EXPECT_EQ(pmuring_export_marker(-1, getpid(), -1), -EBADF);
 	ASSERT_EQ(pmuring_export_marker(marker, getpid(), marker), 0);
@@ -209,7 +216,7 @@ TEST_F(runs, an_event_may_be_given_as_the_abi_takes_it)
 					     .config = 0x300c4,
 					     .counters = 4 };
 
-	START(0, .raw_event = &event, .raw_event_name = "mine", .events = "cycles");
+	START(.raw_event = &event, .raw_event_name = "mine", .events = "cycles");
 	EXPECT_STREQ(pmuring_count_name(run, 0), "mine");
 	EXPECT_STREQ(pmuring_count_name(run, 1), "cycles");
 	EXPECT_EQ(pmuring_get_slot(run, 0, 0)->counter, 2);

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "destination.h"
-#include "options.h"
+#include "flags.h"
 
 static const struct subcommand subcommands[] = {
 	{ "stat", cmd_stat,

@@ -40,8 +40,7 @@ struct options {
 	const char **metrics; /* This is the array that run.metric_lists points to. */
 
 	char *output; /* It has %h expanded, and is NULL for standard output, as with "-o -". */
-	const char
-		*format; /* If it was not given, the extension of -o decides, or it is "table". */
+	const char *format; /* By default the extension of -o decides, or it is "table". */
 	const char *clock;
 	bool output_given;
 	bool on_stderr; /* The rows go there, because standard output is left to the command. */
@@ -74,14 +73,6 @@ struct subcommand {
 	const char *summary; /* It is one line. */
 	const char *examples; /* These are indented lines for --help, or NULL. */
 };
-
-/* @argv[0] is the subcommand's name. Returns 0, 1 once it has printed help, or a negative errno. */
-int options_parse(struct options *options, const struct subcommand *subcommand, int argc,
-		  char **argv);
-void options_free(struct options *options);
-
-/* This is the last step of options_parse(), and refuses what cannot work together. */
-int options_check(const struct options *options, const struct subcommand *subcommand);
 
 int cmd_stat(const struct options *options);
 int cmd_record(const struct options *options);

@@ -8,8 +8,8 @@
 
 /*
  * Opens the device and prepares no run, so the handle can be described but not started. @flags is 0
- * or PMURING_LOAD_MODULE. Close the handle even after a failure; its description then has this
- * CPU's model and no more. The calls below also take the handle of a live run.
+ * or PMURING_LOAD_MODULE. Close the handle even after a failure; it then describes what the
+ * library knows of this CPU's model. The calls below also take the handle of a live run.
  */
 int pmuring_open_machine(struct pmuring **pmuring, uint32_t flags);
 

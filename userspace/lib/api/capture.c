@@ -17,7 +17,7 @@ int pmuring_is_capture(const char *path)
 
 int pmuring_write_begin(struct pmuring *pmuring, int fd, const char *name)
 {
-	int ret = started_check(pmuring);
+	int ret = pmr_handle_check_started(pmuring);
 
 	if (ret)
 		return ret;

@@ -32,37 +32,11 @@ static inline bool is_open(const struct pmuring *pmuring)
 	return pmuring && pmuring->source;
 }
 
-static inline int started_check(struct pmuring *pmuring)
-{
-	if (!is_open(pmuring))
-		return -EBADF;
-	if (pmuring->live && pmuring->live->state == PMR_LIVE_NEW)
-		return pmr_fail(&pmuring->error, EINVAL, "call pmuring_start() first");
-	return 0;
-}
+/* Fails unless the handle is open, and is a capture or a run that has started. */
+int pmr_handle_check_started(struct pmuring *pmuring);
 
 /* This is the last step of an open, which is the same for both kinds of source. */
-static inline int pmr_handle_attach(struct pmuring *pmuring, struct pmr_source *source,
-				    const struct pmuring_options *options)
-{
-	const struct pmr_rows_config config = {
-		.per = options->per,
-		.every_ns = options->every_ns,
-		.from_ns = options->from_ns,
-		.to_ns = options->to_ns,
-		.regions = options->flags & PMURING_REGIONS,
-		.rates = options->flags & PMURING_RATES,
-		.total = options->flags & PMURING_TOTAL,
-	};
-
-	if (!(options->flags & PMURING_NO_ROWS) && !options->keep_last_ns) {
-		int ret = pmr_rows_open(&pmuring->rows, source, &config, &pmuring->error);
-
-		if (ret)
-			return ret;
-	}
-	pmuring->source = source;
-	return 0;
-}
+int pmr_handle_attach(struct pmuring *pmuring, struct pmr_source *source,
+		      const struct pmuring_options *options);
 
 #endif /* PMURING_API_HANDLE_H */

@@ -14,7 +14,7 @@ static struct pmr_rows *rows_of(const struct pmuring *pmuring)
 /* Returns 1 once some row is ready, and otherwise what pmuring_next() does. */
 static int rows_await(struct pmuring *pmuring, int timeout_ms)
 {
-	int ret = started_check(pmuring);
+	int ret = pmr_handle_check_started(pmuring);
 	u64 deadline;
 
 	if (ret)

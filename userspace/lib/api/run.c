@@ -29,7 +29,7 @@ int pmuring_start(struct pmuring *pmuring)
 
 int pmuring_wait(struct pmuring *pmuring, int timeout_ms)
 {
-	int ret = started_check(pmuring);
+	int ret = pmr_handle_check_started(pmuring);
 
 	if (ret || !pmuring->live)
 		return ret ?: PMURING_WAKE_END;
@@ -44,7 +44,7 @@ int pmuring_fd(const struct pmuring *pmuring)
 
 int pmuring_stop(struct pmuring *pmuring)
 {
-	int ret = started_check(pmuring);
+	int ret = pmr_handle_check_started(pmuring);
 
 	return ret || !pmuring->live ? ret : pmr_live_stop(pmuring->live, &pmuring->error);
 }
@@ -94,7 +94,7 @@ long pmuring_peek(struct pmuring *pmuring, unsigned int stream,
 		  const struct pmuring_record **records)
 {
 	const void *first = NULL;
-	long ret = started_check(pmuring);
+	long ret = pmr_handle_check_started(pmuring);
 
 	if (!ret && stream >= pmuring->run->nr_streams)
 		ret = pmr_fail(&pmuring->error, EINVAL, "there is no stream %u", stream);

@@ -20,11 +20,11 @@ int pmr_live_new(struct pmr_live **result, bool load_module, struct pmr_error *e
 	live->clock_step_ns = pmr_now_ns();
 	live->epoll = -1;
 	live->process = -1;
+	gethostname(host, sizeof(host) - 1);
+	live->run.host = strdup(host);
 	live->device = pmr_module_open(load_module, error);
 	if (live->device < 0)
 		return live->device;
-	gethostname(host, sizeof(host) - 1);
-	live->run.host = strdup(host);
 	if (!live->run.host)
 		return pmr_no_memory(error);
 	return pmr_machine_read(&live->run.machine, live->device, error);

@@ -12,6 +12,8 @@
 #ifndef PMURING_LIVE_H
 #define PMURING_LIVE_H
 
+#include <stdatomic.h>
+
 #include "run/cpuset.h"
 #include "window.h"
 
@@ -25,7 +27,7 @@ enum pmr_live_state {
 struct pmr_live {
 	struct pmr_source source; /* It is first, so that it converts to the run. */
 	struct pmr_run run;
-	_Atomic enum pmr_live_state state; /* Signal handlers read it. */
+	atomic_int state; /* This is an enum pmr_live_state, which signal handlers read. */
 	bool hung_up; /* The module or the followed process has ended the run. */
 	bool frozen;
 

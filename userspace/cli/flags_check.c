@@ -7,7 +7,7 @@
 
 #include "destination.h"
 #include "extension.h"
-#include "options.h"
+#include "flags_check.h"
 
 static const char *sampling_conflict(const struct options *options)
 {

@@ -8,7 +8,8 @@
 
 #include "destination.h"
 #include "extension.h"
-#include "options.h"
+#include "flags.h"
+#include "flags_check.h"
 #include "times.h"
 #include "word.h"
 
