@@ -391,6 +391,16 @@ TEST(every_must_be_a_multiple_of_the_interval)
 	synth_free(synth);
 }
 
+TEST(a_slot_that_is_no_count_is_never_shown_as_one)
+{
+	struct synth *synth = two_sockets();
+
+	synth->run.streams[0].slots[1].kind = PMURING_SLOT_GAUGE;
+	EXPECT_EQ(-EPROTO, synth_open(synth, (struct pmr_rows_config){}));
+	EXPECT_NE(NULL, strstr(synth->error.text, "cas is not a count"));
+	synth_free(synth);
+}
+
 /* Tick by tick, this would outlast the harness's patience. */
 TEST(idle_runs_cost_nothing_where_they_show_no_rows)
 {

@@ -133,6 +133,12 @@ static int counters_add(struct counters *counters, const struct columns *columns
 
 		if (run->selection.event_column[slot->event] != column->source)
 			continue;
+		/* Taking the differences of a level or a label would give wrong numbers. */
+		if (slot->kind != PMURING_SLOT_TOTAL && slot->kind != PMURING_SLOT_TIME)
+			return pmr_fail(
+				arena->error, EPROTO,
+				"%s is not a count, and this release makes rows only of counts: use a later one",
+				column->shown.name);
 		*counters->end++ = (struct counter){ i, index, box, !seen[box] };
 		seen[box] = true;
 		if (!column->shown.energy)

@@ -12,12 +12,13 @@ int pmr_markers_init(struct engine *engine, struct markers *markers, bool wanted
 {
 	const struct pmr_run *run = engine->run;
 	unsigned int nr = 0;
+	int ret = 0;
 
 	markers->wanted = wanted;
 	if (!pmr_arena_array(&engine->arena, markers->cpus, run->nr_streams) ||
 	    !pmr_arena_array(&engine->arena, markers->ready, run->nr_streams))
 		return -ENOMEM;
-	for (unsigned int i = 0; i < run->nr_streams; i++) {
+	for (unsigned int i = 0; !ret && i < run->nr_streams; i++) {
 		const struct pmuring_stream *info = &run->streams[i].info;
 		struct marker_cpu *cpu = &markers->cpus[nr];
 
@@ -30,11 +31,10 @@ int pmr_markers_init(struct engine *engine, struct markers *markers, bool wanted
 		cpu->least_read_ns = ~0U;
 		markers->capacity += info->nr_records;
 		pmr_cursor_init(&cpu->cursor, engine->source, i, engine->error);
-		if (pmr_counters_init(&cpu->counters, &engine->columns, run, &run->streams[i],
-				      cpu->unit, &engine->arena))
-			return -ENOMEM;
+		ret = pmr_counters_init(&cpu->counters, &engine->columns, run, &run->streams[i],
+					cpu->unit, &engine->arena);
 	}
-	return pmr_regions_init(engine, &markers->regions, markers->cpus, nr);
+	return ret ?: pmr_regions_init(engine, &markers->regions, markers->cpus, nr);
 }
 
 void pmr_markers_free(struct markers *markers)

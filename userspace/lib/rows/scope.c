@@ -268,11 +268,14 @@ static int group_gather(struct engine *engine, struct group *group, const struct
 	for (; sum->nr_parts < nr && same_key(places, &places[sum->nr_parts]); sum->nr_parts++) {
 		const struct place *place = &places[sum->nr_parts];
 		struct contribution *part = &sum->parts[sum->nr_parts];
+		int ret = pmr_member_init(engine, &part->member, place->stream);
 
-		if (pmr_member_init(engine, &part->member, place->stream) ||
-		    pmr_counters_init(&part->counters, &engine->columns, engine->run,
-				      part->member.cursor.stream, place->cpu->unit, &engine->arena))
-			return -ENOMEM;
+		ret = ret   ?:
+			      pmr_counters_init(&part->counters, &engine->columns, engine->run,
+						part->member.cursor.stream, place->cpu->unit,
+						&engine->arena);
+		if (ret)
+			return ret;
 	}
 	sum->first_scope = engine->columns.layout.nr_scopes;
 	if (places->level == LEVEL_BOX)
@@ -310,7 +313,7 @@ static void shortfall_place(const struct pmr_run *run, const struct groups *grou
 int pmr_groups_init(struct engine *engine, struct groups *groups, const char *per_name)
 {
 	size_t nr_streams = engine->run->nr_streams, most_scopes = 0;
-	int nr, per = per_parse(engine, per_name);
+	int ret, nr, per = per_parse(engine, per_name);
 	const struct pmuring_row_scope **shown;
 	struct arena *arena = &engine->arena;
 	struct contribution *parts;
@@ -337,8 +340,9 @@ int pmr_groups_init(struct engine *engine, struct groups *groups, const char *pe
 	groups->end = groups->list;
 	for (size_t i = 0; i < (size_t)nr; i += groups->end++->sum.nr_parts) {
 		groups->end->sum.parts = parts + i;
-		if (group_gather(engine, groups->end, places + i, nr - i, scopes))
-			return -ENOMEM;
+		ret = group_gather(engine, groups->end, places + i, nr - i, scopes);
+		if (ret)
+			return ret;
 	}
 	for (size_t i = 0; i < most_scopes; i++) {
 		scopes[i].shown.name = scopes[i].name;
