@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* This is libpmuring.h as release 0.2.0 installed it. It never changes. */
+/* This is libpmuring.h as release 0.3.0 installed it. It never changes. */
 /*
  * libpmuring: x86 performance counters on an exact time grid.
  *
