@@ -3,8 +3,8 @@
 #ifndef PMURING_CLI_CATALOG_H
 #define PMURING_CLI_CATALOG_H
 
-#include "message.h"
-#include "options.h"
+#include "common/message.h"
+#include "common/options.h"
 
 /* Returns an exit status, or the negative errno of a call on the catalog. */
 typedef int catalog_command_fn(const struct options *options, struct pmuring_catalog *catalog);

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "command.h"
-#include "options.h"
+#include "common/options.h"
 #include "process_tree.h"
 
 /*

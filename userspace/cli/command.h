@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-#include "message.h"
+#include "common/message.h"
 
 struct command {
 	const char *name;

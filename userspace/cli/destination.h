@@ -6,7 +6,7 @@
 #ifndef PMURING_DESTINATION_H
 #define PMURING_DESTINATION_H
 
-#include "message.h"
+#include "common/message.h"
 
 /* Returns whether the tool's caller opened @fd. */
 bool descriptor_is_inherited(int fd);

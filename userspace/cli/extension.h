@@ -3,7 +3,7 @@
 #ifndef PMURING_EXTENSION_H
 #define PMURING_EXTENSION_H
 
-#include "options.h"
+#include "common/options.h"
 
 /* Returns the word of --format that @path asks for, or "table" if it asks for none or is NULL. */
 const char *extension_format(const char *path);

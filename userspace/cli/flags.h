@@ -3,7 +3,7 @@
 #ifndef PMURING_CLI_FLAGS_H
 #define PMURING_CLI_FLAGS_H
 
-#include "options.h"
+#include "common/options.h"
 
 /* @argv[0] is the subcommand's name. Returns 0, 1 once it has printed help, or a negative errno. */
 int options_parse(struct options *options, const struct subcommand *subcommand, int argc,

@@ -3,7 +3,7 @@
 #ifndef PMURING_CLI_FLAGS_CHECK_H
 #define PMURING_CLI_FLAGS_CHECK_H
 
-#include "options.h"
+#include "common/options.h"
 
 /* This is the last step of options_parse(). */
 int options_check(const struct options *options, const struct subcommand *subcommand);

@@ -3,7 +3,7 @@
 #ifndef PMURING_INPUT_H
 #define PMURING_INPUT_H
 
-#include "options.h"
+#include "common/options.h"
 
 struct input {
 	struct pmuring *pmuring;

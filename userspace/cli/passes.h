@@ -3,7 +3,7 @@
 #ifndef PMURING_CLI_PASSES_H
 #define PMURING_CLI_PASSES_H
 
-#include "options.h"
+#include "common/options.h"
 
 /* Prints a command for each pass, if the open of @pmuring found any. */
 void passes_print(struct pmuring *pmuring, const struct options *options);

@@ -12,7 +12,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "base.h"
+#include "common/base.h"
 #include "process_tree.h"
 
 /* Older C libraries lack the number. */

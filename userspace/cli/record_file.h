@@ -3,7 +3,7 @@
 #ifndef PMURING_RECORD_FILE_H
 #define PMURING_RECORD_FILE_H
 
-#include "message.h"
+#include "common/message.h"
 
 struct record_file {
 	char *path;

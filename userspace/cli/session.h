@@ -10,7 +10,7 @@
 #ifndef PMURING_SESSION_H
 #define PMURING_SESSION_H
 
-#include "options.h"
+#include "common/options.h"
 
 /*
  * Opens *@pmuring. @run is the command line's options with the flags that the output needs, and this

@@ -3,7 +3,7 @@
 #ifndef PMURING_CLI_TIMES_H
 #define PMURING_CLI_TIMES_H
 
-#include "message.h"
+#include "common/message.h"
 
 /* Reads a time such as "1.5ms". A bare number counts @bare_ns each, or is refused if that is 0. */
 int time_read(const char *text, u64 bare_ns, u64 *ns);

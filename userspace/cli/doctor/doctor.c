@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "loop.h"
-#include "options.h"
+#include "common/options.h"
 #include "proof.h"
 #include "setup.h"
 #include "timing.h"

@@ -3,7 +3,7 @@
 #ifndef PMURING_DOCTOR_LOOP_H
 #define PMURING_DOCTOR_LOOP_H
 
-#include "base.h"
+#include "common/base.h"
 
 /* Each of the doctor's runs is opened with these flags. */
 #define TRIAL_FLAGS (PMURING_PAUSE_WATCHDOG | PMURING_NO_ROWS | PMURING_OMIT_PASSES)

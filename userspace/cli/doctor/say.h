@@ -3,7 +3,7 @@
 #ifndef PMURING_DOCTOR_SAY_H
 #define PMURING_DOCTOR_SAY_H
 
-#include "message.h"
+#include "common/message.h"
 
 #define RESULT_WIDTH 5
 #define TOPIC_WIDTH 11

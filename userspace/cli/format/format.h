@@ -3,7 +3,7 @@
 #ifndef PMURING_CLI_FORMAT_FORMAT_H
 #define PMURING_CLI_FORMAT_FORMAT_H
 
-#include "options.h"
+#include "common/options.h"
 #include "sink.h"
 
 /* These are the fields that come before the values, in a row and in a region. */

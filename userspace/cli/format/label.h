@@ -3,7 +3,7 @@
 #ifndef PMURING_LABEL_H
 #define PMURING_LABEL_H
 
-#include "base.h"
+#include "common/base.h"
 
 /* Longer text is cut here. */
 #define LABEL_MAX_BYTES 20000

@@ -8,7 +8,7 @@
 
 #include <sys/cdefs.h>
 
-#include "base.h"
+#include "common/base.h"
 
 /* No call here touches more than this. */
 #define NUMBER_BYTES 32

@@ -6,7 +6,7 @@
 #ifndef PMURING_CLI_FORMAT_SINK_H
 #define PMURING_CLI_FORMAT_SINK_H
 
-#include "base.h"
+#include "common/base.h"
 
 /* This is room for any one number or status, and the few bytes that writing it may touch beyond. */
 #define SINK_FIELD_BYTES PMURING_STATUS_TEXT_SIZE

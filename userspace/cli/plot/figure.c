@@ -4,7 +4,7 @@
 #include <sys/param.h>
 
 #include "figure.h"
-#include "message.h"
+#include "common/message.h"
 
 /* With many traces each gets fewer buckets, since gnuplot's time goes with their sum. */
 #define ALL_BUCKETS (128 * 1024)

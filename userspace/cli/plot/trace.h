@@ -3,7 +3,7 @@
 #ifndef PMURING_PLOT_TRACE_H
 #define PMURING_PLOT_TRACE_H
 
-#include "base.h"
+#include "common/base.h"
 
 /* This is one row's value. */
 struct step {

@@ -29,80 +29,76 @@ static const char *place_name(const struct pmr_machine *machine, const struct pm
 	return text;
 }
 
-static void perf_explain(struct pmr_error *error)
+static int perf_explain(int errnum, struct pmr_error *error)
 {
 	char holders[PMR_HOLDERS_SIZE];
 
 	if (pmr_nmi_watchdog_on())
-		pmr_fail(
-			error, EBUSY,
+		return pmr_fail(
+			error, errnum,
 			"the NMI watchdog holds the core counters: turn it off with " PMR_WATCHDOG_CURE);
-	else if (pmr_holders_find(PMR_HOLDS_PERF, holders))
-		pmr_fail(
-			error, EBUSY,
+	if (pmr_holders_find(PMR_HOLDS_PERF, holders))
+		return pmr_fail(
+			error, errnum,
 			"the core counters are held through perf events by %s: end that, or wait for it",
 			holders);
-	else
-		pmr_fail(
-			error, EBUSY,
-			"the core counters are held through perf events, by another user or a KVM guest: 'sudo pmuring doctor' names the process to end");
+	return pmr_fail(
+		error, errnum,
+		"the core counters are held through perf events, by another user or a KVM guest: 'sudo pmuring doctor' names the process to end");
 }
 
-static void busy_explain(const char *place, struct pmr_error *error)
+static int busy_explain(const char *place, int errnum, struct pmr_error *error)
 {
 	char holders[PMR_HOLDERS_SIZE];
 
 	if (pmr_holders_find(PMR_HOLDS_MSR, holders) || pmr_holders_find(PMR_HOLDS_PERF, holders))
-		pmr_fail(error, EBUSY, "%s are in use, probably by %s: end that, or wait for it",
-			 place, holders);
-	else
-		pmr_fail(
-			error, EBUSY,
-			"%s are in use by the firmware or by a tool such as PCM or LIKWID: end that tool; if it was killed, repeat its command with likwid-perfctr's -f or pcm's -r, and let it end by itself",
-			place);
+		return pmr_fail(error, errnum,
+				"%s are in use, probably by %s: end that, or wait for it", place,
+				holders);
+	return pmr_fail(
+		error, errnum,
+		"%s are in use by the firmware or by a tool such as PCM or LIKWID: end that tool; if it was killed, repeat its command with likwid-perfctr's -f or pcm's -r, and let it end by itself",
+		place);
 }
 
 /* A program that uses the ABI alone may have passed its descriptor on, and died. */
-static void owner_explain(const char *place, pid_t pid, struct pmr_error *error)
+static int owner_explain(const char *place, pid_t pid, int errnum, struct pmr_error *error)
 {
 	char names[PMR_HOLDERS_SIZE];
 
 	if (pid && kill(pid, 0) && errno == ESRCH)
-		pmr_fail(
-			error, EBUSY,
+		return pmr_fail(
+			error, errnum,
 			"%s belong to another run, whose process has ended: end what still has " PMURING_DEVICE
 			" open (%s)",
 			place,
 			pmr_holders_find(PMURING_DEVICE, names) ? names :
 								  "'sudo pmuring doctor' names it");
-	else
-		pmr_fail(
-			error, EBUSY,
+	return pmr_fail(error, errnum,
 			"%s belong to another run, %s: wait for it, or choose other CPUs and units",
 			place, pid ? pmr_process_name(pid, names) : "in another PID namespace");
 }
 
-static void interval_explain(const struct pmr_run *run, const struct pmuring_refusal *why,
-			     struct pmr_error *error)
+static int interval_explain(const struct pmr_run *run, const struct pmuring_refusal *why,
+			    int errnum, struct pmr_error *error)
 {
 	char asked[PMURING_TIME_SIZE], shortest[PMURING_TIME_SIZE];
 	u64 step = 1;
 
-	if (!(run->machine.flags & PMURING_INFO_HIGH_RES)) {
-		pmr_fail(
-			error, ERANGE,
+	if (!(run->machine.flags & PMURING_INFO_HIGH_RES))
+		return pmr_fail(
+			error, errnum,
 			"an interval of %s cannot be held without high-resolution timers: use %s or more, or boot without highres=off",
 			pmuring_time_text(run->interval_ns, asked),
 			pmuring_time_text(why->value, shortest));
-		return;
-	}
 	/* It is rounded up to two digits, as the next trial will not take exactly as long. */
 	while (why->value / step >= 100)
 		step *= 10;
-	pmr_fail(error, ERANGE,
-		 "an interval of %s cannot be held with these events: the shortest that can is %s",
-		 pmuring_time_text(run->interval_ns, asked),
-		 pmuring_time_text((why->value / step + 1) * step, shortest));
+	return pmr_fail(
+		error, errnum,
+		"an interval of %s cannot be held with these events: the shortest that can is %s",
+		pmuring_time_text(run->interval_ns, asked),
+		pmuring_time_text((why->value / step + 1) * step, shortest));
 }
 
 int pmr_refusal_explain(const struct pmr_run *run, const struct pmuring_refusal *why, int errnum,
@@ -120,8 +116,7 @@ int pmr_refusal_explain(const struct pmr_run *run, const struct pmuring_refusal 
 				"CPU %u is offline: leave it out, or run 'sudo chcpu -e %u'",
 				why->cpu, why->cpu);
 	case PMURING_REASON_INTERVAL:
-		interval_explain(run, why, error);
-		return -errnum;
+		return interval_explain(run, why, errnum, error);
 	case PMURING_REASON_MEMORY:
 		return pmr_fail(
 			error, errnum,
@@ -132,14 +127,11 @@ int pmr_refusal_explain(const struct pmr_run *run, const struct pmuring_refusal 
 		return pmr_fail(error, errnum, "%u samplers are open, which is the limit: end one",
 				PMURING_MAX_SAMPLERS);
 	case PMURING_REASON_PERF:
-		perf_explain(error);
-		return -errnum;
+		return perf_explain(errnum, error);
 	case PMURING_REASON_OWNED:
-		owner_explain(place, (pid_t)why->value, error);
-		return -errnum;
+		return owner_explain(place, (pid_t)why->value, errnum, error);
 	case PMURING_REASON_BUSY:
-		busy_explain(place, error);
-		return -errnum;
+		return busy_explain(place, errnum, error);
 	case PMURING_REASON_HARDWARE:
 		return pmr_fail(
 			error, errnum,

@@ -7,10 +7,6 @@
 #define PMURING_CLI_MESSAGE_H
 
 #include "base.h"
-#include "base/error.h"
-
-/* For the library's internal calls, until the tool makes none. */
-extern struct pmr_error tool_error;
 
 /* Keeps a failure's cause and cure, and returns -@errnum. */
 int fail(int errnum, const char *format, ...) __attribute__((format(printf, 2, 3)));

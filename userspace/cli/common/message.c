@@ -6,18 +6,18 @@
 
 #include "message.h"
 
-struct pmr_error tool_error = { .notice = note_from_library };
+static char failure[4096];
 
 int fail(int errnum, const char *format, ...)
 {
-	char text[sizeof(tool_error.text)];
+	char text[sizeof(failure)];
 	va_list args;
 
 	/* It goes through a copy, so that the old text can be an argument of the new. */
 	va_start(args, format);
 	vsnprintf(text, sizeof(text), format, args);
 	va_end(args);
-	memcpy(tool_error.text, text, strlen(text) + 1);
+	memcpy(failure, text, strlen(text) + 1);
 	return -errnum;
 }
 
@@ -28,18 +28,18 @@ int checked(const struct pmuring *pmuring, int ret)
 
 const char *failure_text(void)
 {
-	return tool_error.text;
+	return failure;
 }
 
 int failure_print(void)
 {
-	fprintf(stderr, "pmuring: %s\n", tool_error.text);
+	fprintf(stderr, "pmuring: %s\n", failure);
 	return EXIT_FAILURE;
 }
 
 void note(const char *format, ...)
 {
-	char text[sizeof(tool_error.text)];
+	char text[sizeof(failure)];
 	va_list args;
 
 	va_start(args, format);
