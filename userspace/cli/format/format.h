@@ -6,16 +6,11 @@
 #include "common/options.h"
 #include "sink.h"
 
-/* These are the fields that come before the values, in a row and in a region. */
+/* This many fields come before the values, in a row and in a region. */
 #define NR_FIXED_FIELDS 9
 
-static const char *const row_fields[NR_FIXED_FIELDS] = {
-	"tick", "time_ns", "socket", "scope", "dt_ns", "read_ns", "missed", "lost", "status",
-};
-
-static const char *const region_fields[NR_FIXED_FIELDS] = {
-	"region", "scope", "calls", "time_ns", "counted", "moved", "shared", "unpaired", "status",
-};
+static const char *const row_fields[NR_FIXED_FIELDS] = { PMURING_ROW_FIELDS };
+static const char *const region_fields[NR_FIXED_FIELDS] = { PMURING_REGION_FIELDS };
 
 /* A document is the text that a format is writing, with all that the format needs to know. */
 struct document {

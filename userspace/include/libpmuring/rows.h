@@ -23,6 +23,12 @@
 /* Writes "ok", or the status's words joined by '|', and returns the address of the final zero. */
 char *pmuring_status_text(char text[PMURING_STATUS_TEXT_SIZE], uint32_t status);
 
+/* These lists name the fields that come before the values, in a row and in a region. */
+#define PMURING_ROW_FIELDS \
+	"tick", "time_ns", "socket", "scope", "dt_ns", "read_ns", "missed", "lost", "status"
+#define PMURING_REGION_FIELDS \
+	"region", "scope", "calls", "time_ns", "counted", "moved", "shared", "unpaired", "status"
+
 /* A column holds an event's counts or a metric's values. */
 struct pmuring_column {
 	const char *name;

@@ -2,13 +2,12 @@
 /* This file reads the items of a -M argument, and appends a metric to the selection for each. */
 #include "base/text.h"
 #include "events/message.h"
+#include "libpmuring.h"
 #include "metrics.h"
 #include "recipes.h"
 #include "run/formula.h"
 
-static const char *const row_fields[] = {
-	"tick", "time_ns", "socket", "scope", "dt_ns", "read_ns", "missed", "lost", "status",
-};
+static const char *const row_fields[] = { PMURING_ROW_FIELDS };
 
 static bool metric_exists(const struct pmr_selection *selection, const char *name)
 {
