@@ -40,10 +40,11 @@ void pmuring_catalog_close(struct pmuring_catalog *catalog);
 const char *pmuring_catalog_error(const struct pmuring_catalog *catalog);
 
 struct pmuring_catalog_info {
-	const char *model; /* such as "GenuineIntel-6-55-7" */
-	const char *borrowed_from; /* the other model whose names are used, or NULL */
-	const char *lists; /* the folder of the vendor's event lists, or NULL if none was found */
-	const char *advice; /* how to install those lists, or NULL if they were found */
+	const char *model; /* This is an ID such as "GenuineIntel-6-55-7". */
+	const char *borrowed_from; /* This is the other model whose names are used, or NULL. */
+	const char *lists; /* This is the folder of the vendor's event lists, or NULL. */
+	const char
+		*advice; /* This says how to install those lists, or is NULL if they are there. */
 	/* Each of these clocks is 0 if it is unknown. Formulas know them by the same names. */
 	uint64_t nominal_hz;
 	uint64_t tsc_hz;
@@ -56,10 +57,10 @@ int pmuring_catalog_describe(struct pmuring_catalog *catalog,
 
 /* This is one event's name on one unit. A hybrid CPU has it once for each type of core. */
 struct pmuring_event_info {
-	const char *name; /* as it must be typed */
-	const char *unit; /* such as "cpu_core" or "imc", or NULL for a refused uncore event */
+	const char *name; /* It is spelt as it must be typed. */
+	const char *unit; /* This is such as "imc". A refused uncore event may have NULL. */
 	const char *description; /* It may be empty. */
-	const char *refusal; /* why it cannot be counted as it stands, or NULL if it can */
+	const char *refusal; /* This says why it cannot be counted as it stands, or is NULL. */
 	uint32_t experimental; /* This is 1 if the vendor has not verified the event. */
 	uint32_t deprecated; /* This is 1 if the vendor advises against it. */
 };
@@ -79,8 +80,8 @@ struct pmuring_metric_info {
 	const char *name;
 	const char *group; /* A run's metrics may name this in place of all its members. */
 	const char *description;
-	const char *unit; /* the hybrid's core PMU that the formula is for, or NULL */
-	const char *formula; /* NULL if the machine lacks the events */
+	const char *unit; /* This is the hybrid's core PMU that the formula is for, or NULL. */
+	const char *formula; /* This is NULL if the machine lacks the events. */
 	uint32_t fits; /* This is 1 if the machine can count the whole group in one run. */
 };
 
@@ -94,26 +95,26 @@ int pmuring_list_metrics(struct pmuring_catalog *catalog, const char *pattern,
 enum pmuring_ticks {
 	PMURING_TICKS_NONE,
 	PMURING_TICKS_TSC,
-	PMURING_TICKS_XCLK, /* the bus or crystal clock */
+	PMURING_TICKS_XCLK, /* This is the bus or crystal clock. */
 };
 
 /* This says how one counter of one unit would be programmed. */
 struct pmuring_encoding {
 	const char *unit;
-	uint32_t box; /* or PMURING_NONE for all the unit's boxes */
+	uint32_t box; /* PMURING_NONE means all the unit's boxes. */
 	uint32_t deprecated;
-	const char *name; /* as its source spells it, or NULL for a raw event */
-	const char *description; /* or NULL */
-	const char *errata; /* or NULL */
-	const char *source; /* such as a list's file, "libpfm4", "built in" or "raw" */
-	const char *fields; /* the same event in perf's syntax, such as "cpu/event=0xc0/u" */
+	const char *name; /* It has its source's spelling, and is NULL for a raw event. */
+	const char *description; /* It may be NULL. */
+	const char *errata; /* It may be NULL. */
+	const char *source; /* This begins with a list's file, "libpfm4", "built in" or "raw". */
+	const char *fields; /* This is the event in perf's syntax, such as "cpu/event=0xc0/u". */
 
 	/*
 	 * The event may use these counters, where bit PMURING_FIXED is the first fixed one. There
 	 * are none if its counter runs freely and is only read.
 	 */
 	uint64_t counters;
-	const char *counters_text; /* the same, such as "fixed counter 1 or counters 0-3" */
+	const char *counters_text; /* It says the same, as in "fixed counter 1 or counters 0-3". */
 	uint32_t alone; /* This is 1 if no other event may use a general counter meanwhile. */
 
 	/*
@@ -125,12 +126,13 @@ struct pmuring_encoding {
 	const uint64_t *selects;
 	const uint32_t *msrs;
 	uint64_t msr_value;
-	uint64_t fixed_control; /* its bits in MSR 0x38d if a core's fixed counter is used, or 0 */
-	uint64_t merge_select; /* the control word that the next counter needs on AMD, or 0 */
-	uint64_t filters; /* an uncore box's first filter register, with the second above it */
+	uint64_t fixed_control; /* A core's fixed counter would need these bits in MSR 0x38d. */
+	uint64_t
+		merge_select; /* Unless this is 0, the next counter needs it as its control word. */
+	uint64_t filters; /* A box's first filter takes the low half, and its second the high. */
 
-	uint64_t clock_hz; /* the rate of the next, or 0 if it is unknown */
-	uint32_t clock; /* enum pmuring_ticks */
+	uint64_t clock_hz; /* This is the clock's rate, or 0 if it is unknown. */
+	uint32_t clock; /* This is an enum pmuring_ticks. */
 
 	/*
 	 * A raw event has the encoding of these names, of which at most twelve are given. If
@@ -142,9 +144,9 @@ struct pmuring_encoding {
 };
 
 struct pmuring_explanation {
-	const char *event; /* as it was typed */
+	const char *event; /* It is spelt as it was typed. */
 	const char *model;
-	const char *refusal; /* why it cannot be counted, in which case it has no parts; or NULL */
+	const char *refusal; /* Unless it is NULL, this says why there are no parts. */
 	/* The event is the sum of these, such as one for each type of core. */
 	const struct pmuring_encoding *const *parts;
 	uint32_t nr_parts;

@@ -9,7 +9,7 @@
 
 struct pmuring_catalog {
 	struct pmr_machine machine;
-	struct pmr_resolver *resolver; /* NULL if the open failed */
+	struct pmr_resolver *resolver; /* This is NULL if the open failed. */
 	struct pmr_error error;
 	struct pmuring_catalog_info info;
 	char model[PMR_MODEL_ID_SIZE];

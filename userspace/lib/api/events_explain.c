@@ -30,7 +30,7 @@ struct explainer {
 	struct pmuring_catalog *catalog;
 	pmuring_explanation_fn *each;
 	void *context;
-	struct encoding *encodings; /* one for each part */
+	struct encoding *encodings; /* There is one for each part. */
 };
 
 static void core_selects_find(struct encoding *encoding, const struct pmr_rules *rules,

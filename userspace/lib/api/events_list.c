@@ -12,8 +12,8 @@
 struct listing {
 	struct pmuring_catalog *catalog;
 	const char *pattern;
-	u32 unit; /* the unit that the pattern names, or PMURING_NONE */
-	void *seen; /* a tree of "unit name" */
+	u32 unit; /* This is the unit that the pattern names, or PMURING_NONE. */
+	void *seen; /* This tree holds the unit and name of each event so far. */
 	pmuring_event_fn *each;
 	void *context;
 };

@@ -137,7 +137,7 @@ static const struct alias aliases[] = {
 /* clang-format off */
 static const struct source_unit {
 	const char *name;
-	const char *descriptions[PMR_IIO_OUT + PMR_IIO_PORTS]; /* by counter, or one for all */
+	const char *descriptions[PMR_IIO_OUT + PMR_IIO_PORTS]; /* One may serve all counters. */
 } cpu_sources[] = {
 	{ "msr", {
 		[PMR_SOURCE_TSC] = "Time-stamp counter: a constant rate, halted or not",

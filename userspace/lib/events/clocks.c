@@ -31,7 +31,7 @@ static u64 xclk_hz(const struct pmr_machine *machine, u64 crystal_hz)
 	}
 }
 
-void pmr_machine_describe_clocks(struct pmr_machine *machine, pmr_cpuid_fn *ask)
+void pmr_machine_describe_clocks(struct pmr_machine *machine, pmr_cpuid_fn ask)
 {
 	struct pmr_leaf crystal = {}, frequency = {};
 	u64 crystal_hz;

@@ -38,11 +38,11 @@
 
 /* clang-format off */
 struct generic {
-	const char *names; /* with blanks between them */
+	const char *names; /* They have blanks between them. */
 	u64 uarchs;
-	u64 config; /* without the privilege and enable bits */
+	u64 config; /* It lacks the privilege and enable bits. */
 	const char *description;
-	u32 absent; /* the bit by which CPUID leaf 0xa's EBX withdraws it */
+	u32 absent; /* CPUID leaf 0xa withdraws the event by this bit of EBX. */
 };
 
 static const struct generic architectural_events[] = {
@@ -196,7 +196,7 @@ static const struct llc_row {
 	{ ONLY(SKYMONT), MISS(0x13fbfc00000) },
 };
 
-/* perf has these names too, and pmuring has a reason to give where it lacks them. */
+/* These names of perf's have a refusal of their own, for a machine that lacks them. */
 #define CANNOT_COUNT "this CPU cannot count it: 'pmuring list' shows what it can"
 static const struct {
 	const char *names;

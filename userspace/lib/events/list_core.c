@@ -13,7 +13,7 @@
 #define PEBS_ONLY 2
 #define FIXED_PREFIX "Fixed counter "
 
-static const char *const fields[][2] = {
+static const struct pmr_key_field fields[] = {
 	{ "EventCode", "event" },   { "UMask", "umask" },
 	{ "UMaskExt", "umask2" },   { "UMask2", "umask2" },
 	{ "CounterMask", "cmask" }, { "Invert", "inv" },

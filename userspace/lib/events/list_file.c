@@ -67,17 +67,17 @@ u64 pmr_entry_counters(const struct pmr_entry *entry, const char *key)
 	}
 }
 
-int pmr_entry_fields(struct pmr_entry *entry, const char *const (*pairs)[2],
+int pmr_entry_fields(struct pmr_entry *entry, const struct pmr_key_field *pairs,
 		     const struct pmr_rules *rules, struct pmuring_event *event,
 		     struct pmr_error *error)
 {
 	int err = 0;
 
-	for (; !err && (*pairs)[0]; pairs++) {
-		u64 value = pmr_entry_number(entry, (*pairs)[0]);
-		const char *field = (*pairs)[1];
+	for (; !err && pairs->key; pairs++) {
+		u64 value = pmr_entry_number(entry, pairs->key);
+		const char *field = pairs->field;
 
-		/* perf's name for this field has changed on the clients' uncore. */
+		/* From Alder Lake on, perf calls this field of a client's uncore threshold. */
 		if (!strcmp(field, "cmask") && !pmr_field_find(rules, field))
 			field = "threshold";
 		if (value)

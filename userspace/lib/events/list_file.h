@@ -14,7 +14,7 @@ struct pmr_list_file {
 	bool from_perf; /* Zero keys are omitted, UMaskExt is part of UMask, and ExtSel is lost. */
 	bool uncore; /* It is known to hold no core event. */
 	bool experimental;
-	const char *role; /* the hybrid core PMU that it is for, or NULL */
+	const char *role; /* This names the hybrid core PMU that it is for, or is NULL. */
 
 	char *text; /* It is kept from the first read until it has been parsed. */
 	struct json_object *root;
@@ -24,10 +24,10 @@ struct pmr_list_file {
 
 struct pmr_entry {
 	const char *name;
-	const char *unit; /* its "Unit" as the list spells it, or "" */
+	const char *unit; /* This is its "Unit" as the list spells it, and may be empty. */
 	const struct pmr_list_file *file;
 	const struct json_object *object;
-	const char *bad_key; /* the first key that pmr_entry_number() could not read */
+	const char *bad_key; /* This is the first key that pmr_entry_number() could not read. */
 };
 
 /* Fills in the file's entries, unless @wanted is a name that its text does not contain. */
@@ -43,8 +43,13 @@ u64 pmr_entry_number(struct pmr_entry *entry, const char *key);
 /* Returns a key such as "0,1,3" as a mask of general counters, or 0 if it is anything else. */
 u64 pmr_entry_counters(const struct pmr_entry *entry, const char *key);
 
-/* Copies keys into an event's fields. Each of @pairs is a key and a field, and the last is NULL. */
-int pmr_entry_fields(struct pmr_entry *entry, const char *const (*pairs)[2],
+struct pmr_key_field {
+	const char *key;
+	const char *field;
+};
+
+/* Copies each key of @pairs into its field of the event. The last pair is zeroed. */
+int pmr_entry_fields(struct pmr_entry *entry, const struct pmr_key_field *pairs,
 		     const struct pmr_rules *rules, struct pmuring_event *event,
 		     struct pmr_error *error);
 

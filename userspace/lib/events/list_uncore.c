@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* This file turns an entry of a vendor's list into an uncore event, and allows for lists' quirks. */
+/* This file turns an entry of a vendor's list into an uncore event, allowing for its quirks. */
 #include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +12,7 @@
 #define UBOX_FILTER_MATCH 0x41
 #define SPR_PORT_MASK GENMASK_ULL(47, 36)
 
-static const char *const fields[][2] = {
+static const struct pmr_key_field fields[] = {
 	{ "EventCode", "event" },
 	{ "EdgeDetect", "edge" },
 	{ "Invert", "inv" },

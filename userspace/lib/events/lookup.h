@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A lookup fills in the events that a name or a raw word means, on the units that were asked for. */
+/* A lookup fills in the events that a name or a raw word means, on the units asked for. */
 #ifndef PMURING_EVENTS_LOOKUP_H
 #define PMURING_EVENTS_LOOKUP_H
 
@@ -8,10 +8,10 @@
 
 struct pmr_event_part {
 	struct pmuring_event event;
-	char name[PMR_NAME_SIZE]; /* as its origin spells it, or empty for a raw event */
+	char name[PMR_NAME_SIZE]; /* It has its origin's spelling, and is empty if raw. */
 	const char *description;
-	const struct pmr_name_set *set; /* NULL unless it is from a list or from libpfm4 */
-	const struct pmr_entry *entry; /* NULL unless it is from a list */
+	const struct pmr_name_set *set; /* This is NULL unless a list or libpfm4 gave it. */
+	const struct pmr_entry *entry; /* This is NULL unless a list gave it. */
 };
 
 /* This is what one event string means. Its strings last as long as the resolver. */
@@ -19,7 +19,7 @@ struct pmr_resolved {
 	/* The parts are added up. On a hybrid, each type of core has its own. */
 	struct pmr_event_part parts[PMR_MAX_PARTS];
 	unsigned int nr_parts;
-	char label[PMR_MAX_EVENT_TEXT + 1]; /* its name=, or else the event as typed */
+	char label[PMR_MAX_EVENT_TEXT + 1]; /* This is its name=, or else the event as typed. */
 	bool all_cores; /* It named no type of core. */
 };
 
@@ -37,7 +37,7 @@ struct pmr_target {
 struct pmr_lookup {
 	struct pmr_resolver *resolver;
 	const struct pmr_machine *machine;
-	const char *text; /* the whole event string, for notices */
+	const char *text; /* Notices quote this, which is the whole event string. */
 	struct pmr_target target;
 	struct pmr_resolved *resolved;
 	struct pmr_error *error;

@@ -6,11 +6,11 @@
 #include "list_file.h"
 #include "model.h"
 
-#define PMR_MAX_LIST_FILES 64 /* for one model */
+#define PMR_MAX_LIST_FILES 64 /* One model may have this many. */
 #define PMR_LIST_HOME "/usr/local/share/pmuring"
 
 struct pmr_vendor_list {
-	char *folder; /* where the mapfile is, or NULL if none names the model */
+	char *folder; /* It holds the mapfile, and is NULL if none names the model. */
 	struct pmr_list_file files[PMR_MAX_LIST_FILES];
 	unsigned int nr_files;
 };

@@ -21,7 +21,7 @@ static struct {
 	int first_event;
 } pmus[PFM_PMU_MAX];
 
-/* Only this variable makes libpfm4 encode for a CPU other than the one that it detects. */
+/* libpfm4 encodes for a CPU other than the one that it detects only if this variable is set. */
 static void library_init(void)
 {
 	bool was_set = getenv(ENCODE_INACTIVE);
@@ -90,7 +90,7 @@ static void umasks_walk(struct pmr_walk *walk, struct pmr_name name, const pfm_e
 		pmr_walk_offer(walk, &name);
 	}
 
-	/* With no umask, an event that has some means its default one, if any is. */
+	/* An event that has umasks may be named alone only if one of them is the default. */
 	name.name = event->name;
 	name.description = event->desc;
 	if (!has_umasks || (walk->wanted && pmr_walk_wants(walk, name.name) &&

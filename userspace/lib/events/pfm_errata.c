@@ -24,7 +24,7 @@
 
 /* clang-format off */
 static const struct erratum {
-	const char *pmus; /* with blanks between them */
+	const char *pmus; /* They have blanks between them. */
 	const char *name;
 	u32 wrong;
 	u32 right;

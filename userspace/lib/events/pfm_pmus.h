@@ -7,7 +7,7 @@
 
 struct pmr_pfm_pmu {
 	const char *name;
-	const char *unit; /* our name for an uncore unit, or NULL for the core */
+	const char *unit; /* This is our name for an uncore unit, or NULL for the core. */
 };
 
 /*

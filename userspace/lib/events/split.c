@@ -7,7 +7,7 @@
 #include "syntax.h"
 #include "text_file.h"
 
-#define MAX_LIST (1 << 20) /* bytes in one list, or in an @FILE */
+#define MAX_LIST (1 << 20) /* One list, or one @FILE, may have this many bytes. */
 #define SEPARATORS ",;\t"
 #define NO_BREAK_SPACE "\xc2\xa0"
 
@@ -102,7 +102,7 @@ static int line_split(struct splitter *splitter, char *text)
 			continue;
 		}
 		if (*item == '"') {
-			/* A spreadsheet quotes a cell that has commas, and so does a shell script. */
+			/* Spreadsheets and shell scripts quote a list that has commas. */
 			end = strchr(++item, '"');
 			if (!end)
 				return pmr_fail(splitter->error, EINVAL, "a quote is not closed");

@@ -13,7 +13,7 @@
 
 #define NR_SUGGESTIONS 3
 #define LETTERS "abcdefghijklmnopqrstuvwxyz"
-/* Shorter words are abbreviations, in which every letter has a meaning: HIT and HITM, DRD and CRD. */
+/* Shorter words are abbreviations in which each letter matters: HIT and HITM, DRD and CRD. */
 #define MIN_TYPO_WORD 5
 #define MIN_PLURAL_WORD 3
 
@@ -21,7 +21,7 @@
 enum likeness {
 	SAME_WORDS,
 	SAME_LETTERS,
-	LACKS_UNIT, /* CAS_COUNT_RD for UNC_M_CAS_COUNT.RD */
+	LACKS_UNIT, /* An example is CAS_COUNT_RD for UNC_M_CAS_COUNT.RD. */
 	PLURAL,
 	TYPO,
 	UNLIKE,
@@ -29,11 +29,11 @@ enum likeness {
 
 struct search {
 	const struct pmr_machine *machine;
-	char typed[PMR_NAME_SIZE]; /* folded */
+	char typed[PMR_NAME_SIZE]; /* It has been through fold(). */
 	bool known[PMR_NAME_SIZE]; /* Some name has the word that begins here in @typed. */
 	enum likeness best;
-	size_t typo_word; /* where the mistyped word begins, if the best is a typo */
-	char names[NR_SUGGESTIONS][PMR_SPELLING_SIZE]; /* those that are as close as the best */
+	size_t typo_word; /* If the best is a typo, the mistyped word begins here. */
+	char names[NR_SUGGESTIONS][PMR_SPELLING_SIZE]; /* These are as close as the best. */
 	unsigned int nr_names;
 };
 
@@ -97,7 +97,7 @@ static bool is_typo(const char *typed, const char *word)
 		return false;
 	if (typed_end == at + 2 && end == at + 2)
 		return typed[at] == word[at + 1] && typed[at + 1] == word[at];
-	/* A first letter often says which unit or direction is meant: iTLB and dTLB, RxR and TxR. */
+	/* A first letter often gives the unit or direction: iTLB and dTLB, RxR and TxR. */
 	return !is_short && at && typed_end <= at + 1 && end <= at + 1;
 }
 
@@ -163,7 +163,7 @@ static int consider(void *context, const struct pmr_name *name, struct pmr_error
 	return 0;
 }
 
-/* A word that some name has was meant as it stands, and two near names leave a doubt. */
+/* A word that occurs in some known name is no typo, and two near names leave a doubt. */
 static bool is_sure(const struct search *search)
 {
 	if (search->best <= SAME_LETTERS)

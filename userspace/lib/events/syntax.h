@@ -5,7 +5,7 @@
 
 #include "port.h"
 
-#define PMR_MAX_EVENT_TEXT 1024 /* bytes in one event */
+#define PMR_MAX_EVENT_TEXT 1024 /* One event may have this many bytes. */
 #define PMR_NAME_SIZE 256
 
 /* Cuts the blanks from both ends of @text, in place. */

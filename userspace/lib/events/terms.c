@@ -11,7 +11,7 @@
 
 struct term {
 	const char *key;
-	const char *value; /* NULL if it has none */
+	const char *value; /* This is NULL if the term has none. */
 	bool done;
 };
 
@@ -141,7 +141,7 @@ static int pcm_source_read(struct pmr_lookup *lookup, const char *pmu, struct te
 			"pcm-raw gives the register's value for this, and pmuring gives only its difference over each row: write config1=1, or %s",
 			name);
 	if (!strcasecmp(pmu, "package_msr") && msr->rules->scope < PMURING_SCOPE_DIE) {
-		/* Only for SMIs is one CPU's count that of its whole socket. */
+		/* One CPU's count stands for its whole socket only in the case of SMIs. */
 		if (!is_msr || msr->source != PMR_SOURCE_SMI)
 			return pmr_fail(
 				lookup->error, EOPNOTSUPP,
@@ -208,7 +208,7 @@ static int base_read(struct pmr_lookup *lookup, struct terms *terms)
 		return ret && terms->count > 1 ? pmr_fail_about(lookup->error, ret, base->key) :
 						 ret;
 	}
-	/* perf numbers these in another order, so a number would name another source. */
+	/* perf numbers these counters in another order, so a number would name the wrong one. */
 	if (is_source(rules))
 		return pmr_fail(lookup->error, EINVAL, "%s takes only names, as in %s/%s/",
 				rules->name, rules->name, rules->sources[0]);

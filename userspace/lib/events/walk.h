@@ -16,7 +16,7 @@ enum pmr_origin {
 	PMR_ORIGIN_BUILT_IN,
 	PMR_ORIGIN_LIST,
 	PMR_ORIGIN_LIBPFM,
-	PMR_ORIGIN_ARCHITECTURAL, /* Intel's names for what all its CPUs count */
+	PMR_ORIGIN_ARCHITECTURAL, /* These are Intel's names for what all its CPUs count. */
 	PMR_NR_ORIGINS,
 };
 
@@ -24,8 +24,8 @@ enum pmr_origin {
 struct pmr_name {
 	const char *name;
 	const char *description;
-	const struct pmr_name_set *set; /* NULL for one that is built in */
-	u32 unit; /* PMURING_NONE for an uncore name, whose unit is found when it is encoded */
+	const struct pmr_name_set *set; /* This is NULL for a name that is built in. */
+	u32 unit; /* An uncore name of a set has PMURING_NONE, until it is encoded. */
 	bool qualified; /* It must be typed as unit/name/. */
 
 	/* It is a list's entry, or an event of one of libpfm4's PMUs, or the sum of these parts. */
@@ -40,7 +40,7 @@ typedef int pmr_visit_fn(void *context, const struct pmr_name *name, struct pmr_
 
 struct pmr_walk {
 	struct pmr_resolver *resolver;
-	const char *wanted; /* the one name to visit, in any case, or NULL for all */
+	const char *wanted; /* Unless it is NULL, only this name is visited, in any case. */
 	pmr_visit_fn *visit; /* If it is NULL, the first name ends the walk with the result 1. */
 	void *context;
 	struct pmr_error *error;

@@ -15,7 +15,7 @@ bool pmr_design_is_known(u64 design);
 struct pmr_metric_event {
 	const char *name;
 	u64 designs;
-	u64 config; /* without the privilege and enable bits */
+	u64 config; /* It lacks the privilege and enable bits. */
 };
 
 /* A name has one entry for each of its encodings. The last entry is zeroed. */
@@ -40,7 +40,7 @@ struct pmr_builtin {
 	const char *name;
 	const char *description;
 	const struct pmr_recipe *recipes; /* The first that fits wins, and the last is zeroed. */
-	const char *parts; /* metrics that add up to it, for where it does not fit */
+	const char *parts; /* These metrics add up to it, and serve where it does not fit. */
 };
 
 /* A group's members are neighbours. The last entry is zeroed. */

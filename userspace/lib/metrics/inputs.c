@@ -41,7 +41,7 @@ static bool name_spellable(const char *name)
 	       !strchr(PMR_BLANKS, name[strlen(name) - 1]);
 }
 
-/* A label may have taken the event's own name. */
+/* Another column's label may have taken the name, which then gets a number. */
 static char *name_unused(const struct pmr_selection *selection, const char *name)
 {
 	char *unused = strdup(name);

@@ -17,13 +17,13 @@
 
 struct pass {
 	bool columns[MAX_COLUMNS];
-	char *metrics; /* for -M, or NULL */
+	char *metrics; /* This is the argument of its -M, or NULL. */
 };
 
 struct packer {
 	struct pmr_run whole;
 	struct pmr_binder binder;
-	char *typed[MAX_COLUMNS]; /* for the columns that -e asked for */
+	char *typed[MAX_COLUMNS]; /* A column that -e asked for has its event string here. */
 	struct pass *passes;
 	unsigned int nr_passes;
 };

@@ -100,7 +100,7 @@ static bool needs_no_list(struct pmr_binder *binder, const char *name, struct pm
 	return strpbrk(name, "/:") || pmr_names_walk(&walk, PMR_ORIGIN_BUILT_IN) > 0;
 }
 
-/* A recipe's names are never labels, which could stand for any event. */
+/* A recipe's names are never matched with labels, since a label could stand for any event. */
 static int bind_input(void *context, const char *name, struct pmr_error *error)
 {
 	struct attempt *attempt = context;

@@ -20,23 +20,23 @@
 
 /* A column is one event as the user sees it, and is the sum of its pmuring_events. */
 struct pmr_column {
-	char *name; /* as typed, or its name= */
-	char *source; /* where the encoding came from */
+	char *name; /* This is the event as typed, or its name=. */
+	char *source; /* This says where the encoding came from. */
 	bool hidden; /* It only feeds a metric. */
 	bool all_types; /* It was asked for on every type of core, whichever of them have it. */
 };
 
 struct pmr_metric {
 	char *name; /* It includes the unit of measure. */
-	char *formula; /* over dt, numbers and the names of columns */
-	u32 unit; /* on a hybrid, the core PMU that this formula is for; else PMURING_NONE */
+	char *formula; /* It uses dt, numbers and the names of columns. */
+	u32 unit; /* The formula is for this core PMU of a hybrid, or for all if PMURING_NONE. */
 };
 
 struct pmr_selection {
 	struct pmr_column *columns;
 	unsigned int nr_columns;
-	struct pmuring_event *events; /* as given to the module */
-	u32 *event_column; /* parallel to events */
+	struct pmuring_event *events; /* The module is given these. */
+	u32 *event_column; /* This gives the column of each event. */
 	unsigned int nr_events;
 	struct pmr_metric *metrics; /* Neighbours with one name make one output column. */
 	unsigned int nr_metrics;
@@ -50,7 +50,7 @@ int pmr_column_append(struct pmr_selection *selection, struct pmr_column column,
 		      const struct pmuring_event *events, unsigned int nr_events,
 		      struct pmr_error *error);
 
-/* Keeps only the first @nr_columns columns, with their events, and the first @nr_metrics metrics. */
+/* Keeps only the first @nr_columns columns, with their events, and @nr_metrics metrics. */
 void pmr_selection_truncate(struct pmr_selection *selection, unsigned int nr_columns,
 			    unsigned int nr_metrics);
 
