@@ -146,6 +146,14 @@ def test_the_tool_uses_only_exported_symbols():
     ]
 
 
+def test_the_tool_has_no_circle_either():
+    added = {
+        "userspace/cli/main.c": function("usage", "list"),
+        "userspace/cli/list.c": function("list", "tool"),
+    }
+    assert faults(added)[0].startswith("a circle among the tool's files: userspace/cli/list -> ")
+
+
 def test_one_name_means_one_thing():
     other = "struct pmr_timer { long ns; };\nenum pmr_unit { PMR_JOULE };\n"
     other += "static inline int *pmr_tick(int a,\n\t\t\t    int b)\n{\n\treturn 0;\n}\n"
