@@ -21,5 +21,5 @@ int catalog_run(const struct options *options, catalog_command_fn *command)
 void catalog_text_print(const char *text)
 {
 	for (; *text; text++)
-		putchar((unsigned char)*text < ' ' || *text == 0x7f ? ' ' : *text);
+		putchar_unlocked((unsigned char)*text < ' ' || *text == 0x7f ? ' ' : *text);
 }

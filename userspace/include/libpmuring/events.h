@@ -43,8 +43,7 @@ struct pmuring_catalog_info {
 	const char *model; /* This is an ID such as "GenuineIntel-6-55-7". */
 	const char *borrowed_from; /* This is the other model whose names are used, or NULL. */
 	const char *lists; /* This is the folder of the vendor's event lists, or NULL. */
-	const char
-		*advice; /* This says how to install those lists, or is NULL if they are there. */
+	const char *advice; /* This says how to install missing lists, or is NULL. */
 	/* Each of these clocks is 0 if it is unknown. Formulas know them by the same names. */
 	uint64_t nominal_hz;
 	uint64_t tsc_hz;
@@ -127,8 +126,7 @@ struct pmuring_encoding {
 	const uint32_t *msrs;
 	uint64_t msr_value;
 	uint64_t fixed_control; /* A core's fixed counter would need these bits in MSR 0x38d. */
-	uint64_t
-		merge_select; /* Unless this is 0, the next counter needs it as its control word. */
+	uint64_t merge_select; /* If not 0, this is the next counter's control word. */
 	uint64_t filters; /* A box's first filter takes the low half, and its second the high. */
 
 	uint64_t clock_hz; /* This is the clock's rate, or 0 if it is unknown. */

@@ -146,7 +146,8 @@ static int part_explain(struct encoding *encoding, struct pmr_resolver *resolver
 	struct pmuring_encoding *out = &encoding->out;
 	const struct pmr_rules *rules = offer.rules;
 
-	memset(encoding, 0, sizeof(*encoding));
+	memset(encoding->msrs, 0, sizeof(encoding->msrs));
+	*encoding->fields = *encoding->counters = *encoding->source = *encoding->qualifiers = '\0';
 	*out = (struct pmuring_encoding){
 		.unit = rules->name,
 		.box = event->box,
@@ -212,7 +213,7 @@ int pmuring_explain(struct pmuring_catalog *catalog, const char *events,
 
 	if (!pmr_catalog_is_open(catalog))
 		return -EBADF;
-	explainer.encodings = calloc(PMR_MAX_PARTS, sizeof(*explainer.encodings));
+	explainer.encodings = malloc(PMR_MAX_PARTS * sizeof(*explainer.encodings));
 	if (!explainer.encodings)
 		return pmr_no_memory(&catalog->error);
 	ret = pmr_events_split(events ?: "", event_explain, &explainer, &catalog->error);

@@ -169,9 +169,11 @@ static void alias_offer(struct pmr_walk *walk, const struct alias *alias)
 	const struct pmr_machine *machine = walk->resolver->machine;
 	struct pmuring_event parts[PMR_MAX_PARTS];
 	struct pmr_name name = { alias->name, alias->description,
-				 .unit = pmr_machine_unit(machine, alias->unit),
 				 .qualified = !(alias->flags & BARE), .parts = parts };
 
+	if (!pmr_walk_wants(walk, alias->name))
+		return;
+	name.unit = pmr_machine_unit(machine, alias->unit);
 	if (name.unit == PMURING_NONE ||
 	    ((machine->units[name.unit].flags & PMURING_UNIT_FREE_RUNNING) &&
 	     !(machine->units[name.unit].counters & BIT_ULL(alias->configs[0]))))

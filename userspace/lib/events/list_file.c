@@ -43,12 +43,11 @@ static bool first_number(const char *text, u64 *value)
 u64 pmr_entry_number(struct pmr_entry *entry, const char *key)
 {
 	const char *text = pmr_entry_text(entry, key);
-	u64 value;
+	u64 value = 0;
 
-	if (first_number(text, &value))
+	if (!*text || first_number(text, &value))
 		return value;
-	if (*text && !entry->bad_key)
-		entry->bad_key = key;
+	entry->bad_key = entry->bad_key ?: key;
 	return 0;
 }
 
@@ -77,11 +76,12 @@ int pmr_entry_fields(struct pmr_entry *entry, const struct pmr_key_field *pairs,
 		u64 value = pmr_entry_number(entry, pairs->key);
 		const char *field = pairs->field;
 
+		if (!value)
+			continue;
 		/* From Alder Lake on, perf calls this field of a client's uncore threshold. */
 		if (!strcmp(field, "cmask") && !pmr_field_find(rules, field))
 			field = "threshold";
-		if (value)
-			err = pmr_field_set(rules, event, field, value, error);
+		err = pmr_field_set(rules, event, field, value, error);
 	}
 	return err;
 }

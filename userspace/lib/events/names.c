@@ -67,10 +67,8 @@ int pmr_name_encode_alone(const struct pmr_resolver *resolver, const struct pmr_
 const char *pmr_name_spell(const struct pmr_machine *machine, const struct pmr_name *name,
 			   char text[PMR_SPELLING_SIZE])
 {
-	if (name->qualified)
-		snprintf(text, PMR_SPELLING_SIZE, "%s/%s/", machine->units[name->unit].name,
-			 name->name);
-	else
-		snprintf(text, PMR_SPELLING_SIZE, "%s", name->name);
+	if (!name->qualified)
+		return name->name;
+	snprintf(text, PMR_SPELLING_SIZE, "%s/%s/", machine->units[name->unit].name, name->name);
 	return text;
 }

@@ -22,7 +22,7 @@ int pmr_name_encode(const struct pmr_resolver *resolver, const struct pmr_name *
 int pmr_name_encode_alone(const struct pmr_resolver *resolver, const struct pmr_name *name,
 			  struct pmuring_event parts[PMR_MAX_PARTS], struct pmr_error *error);
 
-/* Writes a name as it must be typed, and returns @text. */
+/* Returns a name as it must be typed, for which it may use @text. */
 const char *pmr_name_spell(const struct pmr_machine *machine, const struct pmr_name *name,
 			   char text[PMR_SPELLING_SIZE]);
 

@@ -5,6 +5,7 @@
  * with other punctuation, or the only one that is a single typing mistake away.
  */
 #include <ctype.h>
+#include <stdio.h>
 
 #include "generic.h"
 #include "message.h"
@@ -139,7 +140,8 @@ static void known_words_note(struct search *search, const char *name)
 static int consider(void *context, const struct pmr_name *name, struct pmr_error *error)
 {
 	struct search *search = context;
-	char folded[PMR_NAME_SIZE], spelling[PMR_SPELLING_SIZE];
+	char folded[PMR_NAME_SIZE], text[PMR_SPELLING_SIZE];
+	const char *spelling;
 	enum likeness likeness;
 	size_t at = 0;
 
@@ -154,12 +156,12 @@ static int consider(void *context, const struct pmr_name *name, struct pmr_error
 		search->nr_names = 0;
 	}
 
-	pmr_name_spell(search->machine, name, spelling);
+	spelling = pmr_name_spell(search->machine, name, text);
 	for (unsigned int i = 0; i < search->nr_names; i++)
 		if (!strcasecmp(search->names[i], spelling))
 			return 0;
 	if (search->nr_names < NR_SUGGESTIONS)
-		memcpy(search->names[search->nr_names++], spelling, sizeof(spelling));
+		snprintf(search->names[search->nr_names++], PMR_SPELLING_SIZE, "%s", spelling);
 	return 0;
 }
 

@@ -17,9 +17,11 @@ char *pmr_trim(char *text)
 
 bool pmr_is_among(const char *word, const char *words)
 {
-	for (size_t length; *words; words += length + !!words[length]) {
-		length = strcspn(words, " ");
-		if (!strncasecmp(word, words, length) && !word[length])
+	size_t length = strlen(word);
+
+	for (const char *end; *words; words = end + !!*end) {
+		end = strchrnul(words, ' ');
+		if (words + length == end && !strncasecmp(word, words, length))
 			return true;
 	}
 	return false;
