@@ -11,7 +11,7 @@ quiet_cmd_probe = PROBE   $@
       cmd_probe = { echo "/* $(KERNELRELEASE) */"; \
 	for name in $$(sed -n 's/^.ifdef PROBE_//p' $<); do \
 		! $(CC) $(c_flags) -DPROBE_$$name -fsyntax-only -x c $< 2>/dev/null || \
-		echo "$(pound)define PMR_HAVE_$$name"; \
+		echo "$(pound)define PMR_HAVE_$$name 1"; \
 	done; } >$@
 
 $(obj)/probed.h: $(src)/module/compat.probe FORCE

@@ -9,21 +9,13 @@
 #include <linux/fs.h>
 #include <linux/hrtimer.h>
 #include <linux/irq_work.h>
-#include <linux/mm.h>
+#include <linux/mm.h> /* kvmalloc() has moved from this to slab.h. */
 #include <linux/mount.h>
-#include <asm/processor.h>
+#include <linux/slab.h>
 
 #include "probed.h"
 
-#ifdef PMR_HAVE_CPUID_API
-#include <asm/cpuid/api.h>
-#endif
-
-#ifdef PMR_HAVE_DIRTY_COUNTERS
-#define PMR_PERF_MARKS_DIRTY true
-#else
-#define PMR_PERF_MARKS_DIRTY false
-#endif
+#define PMR_PERF_MARKS_DIRTY __is_defined(PMR_HAVE_DIRTY_COUNTERS)
 
 #ifndef PMR_HAVE_FILE_OPEN_ROOT_MNT
 static inline struct file *file_open_root_mnt(struct vfsmount *mnt, const char *name, int flags,

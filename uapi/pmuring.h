@@ -29,9 +29,9 @@
 #define PMURING_DEVICE "/dev/pmuring"
 #define PMURING_ABI_VERSION 1
 
-#define PMURING_MAX_SAMPLERS 64 /* configured at once, on the whole machine */
+#define PMURING_MAX_SAMPLERS 64 /* This many may be configured at once on the machine. */
 #define PMURING_MAX_EVENTS 256
-#define PMURING_MAX_BOXES 256 /* of one unit in one domain */
+#define PMURING_MAX_BOXES 256 /* One unit may have this many in one domain. */
 #define PMURING_MAX_REGIONS 1024
 #define PMURING_MAX_CLOCK_STEPS 256
 #define PMURING_MIN_RING_RECORDS 16
@@ -42,7 +42,7 @@
 #define PMURING_UNIT_NAME_SIZE 32
 #define PMURING_REGION_NAME_SIZE 64
 
-/* "No such thing", in any __u32 that names a CPU, event, unit, box or domain. */
+/* This means "no such thing" in any __u32 that names a CPU, event, unit, box or domain. */
 #define PMURING_NONE 0xffffffffU
 
 /* In a counter number or mask, general counter n is n and fixed counter n is 32 + n. */
@@ -54,8 +54,8 @@ enum pmuring_vendor {
 	PMURING_VENDOR_AMD,
 };
 
-#define PMURING_INFO_HYPERVISOR (1U << 0) /* no uncore, and reads may trap */
-#define PMURING_INFO_HIGH_RES (1U << 1) /* high-resolution timers are on */
+#define PMURING_INFO_HYPERVISOR (1U << 0) /* There is no uncore, and reads may trap. */
+#define PMURING_INFO_HIGH_RES (1U << 1) /* High-resolution timers are on. */
 
 /**
  * struct pmuring_info - the machine and the module
@@ -92,7 +92,7 @@ struct pmuring_info {
 	__aligned_u64 ring_bytes_used;
 };
 
-/* What shares one instance of a unit. Each instance is called a domain. */
+/* A unit's scope says which CPUs share one instance of it. Such a set of CPUs is a domain. */
 enum pmuring_scope {
 	PMURING_SCOPE_THREAD,
 	PMURING_SCOPE_CORE,
@@ -102,16 +102,15 @@ enum pmuring_scope {
 	PMURING_NR_SCOPES,
 };
 
-#define PMURING_UNIT_CORE_PMU (1U << 0) /* the CPU's own programmable counters */
-#define PMURING_UNIT_FREE_RUNNING (1U << 1) /* read-only; an event's config is a counter number */
-#define PMURING_UNIT_ENERGY (1U << 2) /* a slot's scale turns its count into joules */
-#define PMURING_UNIT_SATURATES (1U << 3) /* counters stick at their top and do not wrap */
-#define PMURING_UNIT_UNRESERVED (1U << 4) /* perf cannot be kept off: checked at every tick */
-#define PMURING_UNIT_TSX_COUNTER3 (1U << 5) /* counter 3 is left out: TSX may corrupt it */
-#define PMURING_UNIT_HT_LEAK (1U << 6) /* events 0xd0 to 0xd3 leak between siblings */
-#define PMURING_UNIT_FULL_WRITE (1U << 7) /* any value can be preset */
-#define PMURING_UNIT_OTHER_MEMORY \
-	(1U << 8) /* the machine also has HBM or CXL memory, unseen here */
+#define PMURING_UNIT_CORE_PMU (1U << 0) /* These are the CPU's own programmable counters. */
+#define PMURING_UNIT_FREE_RUNNING (1U << 1) /* It is only read; a config is a counter number. */
+#define PMURING_UNIT_ENERGY (1U << 2) /* A slot's scale turns its count into joules. */
+#define PMURING_UNIT_SATURATES (1U << 3) /* Its counters stick at their top and do not wrap. */
+#define PMURING_UNIT_UNRESERVED (1U << 4) /* perf cannot be kept off, so each tick checks it. */
+#define PMURING_UNIT_TSX_COUNTER3 (1U << 5) /* Counter 3 is left out, as TSX may corrupt it. */
+#define PMURING_UNIT_HT_LEAK (1U << 6) /* Events 0xd0 to 0xd3 leak between siblings. */
+#define PMURING_UNIT_FULL_WRITE (1U << 7) /* Any value can be preset. */
+#define PMURING_UNIT_OTHER_MEMORY (1U << 8) /* It does not see the HBM or CXL memory that exists. */
 
 /**
  * struct pmuring_unit - a bank of counters
@@ -204,8 +203,8 @@ struct pmuring_probe {
 	__aligned_u64 digest;
 };
 
-#define PMURING_WATCHDOG_PRESENT (1U << 0) /* the kernel has one that uses a core counter */
-#define PMURING_WATCHDOG_PAUSED (1U << 1) /* the module has turned it off, and will turn it on */
+#define PMURING_WATCHDOG_PRESENT (1U << 0) /* The kernel has one that uses a core counter. */
+#define PMURING_WATCHDOG_PAUSED (1U << 1) /* The module has turned it off for now. */
 
 /**
  * struct pmuring_watchdog - how the NMI watchdog stands
@@ -228,8 +227,8 @@ struct pmuring_pause {
 	__u32 reserved;
 };
 
-#define PMURING_EVENT_PRESET (1U << 0) /* load the counter with preset; core PMU only */
-#define PMURING_EVENT_ALONE (1U << 1) /* no other event may use a general counter */
+#define PMURING_EVENT_PRESET (1U << 0) /* Load a core PMU's counter with the preset. */
+#define PMURING_EVENT_ALONE (1U << 1) /* No other event may use a general counter. */
 
 /**
  * struct pmuring_event - something to count
@@ -258,9 +257,12 @@ struct pmuring_event {
 	__aligned_u64 preset;
 };
 
-/* Why a call was refused. Each gives its errno, and what the refusal's fields then hold. */
+/*
+ * Why a call was refused. Each comment gives the call's errno, then the fields of struct
+ * pmuring_refusal that are set, then what they mean.
+ */
 enum pmuring_reason {
-	PMURING_REASON_NONE, /* the errno says all */
+	PMURING_REASON_NONE, /* The errno says all that there is to say. */
 	PMURING_REASON_ARGUMENT, /* EINVAL: a flag, size or reserved field */
 	PMURING_REASON_NO_UNIT, /* ENODEV: event; no such unit, or not on the chosen CPUs */
 	PMURING_REASON_NO_BOX, /* ENODEV: event */
@@ -306,10 +308,10 @@ struct pmuring_refusal {
 	__aligned_u64 value;
 };
 
-#define PMURING_CONFIG_OVERWRITE (1U << 0) /* flight recorder: rings keep the newest records */
-#define PMURING_CONFIG_ALIGN (1U << 1) /* t0 is a multiple of the interval on CLOCK_REALTIME */
-#define PMURING_CONFIG_TASK (1U << 2) /* thread units count only process pid and its descendants */
-#define PMURING_CONFIG_ON_EXEC (1U << 3) /* with TASK: begin at pid's next exec */
+#define PMURING_CONFIG_OVERWRITE (1U << 0) /* The rings keep only the newest records. */
+#define PMURING_CONFIG_ALIGN (1U << 1) /* t0 is a multiple of the interval on CLOCK_REALTIME. */
+#define PMURING_CONFIG_TASK (1U << 2) /* Thread units count only pid and its descendants. */
+#define PMURING_CONFIG_ON_EXEC (1U << 3) /* With TASK, counting begins at pid's next exec. */
 /*
  * The run stops when the process that opened the device closes any descriptor of it, as it
  * does when it dies. Without this flag, a child that has inherited one keeps the run going.
@@ -368,10 +370,10 @@ struct pmuring_config {
 
 /* What a slot's value means, and so how the values of several records are combined. */
 enum pmuring_slot_kind {
-	PMURING_SLOT_TOTAL, /* a count since the first baseline; differences of it add up */
-	PMURING_SLOT_GAUGE, /* a level as it was read, such as a temperature; take its mean */
-	PMURING_SLOT_TIME, /* a total of the nanoseconds for which a group of events has counted */
-	PMURING_SLOT_LABEL, /* a name as it was read, such as a task or an address; never combined */
+	PMURING_SLOT_TOTAL, /* It is a count since the first baseline. Take its differences. */
+	PMURING_SLOT_GAUGE, /* It is a level, such as a temperature. Take its mean. */
+	PMURING_SLOT_TIME, /* It totals the nanoseconds for which a group of events has counted. */
+	PMURING_SLOT_LABEL, /* It names something, such as a task, and is never combined. */
 };
 
 /**
@@ -400,9 +402,9 @@ struct pmuring_slot {
 };
 
 enum pmuring_stream_kind {
-	PMURING_STREAM_CPU, /* all thread-scope events of one CPU */
-	PMURING_STREAM_SHARED, /* some or all boxes of one wider unit in one domain */
-	PMURING_STREAM_MARKER, /* the markers set on one CPU; same slots as its CPU stream */
+	PMURING_STREAM_CPU, /* It has all the thread-scope events of one CPU. */
+	PMURING_STREAM_SHARED, /* It has some or all boxes of one wider unit in one domain. */
+	PMURING_STREAM_MARKER, /* It has one CPU's markers, with the slots of its CPU stream. */
 };
 
 /**
@@ -478,25 +480,25 @@ struct pmuring_tail {
  * Neither costs any count, since the records hold running totals.
  */
 enum pmuring_record_type {
-	PMURING_RECORD_BASELINE = 1, /* counting begins: at tick 0, or again after a pause */
+	PMURING_RECORD_BASELINE = 1, /* Counting begins, at tick 0 or again after a pause. */
 	PMURING_RECORD_SAMPLE,
 	/*
-	 * Stands for idle_ticks samples, the last on this tick. All have these
+	 * It stands for idle_ticks samples, the last on this tick. All have these
 	 * totals and were taken exactly when due: the task was not on this CPU.
 	 */
 	PMURING_RECORD_IDLE,
-	PMURING_RECORD_PAUSE, /* the CPU goes offline, or the machine to sleep */
-	PMURING_RECORD_STOP, /* always has room */
-	PMURING_RECORD_BEGIN, /* a marker: a region begins */
-	PMURING_RECORD_END, /* a marker: a region ends */
+	PMURING_RECORD_PAUSE, /* The CPU goes offline, or the machine goes to sleep. */
+	PMURING_RECORD_STOP, /* The stream ends. There is always room for this record. */
+	PMURING_RECORD_BEGIN, /* A marker says that a region begins. */
+	PMURING_RECORD_END, /* A marker says that a region ends. */
 };
 
 /* Each status bit speaks of the time since the ring's previous record. */
-#define PMURING_STATUS_DISTURBED (1U << 0) /* someone else rewrote or froze the counters */
-#define PMURING_STATUS_GAP (1U << 1) /* unread for so long that wraps may have been missed */
-#define PMURING_STATUS_FAULT (1U << 2) /* a read failed, or gave more than the unit can count */
-#define PMURING_STATUS_PAUSED (1U << 3) /* nothing was counted for a while; the rest is exact */
-#define PMURING_STATUS_INCOMPLETE (1U << 4) /* a CPU with no stream should have counted too */
+#define PMURING_STATUS_DISTURBED (1U << 0) /* Someone else rewrote or froze the counters. */
+#define PMURING_STATUS_GAP (1U << 1) /* They went unread for so long that they may have wrapped. */
+#define PMURING_STATUS_FAULT (1U << 2) /* A read failed, or gave more than the unit can count. */
+#define PMURING_STATUS_PAUSED (1U << 3) /* Nothing was counted for a while; the rest is exact. */
+#define PMURING_STATUS_INCOMPLETE (1U << 4) /* A CPU with no stream should have counted too. */
 /* With any of these, the differences from the previous record mean nothing. */
 #define PMURING_STATUS_VOID (PMURING_STATUS_DISTURBED | PMURING_STATUS_GAP | PMURING_STATUS_FAULT)
 
@@ -576,7 +578,7 @@ enum pmuring_state {
 	PMURING_STATE_NEW,
 	PMURING_STATE_CONFIGURED,
 	PMURING_STATE_RUNNING,
-	PMURING_STATE_STOPPED, /* poll() reports POLLHUP */
+	PMURING_STATE_STOPPED, /* poll() reports POLLHUP. */
 };
 
 /**
@@ -628,7 +630,7 @@ struct pmuring_region {
 #define PMURING_IOC_PAUSE_WATCHDOG _IOW(PMURING_IOC_TYPE, 8, struct pmuring_pause)
 #define PMURING_IOC_RESUME_WATCHDOG _IO(PMURING_IOC_TYPE, 9)
 
-/* Writes no register. A refused one may be tried again. */
+/* It writes no register. A refused one may be tried again. */
 #define PMURING_IOC_CONFIGURE _IOWR(PMURING_IOC_TYPE, 16, struct pmuring_config)
 #define PMURING_IOC_GET_STREAM _IOWR(PMURING_IOC_TYPE, 17, struct pmuring_stream)
 /* Returns once every baseline is published. After EINTR the run goes on: call it again. */
@@ -638,7 +640,7 @@ struct pmuring_region {
 #define PMURING_IOC_GET_STATUS _IOR(PMURING_IOC_TYPE, 20, struct pmuring_status)
 #define PMURING_IOC_GET_REGION _IOWR(PMURING_IOC_TYPE, 21, struct pmuring_region)
 /*
- * For the flight recorder. FREEZE publishes what the rings hold, and samples are
+ * These serve the flight recorder. FREEZE publishes what the rings hold, and samples are
  * then lost until THAW. A run that stops while frozen adds its STOP records at THAW.
  */
 #define PMURING_IOC_FREEZE _IO(PMURING_IOC_TYPE, 22)
@@ -654,7 +656,7 @@ struct pmuring_region {
 /* The argument is a region's number, by value. Each reads this CPU's counters at once. */
 #define PMURING_IOC_BEGIN _IO(PMURING_IOC_TYPE, 33)
 #define PMURING_IOC_END _IO(PMURING_IOC_TYPE, 34)
-/* FREEZE, as asked for by the program. Does nothing unless the rings overwrite. */
+/* The program asks for a FREEZE. It does nothing unless the rings overwrite. */
 #define PMURING_IOC_TRIGGER _IO(PMURING_IOC_TYPE, 35)
 
 #endif /* _UAPI_PMURING_H */

@@ -18,13 +18,23 @@ void pmr_backend_uninit(struct pmr_counters *counters);
 int pmr_backend_prepare(struct pmr_job *job, struct pmuring_refusal *why);
 void pmr_backend_release(struct pmr_job *job);
 
-/* Reads the counters, and leaves what they have gained out of the totals. */
-void pmr_backend_skip(struct pmr_counters *counters);
-
 /* This runs at every tick, so the direct backend is spared the cost of an indirect call. */
 static __always_inline u64 pmr_backend_read(struct pmr_counters *counters, u64 *values, u64 *copy)
 {
 	return INDIRECT_CALL_1(counters->backend->read, pmr_direct_read, counters, values, copy);
+}
+
+/*
+ * Reads the counters into spare entries, which it returns, so that their gains stay out of the
+ * totals. Counters are read one after another while they count the reading. That cancels out of a
+ * difference only if the very same code made both readings, so this is an ordinary read too.
+ */
+static inline const u64 *pmr_backend_skip(struct pmr_counters *counters)
+{
+	u64 *spare = counters->values + counters->nr_slots;
+
+	pmr_backend_read(counters, spare, spare);
+	return spare;
 }
 
 #endif /* PMURING_BACKEND_H */

@@ -8,7 +8,7 @@
 #include <asm/nmi.h>
 
 #include "backend/claim.h"
-#include "pmu/core_pmu.h"
+#include "pmu/core_regs.h"
 
 DEFINE_PER_CPU(const struct pmr_job *, pmr_core_owners);
 static const struct pmr_job *pmr_unit_owners[PMR_MAX_UNITS];

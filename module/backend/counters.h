@@ -15,8 +15,6 @@
 #ifndef PMURING_COUNTERS_H
 #define PMURING_COUNTERS_H
 
-#include <linux/list.h>
-
 #include "hw/topology.h"
 
 /* What a sampler asks of the backends. */
@@ -27,6 +25,7 @@ struct pmr_job {
 	unsigned int nr_events;
 	struct cpumask cpus; /* These CPUs are sampled. */
 	struct cpumask reader_cpus; /* The caller chose these, if any, to read the wider units. */
+	bool incomplete; /* Something that it should count has run on a CPU that is not sampled. */
 
 	/* The direct backend lists its sets here, and notes the PMU that it keeps perf off. */
 	struct list_head direct;

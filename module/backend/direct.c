@@ -6,14 +6,12 @@
  * left dirty (dirty.c), and compiles each set of counters to a plan (program.c). To enable a set
  * is then to apply its plan, and to read it is to walk the plan.
  */
-#include <linux/mm.h>
-#include <linux/slab.h>
-
 #include "backend/budget.h"
 #include "backend/claim.h"
 #include "backend/direct.h"
 #include "backend/dirty.h"
 #include "backend/program.h"
+#include "compat.h"
 #include "pmu/core_pmu.h"
 
 struct pmr_direct_call {

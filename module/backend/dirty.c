@@ -11,9 +11,7 @@
  * worker borrows the opener's address space, which is allowed rdpmc for that moment. perf is
  * locked out from then on, and cannot mark a counter again.
  */
-#include <linux/completion.h>
 #include <linux/kthread.h>
-#include <linux/percpu.h>
 #include <linux/workqueue.h>
 #include <asm/special_insns.h>
 
@@ -26,62 +24,55 @@
 /* Beside PMURING_EVENT_PRESET, this marks a preset that the caller did not ask for. */
 #define PMR_EVENT_OWN_PRESET (1U << 31)
 
-struct pmr_cleaner {
-	struct work_struct work;
-	struct mm_struct *mm;
-	bool cleared;
-};
-
-static DEFINE_PER_CPU(struct pmr_cleaner, pmr_cleaners);
-static DECLARE_COMPLETION(pmr_cleaner_done);
+/* These serve one call of pmr_dirty_clear() at a time. */
+static DEFINE_PER_CPU(struct work_struct, pmr_dirty_works);
+static DECLARE_COMPLETION(pmr_dirty_done);
+static struct mm_struct *pmr_dirty_mm;
+static atomic_t pmr_dirty_cpus; /* This many have not been cleared. */
 
 /* It touches no user memory, so it needs only the mm_struct and not its mappings. */
 static void pmr_dirty_work(struct work_struct *work)
 {
-	struct pmr_cleaner *cleaner = container_of(work, struct pmr_cleaner, work);
-	struct mm_struct *mm = cleaner->mm;
+	struct mm_struct *mm = pmr_dirty_mm;
 
 	atomic_inc(&mm->context.perf_rdpmc_allowed);
 	/* If this CPU still has it loaded, taking it up would be no switch. */
 	pmr_leave_mm();
 	kthread_use_mm(mm);
-	/* This stays clear, and the marks stay set, if the administrator has forbidden rdpmc. */
-	cleaner->cleared = native_read_cr4() & X86_CR4_PCE;
+	/* If the administrator has forbidden rdpmc, this bit is clear and the marks stay. */
+	if (native_read_cr4() & X86_CR4_PCE)
+		atomic_dec(&pmr_dirty_cpus);
 	kthread_unuse_mm(mm);
 	atomic_dec(&mm->context.perf_rdpmc_allowed);
 	pmr_leave_mm();
-	complete(&pmr_cleaner_done);
+	complete(&pmr_dirty_done);
 }
 
 bool pmr_dirty_clear(const struct pmr_job *job, const struct cpumask *cpus)
 {
 	unsigned long jiffies_left = msecs_to_jiffies(PMR_DIRTY_TIMEOUT_MS);
 	unsigned int cpu, pending = 0;
-	bool cleared = true;
 
 	if (!PMR_PERF_MARKS_DIRTY || !job->reserved)
 		return true;
 	if (!job->mm)
 		return false;
 
-	reinit_completion(&pmr_cleaner_done);
+	pmr_dirty_mm = job->mm;
+	atomic_set(&pmr_dirty_cpus, 0);
+	reinit_completion(&pmr_dirty_done);
 	for_each_cpu_and(cpu, cpus, cpu_online_mask) {
-		struct pmr_cleaner *cleaner = per_cpu_ptr(&pmr_cleaners, cpu);
+		struct work_struct *work = per_cpu_ptr(&pmr_dirty_works, cpu);
 
-		INIT_WORK(&cleaner->work, pmr_dirty_work);
-		cleaner->mm = job->mm;
-		cleaner->cleared = false;
-		pending += queue_work_on(cpu, system_highpri_wq, &cleaner->work);
+		atomic_inc(&pmr_dirty_cpus);
+		INIT_WORK(work, pmr_dirty_work);
+		pending += queue_work_on(cpu, system_highpri_wq, work);
 	}
 	while (pending-- && jiffies_left)
-		jiffies_left = wait_for_completion_timeout(&pmr_cleaner_done, jiffies_left);
-	for_each_cpu_and(cpu, cpus, cpu_online_mask) {
-		struct pmr_cleaner *cleaner = per_cpu_ptr(&pmr_cleaners, cpu);
-
-		cancel_work_sync(&cleaner->work);
-		cleared &= cleaner->cleared;
-	}
-	return cleared;
+		jiffies_left = wait_for_completion_timeout(&pmr_dirty_done, jiffies_left);
+	for_each_cpu_and(cpu, cpus, cpu_online_mask)
+		cancel_work_sync(per_cpu_ptr(&pmr_dirty_works, cpu));
+	return !atomic_read(&pmr_dirty_cpus);
 }
 
 /* perf leaves a counter just below its top, from where a jump to zero looks like a count. */

@@ -68,7 +68,7 @@ static int pmr_part_place(const struct pmr_part *part, const struct pmuring_even
 	struct pmr_usage usage = {};
 	int err;
 
-	if (avoid_others && unit->ops->usage && unit->ops->usage(unit, part->box, &usage))
+	if (avoid_others && unit->ops->usage(unit, part->box, &usage))
 		return pmr_refuse(why, PMURING_REASON_HARDWARE, -EIO);
 	if (usage.refuse)
 		return pmr_refuse(why, usage.refuse, -EBUSY);

@@ -12,17 +12,18 @@
 #include "backend/claim.h"
 #include "device/clock.h"
 #include "device/device.h"
+#include "device/ioctl.h"
 #include "device/query.h"
 #include "sampler/control.h"
 #include "sampler/marker.h"
 #include "sampler/watchdog.h"
 
-static int pmr_marker_fd_add_region(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+static int pmr_marker_fd_add_region(struct pmr_sampler *sampler, void *arg)
 {
-	return pmr_marker_add_region(sampler, &arg->region);
+	return pmr_marker_add_region(sampler, arg);
 }
 
-static int pmr_marker_fd_trigger(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+static int pmr_marker_fd_trigger(struct pmr_sampler *sampler, void *arg)
 {
 	if (sampler->state != PMURING_STATE_RUNNING)
 		return -ESHUTDOWN;
@@ -59,7 +60,7 @@ static const struct file_operations pmr_marker_fops = {
 	.compat_ioctl = compat_ptr_ioctl,
 };
 
-static int pmr_device_open_marker(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+static int pmr_device_open_marker(struct pmr_sampler *sampler, void *arg)
 {
 	int fd;
 
@@ -137,59 +138,63 @@ static __poll_t pmr_device_poll(struct file *file, poll_table *table)
 	return pmr_sampler_poll(sampler);
 }
 
-static int pmr_device_wait_free(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+static int pmr_device_wait_free(struct pmr_sampler *sampler, void *arg)
 {
 	return pmr_claim_wait_free();
 }
 
-static int pmr_device_get_watchdog(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+static int pmr_device_get_watchdog(struct pmr_sampler *sampler, void *arg)
 {
-	arg->watchdog.flags = pmr_watchdog_flags();
+	struct pmuring_watchdog *watchdog = arg;
+
+	watchdog->flags = pmr_watchdog_flags();
 	return 0;
 }
 
-static int pmr_device_pause_watchdog(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+static int pmr_device_pause_watchdog(struct pmr_sampler *sampler, void *arg)
 {
-	return arg->pause.reserved ? -EINVAL : pmr_watchdog_pause(sampler, arg->pause.sysctl_fd);
+	const struct pmuring_pause *pause = arg;
+
+	return pause->reserved ? -EINVAL : pmr_watchdog_pause(sampler, pause->sysctl_fd);
 }
 
-static int pmr_device_resume_watchdog(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+static int pmr_device_resume_watchdog(struct pmr_sampler *sampler, void *arg)
 {
 	pmr_watchdog_resume(sampler);
 	return 0;
 }
 
-static int pmr_device_get_clock_step(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+static int pmr_device_get_clock_step(struct pmr_sampler *sampler, void *arg)
 {
-	return pmr_clock_next_step(&arg->clock_step);
+	return pmr_clock_next_step(arg);
 }
 
-static int pmr_device_configure(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+static int pmr_device_configure(struct pmr_sampler *sampler, void *arg)
 {
-	return pmr_control_configure(sampler, &arg->config);
+	return pmr_control_configure(sampler, arg);
 }
 
-static int pmr_device_start(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+static int pmr_device_start(struct pmr_sampler *sampler, void *arg)
 {
-	return pmr_control_start(sampler, &arg->start);
+	return pmr_control_start(sampler, arg);
 }
 
-static int pmr_device_stop(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+static int pmr_device_stop(struct pmr_sampler *sampler, void *arg)
 {
 	return pmr_control_stop(sampler);
 }
 
-static int pmr_device_get_region(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+static int pmr_device_get_region(struct pmr_sampler *sampler, void *arg)
 {
-	return pmr_marker_get_region(sampler, &arg->region);
+	return pmr_marker_get_region(sampler, arg);
 }
 
-static int pmr_device_freeze(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+static int pmr_device_freeze(struct pmr_sampler *sampler, void *arg)
 {
 	return pmr_control_freeze(sampler, true);
 }
 
-static int pmr_device_thaw(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+static int pmr_device_thaw(struct pmr_sampler *sampler, void *arg)
 {
 	return pmr_control_freeze(sampler, false);
 }

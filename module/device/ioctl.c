@@ -7,23 +7,24 @@
 
 #include "device/ioctl.h"
 
+#define PMR_MAX_ARG_BYTES 256
+
 long pmr_ioctl_dispatch(const struct pmr_ioctl *table, struct pmr_sampler *sampler,
 			unsigned int cmd, unsigned long address)
 {
 	void __user *user = (void __user *)address;
 	size_t ours, theirs = _IOC_SIZE(cmd);
-	union pmr_ioctl_arg arg;
+	u64 arg[PMR_MAX_ARG_BYTES / sizeof(u64)] = {};
 	int err;
 
 	while (table->handler && ((table->cmd ^ cmd) & ~IOCSIZE_MASK))
 		table++;
-	ours = min_t(size_t, _IOC_SIZE(table->cmd), sizeof(arg));
-	if (!table->handler || !ours != !theirs)
+	ours = _IOC_SIZE(table->cmd);
+	if (!table->handler || !ours != !theirs || WARN_ON_ONCE(ours > sizeof(arg)))
 		return -ENOTTY;
 
-	memset(&arg, 0, sizeof(arg));
 	if (cmd & IOC_IN)
-		err = copy_struct_from_user(&arg, ours, user, theirs);
+		err = copy_struct_from_user(arg, ours, user, theirs);
 	else
 		err = clear_user(user, theirs) ? -EFAULT : 0;
 	if (err)
@@ -33,7 +34,7 @@ long pmr_ioctl_dispatch(const struct pmr_ioctl *table, struct pmr_sampler *sampl
 		mutex_lock(&sampler->mutex);
 	else if (table->lock == PMR_LOCK_MACHINE)
 		pmr_lock();
-	err = table->handler(sampler, &arg);
+	err = table->handler(sampler, arg);
 	if (table->lock == PMR_LOCK_SAMPLER)
 		mutex_unlock(&sampler->mutex);
 	else if (table->lock == PMR_LOCK_MACHINE)
@@ -42,5 +43,5 @@ long pmr_ioctl_dispatch(const struct pmr_ioctl *table, struct pmr_sampler *sampl
 	/* The argument is copied out after a failure too, for the refusal in it. */
 	if (!(cmd & IOC_OUT))
 		return err;
-	return copy_to_user(user, &arg, min(ours, theirs)) ? -EFAULT : err;
+	return copy_to_user(user, arg, min(ours, theirs)) ? -EFAULT : err;
 }

@@ -5,22 +5,6 @@
 
 #include "sampler/sampler.h"
 
-union pmr_ioctl_arg {
-	struct pmuring_info info;
-	struct pmuring_unit unit;
-	struct pmuring_box box;
-	struct pmuring_cpu cpu;
-	struct pmuring_probe probe;
-	struct pmuring_watchdog watchdog;
-	struct pmuring_pause pause;
-	struct pmuring_clock_step clock_step;
-	struct pmuring_config config;
-	struct pmuring_stream stream;
-	struct pmuring_start start;
-	struct pmuring_status status;
-	struct pmuring_region region;
-};
-
 /* A handler is called with one of these locks held. */
 enum pmr_ioctl_lock {
 	PMR_LOCK_NONE,
@@ -30,7 +14,8 @@ enum pmr_ioctl_lock {
 
 struct pmr_ioctl {
 	unsigned int cmd;
-	int (*handler)(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg);
+	/* @arg is a copy of the structure that @cmd names. */
+	int (*handler)(struct pmr_sampler *sampler, void *arg);
 	enum pmr_ioctl_lock lock;
 };
 

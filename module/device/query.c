@@ -9,9 +9,9 @@
 #include "pmu/memory.h"
 #include "sampler/config.h"
 
-int pmr_query_info(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+int pmr_query_info(struct pmr_sampler *sampler, void *arg)
 {
-	struct pmuring_info *info = &arg->info;
+	struct pmuring_info *info = arg;
 
 	info->abi_version = PMURING_ABI_VERSION;
 	if (boot_cpu_has(X86_FEATURE_HYPERVISOR))
@@ -33,9 +33,9 @@ int pmr_query_info(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
 	return 0;
 }
 
-int pmr_query_unit(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+int pmr_query_unit(struct pmr_sampler *sampler, void *arg)
 {
-	struct pmuring_unit *out = &arg->unit;
+	struct pmuring_unit *out = arg;
 	const struct pmr_unit *unit = pmr_unit_get(out->index);
 
 	if (!unit)
@@ -63,25 +63,26 @@ int pmr_query_unit(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
 	return 0;
 }
 
-int pmr_query_box(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+int pmr_query_box(struct pmr_sampler *sampler, void *arg)
 {
-	const struct pmr_unit *unit = pmr_unit_get(arg->box.unit);
+	struct pmuring_box *out = arg;
+	const struct pmr_unit *unit = pmr_unit_get(out->unit);
 	const struct pmr_box *box;
 
-	if (arg->box.reserved)
+	if (out->reserved)
 		return -EINVAL;
-	if (!unit || arg->box.index >= unit->nr_boxes)
+	if (!unit || out->index >= unit->nr_boxes)
 		return -ENOENT;
-	box = unit->boxes[array_index_nospec(arg->box.index, unit->nr_boxes)];
-	arg->box.domain = box->domain;
-	arg->box.box = box->id;
-	arg->box.failed = box->failed;
+	box = unit->boxes[array_index_nospec(out->index, unit->nr_boxes)];
+	out->domain = box->domain;
+	out->box = box->id;
+	out->failed = box->failed;
 	return 0;
 }
 
-int pmr_query_cpu(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+int pmr_query_cpu(struct pmr_sampler *sampler, void *arg)
 {
-	struct pmuring_cpu *out = &arg->cpu;
+	struct pmuring_cpu *out = arg;
 	unsigned int cpu = out->cpu;
 
 	if (cpu >= nr_cpu_ids)
@@ -117,27 +118,26 @@ static void pmr_query_probe_here(void *info)
 	probe->err = unit ? unit->ops->usage(unit, NULL, &probe->usage) : -ENODEV;
 }
 
-int pmr_query_probe(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+int pmr_query_probe(struct pmr_sampler *sampler, void *arg)
 {
 	struct pmr_probe probe = { .err = -ENXIO };
-	unsigned int cpu = arg->probe.cpu;
+	struct pmuring_probe *out = arg;
 
-	if (cpu < nr_cpu_ids && cpumask_test_cpu(cpu, &pmr_usable_cpus)) {
-		const struct pmr_job *owner;
+	if (out->cpu < nr_cpu_ids && cpumask_test_cpu(out->cpu, &pmr_usable_cpus)) {
+		unsigned int cpu = array_index_nospec(out->cpu, nr_cpu_ids);
+		const struct pmr_job *owner = per_cpu(pmr_core_owners, cpu);
 
-		cpu = array_index_nospec(cpu, nr_cpu_ids);
-		owner = per_cpu(pmr_core_owners, cpu);
-		arg->probe.owner = owner ? pid_vnr(owner->pid) : 0;
+		out->owner = owner ? pid_vnr(owner->pid) : 0;
 		smp_call_function_single(cpu, pmr_query_probe_here, &probe, true);
 	}
-	arg->probe.enabled = probe.usage.enabled;
-	arg->probe.digest = probe.usage.digest;
+	out->enabled = probe.usage.enabled;
+	out->digest = probe.usage.digest;
 	return probe.err;
 }
 
-int pmr_query_stream(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+int pmr_query_stream(struct pmr_sampler *sampler, void *arg)
 {
-	struct pmuring_stream *out = &arg->stream;
+	struct pmuring_stream *out = arg;
 	struct pmuring_slot __user *slots = u64_to_user_ptr(out->slots);
 	struct pmr_stream *stream;
 	struct pmr_ring *ring = pmr_sampler_ring(sampler, out->index, &stream);
@@ -173,9 +173,9 @@ int pmr_query_stream(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
 	return 0;
 }
 
-int pmr_query_status(struct pmr_sampler *sampler, union pmr_ioctl_arg *arg)
+int pmr_query_status(struct pmr_sampler *sampler, void *arg)
 {
-	arg->status = (struct pmuring_status){
+	*(struct pmuring_status *)arg = (struct pmuring_status){
 		.state = pmr_sampler_state(sampler),
 		.frozen = READ_ONCE(sampler->frozen),
 		.nr_regions = READ_ONCE(sampler->nr_regions),

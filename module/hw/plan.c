@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Builds a plan, and saves, writes, verifies, reads and restores the registers in it. */
-#include <linux/mm.h>
-#include <linux/slab.h>
-
+#include "compat.h"
 #include "hw/plan.h"
 
 struct pmr_plan *pmr_plan_alloc(unsigned int nr_reads, unsigned int nr_settings, int node)
@@ -187,8 +185,6 @@ const struct pmr_setting *pmr_plan_apply(struct pmr_plan *plan)
 
 void pmr_plan_restore(struct pmr_plan *plan)
 {
-	if (!plan->applied)
-		return;
 	plan->applied = false;
 	pmr_plan_undo(plan, plan->nr_settings);
 	for (unsigned int i = 0; i < plan->nr_settings; i++)

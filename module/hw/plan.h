@@ -117,7 +117,7 @@ int pmr_plan_add(struct pmr_plan *plan, const struct pmr_request *request);
  * have no lock, so only one plan may be applied or restored at a time.
  */
 const struct pmr_setting *pmr_plan_apply(struct pmr_plan *plan);
-/* Gives the registers their old values. It does nothing unless the plan is applied. */
+/* Gives the registers of an applied plan their old values. */
 void pmr_plan_restore(struct pmr_plan *plan);
 /* Returns whether every register is still as the plan left it. */
 bool pmr_plan_intact(const struct pmr_plan *plan);

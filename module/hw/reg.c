@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads and writes registers, and survives an access that faults. */
-#include <linux/io.h>
 #include <linux/timex.h>
 
 #include "hw/reg.h"

@@ -10,7 +10,6 @@
 
 #include <linux/errno.h>
 #include <linux/io.h>
-#include <linux/types.h>
 #include <asm/asm.h>
 
 enum pmr_access {

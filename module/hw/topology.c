@@ -3,8 +3,8 @@
 #include <linux/smp.h>
 #include <linux/topology.h>
 
-#include "compat.h"
 #include "hw/topology.h"
+#include "rules/describe.h"
 
 DEFINE_PER_CPU(struct pmr_cpu, pmr_cpus);
 struct cpumask pmr_usable_cpus;
@@ -33,17 +33,15 @@ static unsigned int pmr_socket_bits __ro_after_init;
 /* CPUID leaves 0x1f and 0xb list the levels from the thread up. Returns false if there are none. */
 static bool __init pmr_topology_read_levels(int leaf)
 {
-	u32 bits, nr_cpus, kind, edx;
 	unsigned int level;
 
-	if (boot_cpu_data.cpuid_level < leaf)
-		return false;
 	for (level = 0; level < PMR_MAX_LEVELS; level++) {
-		cpuid_count(leaf, level, &bits, &nr_cpus, &kind, &edx);
-		kind = kind >> 8 & 0xff;
-		if (!kind || !nr_cpus)
+		struct pmr_leaf answer = pmr_cpuid_leaf(pmr_cpuid_here, leaf, level);
+		u8 kind = answer.ecx >> 8;
+
+		if (!kind || !answer.ebx)
 			break;
-		pmr_socket_bits = bits & 0x1f;
+		pmr_socket_bits = answer.eax & 0x1f;
 		if (kind < PMR_LEVEL_DIE)
 			pmr_die_bits = pmr_socket_bits;
 	}
@@ -55,9 +53,9 @@ void __init pmr_topology_init(void)
 	if (pmr_topology_read_levels(0x1f) || pmr_topology_read_levels(0xb))
 		return;
 	if (pmr_model.vendor == PMURING_VENDOR_AMD)
-		pmr_socket_bits = cpuid_ecx(0x80000008) >> 12 & 0xf;
+		pmr_socket_bits = pmr_cpuid_here(0x80000008, 0).ecx >> 12 & 0xf;
 	if (!pmr_socket_bits)
-		pmr_socket_bits = get_count_order((cpuid_ebx(1) >> 16 & 0xff) ?: 1);
+		pmr_socket_bits = get_count_order((pmr_cpuid_here(1, 0).ebx >> 16 & 0xff) ?: 1);
 	pmr_die_bits = pmr_socket_bits;
 }
 
@@ -96,15 +94,15 @@ u32 pmr_nth_die_id(unsigned int n)
 static u32 pmr_topology_l3(unsigned int cpu)
 {
 	bool amd = pmr_model.vendor == PMURING_VENDOR_AMD;
-	u32 eax, ebx, ecx, edx;
 
 	if (pmr_model_has(&pmr_model, PMR_MODEL_L3_SPANS_8_IDS))
 		return cpu_physical_id(cpu) >> 3;
-	if (amd ? !boot_cpu_has(X86_FEATURE_TOPOEXT) : boot_cpu_data.cpuid_level < 4)
+	if (amd && !boot_cpu_has(X86_FEATURE_TOPOEXT))
 		return 0;
 
 	for (unsigned int cache = 0; cache < 8; cache++) {
-		cpuid_count(amd ? 0x8000001d : 4, cache, &eax, &ebx, &ecx, &edx);
+		u32 eax = pmr_cpuid_leaf(pmr_cpuid_here, amd ? 0x8000001d : 4, cache).eax;
+
 		if ((eax & 0x1f) && (eax >> 5 & 7) == 3)
 			return cpu_physical_id(cpu) >> get_count_order((eax >> 14 & 0xfff) + 1);
 	}
@@ -115,7 +113,7 @@ static u32 pmr_topology_l3(unsigned int cpu)
 static u16 pmr_topology_die(unsigned int cpu)
 {
 	if (pmr_model.vendor == PMURING_VENDOR_AMD && boot_cpu_has(X86_FEATURE_TOPOEXT))
-		return cpuid_ecx(0x8000001e) & 0xff;
+		return pmr_cpuid_here(0x8000001e, 0).ecx & 0xff;
 	return topology_die_id(cpu);
 }
 

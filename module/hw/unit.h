@@ -16,7 +16,6 @@
 #define PMR_MAX_UNITS 32
 
 struct pmr_plan;
-struct pmr_unit;
 
 /* One box of a unit in one domain. A family may embed it in a larger structure. */
 struct pmr_box {
@@ -46,7 +45,7 @@ struct pmr_usage {
 
 /* These run on a CPU of the box's domain, with interrupts off. None writes a register. */
 struct pmr_unit_ops {
-	/* Finds out who is using the box, and returns 0 or -EIO. It may be NULL. */
+	/* Finds out who is using the box, and returns 0 or -EIO. */
 	int (*usage)(const struct pmr_unit *unit, const struct pmr_box *box,
 		     struct pmr_usage *usage);
 	/*

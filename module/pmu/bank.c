@@ -8,7 +8,7 @@
 #include <linux/sort.h>
 
 #include "bank.h"
-#include "compat.h"
+#include "rules/describe.h"
 
 /* Every fixed counter has this many bits, and so do most others. */
 #define USUAL_WIDTH 48
@@ -126,10 +126,8 @@ int pmr_bank_find_msrs(struct pmr_bank *bank)
 
 unsigned int pmr_bank_count_cores(const struct pmr_bank *bank)
 {
-	u32 eax, threads, logical, ecx, edx;
+	u32 threads = pmr_cpuid_here(0xb, 0).ebx, logical = pmr_cpuid_here(0xb, 1).ebx;
 
-	cpuid_count(0xb, 0, &eax, &threads, &ecx, &edx);
-	cpuid_count(0xb, 1, &eax, &logical, &ecx, &edx);
 	return (u16)logical / ((u16)threads ?: 1);
 }
 

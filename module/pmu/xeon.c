@@ -7,8 +7,8 @@
 #include <linux/io.h>
 #include <linux/sizes.h>
 
-#include "compat.h"
 #include "pci.h"
+#include "rules/describe.h"
 #include "rules/uncore_server.h"
 #include "xeon.h"
 #include "hw/topology.h"
@@ -29,11 +29,10 @@ static const struct pmr_ubox icx_socket = { 0x3450, 0xc0, 0xd4 };
  */
 static int cbo_find(struct pmr_bank *bank)
 {
-	u32 eax, ebx, last_set, edx;
+	u32 last_set = pmr_cpuid_here(4, 3).ecx;
 	int err = pmr_bank_find_msrs(bank);
 	unsigned int slices;
 
-	cpuid_count(4, 3, &eax, &ebx, &last_set, &edx);
 	slices = min((last_set + 1) / CBO_SETS, bank->type.max_boxes);
 	for (unsigned int id = pmr_bank_count_cores(bank); id < slices && !err; id++)
 		err = pmr_bank_add_box(bank, id, pmr_bank_base(bank, id), PMR_BOX_OPTIONAL);

@@ -4,12 +4,11 @@
  * see whether the interval can be held, and allocates the rings. It takes no counter.
  */
 #include <linux/log2.h>
-#include <linux/mm.h>
 #include <linux/sched/signal.h>
-#include <linux/slab.h>
 #include <linux/uaccess.h>
 
 #include "backend/budget.h"
+#include "compat.h"
 #include "sampler/config.h"
 #include "sampler/layout.h"
 
@@ -61,7 +60,7 @@ static int pmr_config_copy_cpus(struct cpumask *mask, u64 address, struct pmurin
 	for (unsigned int cpu = 0; !err && cpu < config->cpus_bytes * 8; cpu++) {
 		if (!(bytes[cpu / 8] & BIT(cpu % 8)))
 			continue;
-		if (cpu < nr_cpu_ids && cpu_online(cpu)) {
+		if (cpu < nr_cpu_ids && cpumask_test_cpu(cpu, &pmr_usable_cpus)) {
 			cpumask_set_cpu(cpu, mask);
 		} else {
 			config->refusal.cpu = cpu;
@@ -199,16 +198,12 @@ static int pmr_config_lay_out(struct pmr_sampler *sampler, struct pmuring_config
 	unsigned int cpu;
 	int err;
 
-	for_each_possible_cpu(cpu) {
-		if (!config->cpus) {
-			/* An offline CPU gets its streams too, since it may return during the run. */
-			__assign_bit(cpu, cpumask_bits(&job->cpus),
-				     cpu_present(cpu) && pmr_cpu(cpu)->known);
-		} else if (cpumask_test_cpu(cpu, &job->cpus) &&
-			   !cpumask_test_cpu(cpu, &pmr_usable_cpus)) {
-			why->cpu = cpu;
-			return pmr_refuse(why, PMURING_REASON_CPU_OFFLINE, -ENXIO);
-		}
+	/* An offline CPU gets its streams too, since it may come back during the run. */
+	if (!config->cpus) {
+		cpumask_clear(&job->cpus);
+		for_each_present_cpu(cpu)
+			if (pmr_cpu(cpu)->known)
+				cpumask_set_cpu(cpu, &job->cpus);
 	}
 	for (unsigned int i = 0; i < job->nr_events; i++) {
 		err = pmr_config_check_event(&job->events[i], why);

@@ -5,7 +5,6 @@
  *	open -> NEW -> CONFIGURED -> RUNNING -> STOPPED -> close
  */
 #include <linux/sched/mm.h>
-#include <linux/slab.h>
 
 #include "compat.h"
 #include "sampler/config.h"

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Tells the runs of CPUs that come and go, and of a machine that sleeps or restarts. */
 #include <linux/cpu.h>
-#include <linux/cpuhotplug.h>
 #include <linux/reboot.h>
 #include <linux/suspend.h>
 
@@ -45,30 +44,24 @@ static int pmr_cpu_offline(unsigned int cpu)
 	return 0;
 }
 
-static int pmr_suspend(bool suspend)
+static struct notifier_block pmr_reboot_notifier;
+
+/*
+ * Runs pause for a sleep, in which the boot CPU loses its registers without ever going offline.
+ * They pause for a reboot too: after kexec, running counters would look like the firmware's.
+ */
+static int pmr_power_event(struct notifier_block *block, unsigned long event, void *data)
 {
 	pmr_lock();
-	pmr_suspended = suspend;
+	pmr_suspended = block == &pmr_reboot_notifier || event == PM_SUSPEND_PREPARE ||
+			event == PM_HIBERNATION_PREPARE || event == PM_RESTORE_PREPARE;
 	pmr_run_migrate_all();
 	pmr_unlock();
 	return NOTIFY_OK;
 }
 
-/* The boot CPU loses its registers in sleep without ever going offline. */
-static int pmr_power_event(struct notifier_block *block, unsigned long event, void *data)
-{
-	return pmr_suspend(event == PM_SUSPEND_PREPARE || event == PM_HIBERNATION_PREPARE ||
-			   event == PM_RESTORE_PREPARE);
-}
-
-/* After kexec, counters left running would look like the firmware's to the next kernel. */
-static int pmr_reboot_event(struct notifier_block *block, unsigned long event, void *data)
-{
-	return pmr_suspend(true);
-}
-
 static struct notifier_block pmr_power_notifier = { .notifier_call = pmr_power_event };
-static struct notifier_block pmr_reboot_notifier = { .notifier_call = pmr_reboot_event };
+static struct notifier_block pmr_reboot_notifier = { .notifier_call = pmr_power_event };
 
 int pmr_hotplug_init(void)
 {

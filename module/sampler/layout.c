@@ -4,9 +4,7 @@
  * Each wider unit gets one in each of its domains, or several where the caller has chosen several
  * CPUs to read it.
  */
-#include <linux/mm.h>
-#include <linux/slab.h>
-
+#include "compat.h"
 #include "sampler/layout.h"
 
 struct pmr_layout {
@@ -40,24 +38,27 @@ static unsigned int pmr_layout_disturbance(const struct pmr_counters *counters, 
 	       cpumask_intersects(topology_sibling_cpumask(cpu), sampled);
 }
 
-unsigned int pmr_layout_pick_cpu(const struct pmr_counters *counters)
+bool pmr_layout_pick_cpu(struct pmr_counters *counters)
 {
 	unsigned int cpu, best = nr_cpu_ids, nr, i = 0;
-	u32 domain = counters->domain;
 
 	if (counters->scope == PMURING_SCOPE_THREAD)
-		return cpumask_test_cpu(domain, &pmr_usable_cpus) ? domain : best;
+		return pmr_counters_reachable(counters);
 
-	nr = pmr_layout_count_readers(counters->job, counters->scope, domain);
-	pmr_for_each_cpu_in(cpu, &pmr_usable_cpus, counters->scope, domain) {
+	nr = pmr_layout_count_readers(counters->job, counters->scope, counters->domain);
+	pmr_for_each_cpu_in(cpu, &pmr_usable_cpus, counters->scope, counters->domain) {
 		if (cpumask_test_cpu(cpu, &counters->job->reader_cpus) &&
-		    i++ == counters->reader % nr)
-			return cpu;
+		    i++ == counters->reader % nr) {
+			best = cpu;
+			break;
+		}
 		if (best == nr_cpu_ids ||
 		    pmr_layout_disturbance(counters, cpu) < pmr_layout_disturbance(counters, best))
 			best = cpu;
 	}
-	return best;
+	if (best < nr_cpu_ids)
+		counters->cpu = best;
+	return best < nr_cpu_ids;
 }
 
 /* Gathers a box's events into a part, if it has any. */
@@ -109,7 +110,6 @@ static int pmr_layout_new_stream(struct pmr_sampler *sampler, const struct pmr_c
 	stream->next_tick = U64_MAX;
 	stream->grid = &sampler->grid;
 	stream->waker = &sampler->waker;
-	stream->incomplete = &sampler->incomplete;
 	stream->counters = *counters;
 	for (unsigned int i = 0; i < counters->nr_parts; i++) {
 		stream->counters.parts[i] = parts[i];
@@ -130,9 +130,9 @@ static int pmr_layout_add(struct pmr_sampler *sampler, const struct pmr_part *pa
 	};
 	int err;
 
-	counters.cpu = pmr_layout_pick_cpu(&counters);
-	if (counters.cpu >= nr_cpu_ids)
-		counters.cpu = pmr_next_cpu_in(-1, cpu_possible_mask, counters.scope, domain);
+	/* If its whole domain is offline, the stream waits on the first CPU of it. */
+	counters.cpu = pmr_next_cpu_in(-1, cpu_possible_mask, counters.scope, domain);
+	pmr_layout_pick_cpu(&counters);
 	pmr_unlock();
 	err = pmr_layout_new_stream(sampler, &counters, parts);
 	pmr_lock();

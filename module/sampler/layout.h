@@ -12,7 +12,7 @@
 int pmr_layout_build(struct pmr_sampler *sampler, struct pmuring_refusal *why);
 void pmr_layout_free(struct pmr_sampler *sampler);
 
-/* Returns the CPU that should read @counters now, or nr_cpu_ids if none can. Hold pmr_lock(). */
-unsigned int pmr_layout_pick_cpu(const struct pmr_counters *counters);
+/* Gives @counters the CPU that should read them now, or returns false. Hold pmr_lock(). */
+bool pmr_layout_pick_cpu(struct pmr_counters *counters);
 
 #endif /* PMURING_LAYOUT_H */

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Keeps the names of a sampler's regions, and writes markers to the ring of the current CPU. */
-#include <linux/mm.h>
 #include <linux/nospec.h>
-#include <linux/slab.h>
 
+#include "compat.h"
 #include "sampler/marker.h"
 
 /* This comes before a BEGIN and after an END, so that its cost falls outside the region. */

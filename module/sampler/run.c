@@ -102,24 +102,14 @@ static void pmr_run_release(struct pmr_sampler *sampler)
 	pmr_backend_release(&sampler->job);
 }
 
-/* Gives @counters the CPU that should read them now. Returns false if there is none. */
-static bool pmr_run_place(struct pmr_counters *counters)
-{
-	unsigned int cpu = pmr_layout_pick_cpu(counters);
-
-	if (cpu < nr_cpu_ids)
-		counters->cpu = cpu;
-	return cpu < nr_cpu_ids;
-}
-
 /* A stream with no CPU starts paused, unless the caller chose that CPU or no stream has one. */
-static int pmr_run_place_all(struct pmr_sampler *sampler, struct pmuring_refusal *why)
+static int pmr_run_pick_cpus(struct pmr_sampler *sampler, struct pmuring_refusal *why)
 {
 	struct pmr_stream *stream;
 	unsigned int served = 0;
 
 	pmr_for_each_stream(stream, sampler) {
-		if (pmr_run_place(&stream->counters)) {
+		if (pmr_layout_pick_cpu(&stream->counters)) {
 			served++;
 		} else if (stream->counters.scope == PMURING_SCOPE_THREAD && sampler->config.cpus) {
 			why->cpu = stream->counters.domain;
@@ -142,7 +132,7 @@ static void pmr_run_note_new_cpus(struct pmr_sampler *sampler)
 {
 	if (!sampler->config.cpus && !sampler->task &&
 	    !cpumask_subset(&pmr_usable_cpus, &sampler->job.cpus))
-		WRITE_ONCE(sampler->incomplete, true);
+		WRITE_ONCE(sampler->job.incomplete, true);
 }
 
 static void pmr_run_fix_grid(struct pmr_sampler *sampler)
@@ -183,8 +173,8 @@ int pmr_run_start(struct pmr_sampler *sampler, struct pmuring_refusal *why)
 	if (pmr_suspended)
 		return -EAGAIN;
 	/* The task's hooks are in place, and may have seen it before there was a run. */
-	WRITE_ONCE(sampler->incomplete, false);
-	err = pmr_run_place_all(sampler, why) ?: pmr_backend_prepare(&sampler->job, why);
+	WRITE_ONCE(sampler->job.incomplete, false);
+	err = pmr_run_pick_cpus(sampler, why) ?: pmr_backend_prepare(&sampler->job, why);
 	pmr_for_each_stream(stream, sampler)
 		if (!err && pmr_counters_reachable(&stream->counters))
 			err = pmr_run_enable(&stream->counters, false, why);
@@ -271,19 +261,16 @@ void pmr_run_freeze(struct pmr_sampler *sampler, bool frozen)
 /* Takes a stream off a CPU that may no longer serve it. It moves to another, or else pauses. */
 static void pmr_run_evict(struct pmr_stream *stream)
 {
-	unsigned int cpu;
+	unsigned int old_cpu = stream->counters.cpu;
 
 	if (!stream->attached || (!pmr_suspended && pmr_counters_reachable(&stream->counters)))
 		return;
-
-	cpu = pmr_suspended ? nr_cpu_ids : pmr_layout_pick_cpu(&stream->counters);
-	if (cpu >= nr_cpu_ids) {
+	if (pmr_suspended || !pmr_layout_pick_cpu(&stream->counters)) {
 		pmr_run_call(stream, pmr_run_pause);
 		return;
 	}
 	/* The box counts on meanwhile, so nothing is lost. */
-	pmr_run_call(stream, pmr_run_detach);
-	stream->counters.cpu = cpu;
+	pmr_budget_call(old_cpu, pmr_run_detach, stream);
 	pmr_run_call(stream, pmr_run_reattach);
 }
 
@@ -296,7 +283,7 @@ static void pmr_run_resume(struct pmr_stream *stream)
 	struct pmr_counters *counters = &stream->counters;
 	struct pmuring_refusal why;
 
-	if (stream->phase != PMR_PHASE_PAUSED || pmr_suspended || !pmr_run_place(counters))
+	if (stream->phase != PMR_PHASE_PAUSED || pmr_suspended || !pmr_layout_pick_cpu(counters))
 		return;
 	stream->counters_taken = pmr_run_enable(counters, true, &why);
 	if (stream->counters_taken && counters->backend->describe(counters, &why))

@@ -3,8 +3,8 @@
 #include <linux/cpu.h>
 #include <linux/nospec.h>
 #include <linux/sched/mm.h>
-#include <linux/slab.h>
 
+#include "compat.h"
 #include "sampler/sampler.h"
 
 static DEFINE_MUTEX(pmr_mutex);

@@ -34,7 +34,6 @@ struct pmr_sampler {
 	struct pmr_grid grid;
 	struct pmr_cpu_context __percpu *contexts;
 	struct pmr_waker waker;
-	bool incomplete; /* Something that it should count has run on a CPU with no stream. */
 
 	struct kref ref; /* Marker descriptors keep this structure alive, but not its run. */
 	struct mutex mutex;

@@ -7,9 +7,7 @@
  * The ticks that pass become IDLE records, which another CPU writes so that this one is not woken.
  */
 #include <linux/binfmts.h>
-#include <linux/mm.h>
 #include <linux/sched/signal.h>
-#include <linux/slab.h>
 #include <linux/tracepoint.h>
 #include <trace/events/sched.h>
 #include <trace/events/task.h>
@@ -77,7 +75,7 @@ static void pmr_task_switch_to(struct pmr_task *task, const struct task_struct *
 	if (unlikely(!stream)) {
 		/* This CPU may never have been online when the sampler was configured. */
 		if (followed && !cpumask_test_cpu(smp_processor_id(), &sampler->job.cpus))
-			WRITE_ONCE(sampler->incomplete, true);
+			WRITE_ONCE(sampler->job.incomplete, true);
 		return;
 	}
 	if (stream->switched_out != followed)
@@ -213,7 +211,7 @@ static void pmr_task_find_hook(struct tracepoint *tracepoint, void *unused)
 
 void pmr_task_init(void)
 {
-	/* These do nothing, but fail to compile if a probe is not of the type that the kernel calls. */
+	/* These do nothing, but fail to compile if a probe has the wrong type. */
 	check_trace_callback_type_task_newtask(pmr_task_on_new);
 	check_trace_callback_type_sched_process_exec(pmr_task_on_exec);
 	check_trace_callback_type_sched_switch(pmr_task_on_switch);

@@ -15,11 +15,9 @@
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
 #include <linux/file.h>
-#include <linux/fs.h>
-#include <linux/mount.h>
 
-#include "compat.h"
 #include "backend/claim.h"
+#include "compat.h"
 #include "sampler/watchdog.h"
 
 #define PMR_WATCHDOG_NAME "nmi_watchdog"

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A ring's memory and its mapping into userspace, and the producer's slower paths. */
-#include <linux/mm.h>
 #include <linux/sched/signal.h>
-#include <linux/slab.h>
 #include <linux/vmalloc.h>
 
 #include "compat.h"
@@ -89,8 +87,9 @@ int pmr_ring_mmap(struct pmr_ring *ring, struct vm_area_struct *vma, bool tail)
 	vm_flags_set(vma, VM_DONTCOPY | VM_DONTEXPAND | VM_DONTDUMP);
 
 	/*
-	 * It is mapped as pages and not as frame numbers, since a write() from the ring must be able
-	 * to pin them: 9p, FUSE and direct I/O do. The mapping holds the file, and so the ring.
+	 * It is mapped as pages and not as frame numbers, since a write() from the ring must be
+	 * able to pin them, as 9p, FUSE and direct I/O do. The mapping holds the file open, which
+	 * keeps the ring alive.
 	 */
 	for (unsigned long i = 0; !err && i < nr_pages; i++) {
 		err = vm_insert_page(vma, vma->vm_start + (i << PAGE_SHIFT), pages[i]);

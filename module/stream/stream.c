@@ -14,10 +14,10 @@ void pmr_stream_flag(struct pmr_stream *stream, u16 status)
 	stream->markers.status |= status;
 }
 
-/* Returns PMURING_STATUS_INCOMPLETE if a sum of streams like this one would lack a CPU, or 0. */
-static u16 pmr_stream_coverage(const struct pmr_stream *stream)
+/* Returns PMURING_STATUS_INCOMPLETE if a sum of sets like @counters would lack a CPU, or 0. */
+static u16 pmr_stream_coverage(const struct pmr_counters *counters)
 {
-	if (stream->counters.scope <= PMURING_SCOPE_CORE && READ_ONCE(*stream->incomplete))
+	if (counters->scope <= PMURING_SCOPE_CORE && READ_ONCE(counters->job->incomplete))
 		return PMURING_STATUS_INCOMPLETE;
 	return 0;
 }
@@ -33,7 +33,8 @@ static void pmr_stream_verify(struct pmr_stream *stream)
 
 	if (stream->counters_taken || (counters->enabled && !counters->backend->verify(counters)))
 		status = PMURING_STATUS_DISTURBED;
-	pmr_ring_finalize(&stream->ring, status | stream->last_check | pmr_stream_coverage(stream));
+	pmr_ring_finalize(&stream->ring,
+			  status | stream->last_check | pmr_stream_coverage(counters));
 	pmr_ring_finalize(&stream->markers, status | stream->last_check);
 	stream->last_check = status;
 }
@@ -106,10 +107,13 @@ void pmr_stream_begin(struct pmr_stream *stream)
 {
 	bool first = stream->phase == PMR_PHASE_FRESH;
 	struct pmr_stamp now = pmr_stamp();
-	u32 read_ns;
+	const u64 *skipped = pmr_backend_skip(&stream->counters);
+	u32 read_ns = stream->switched_out ? 0 : min_t(u64, pmr_stamp_age_ns(now), U32_MAX);
 
-	pmr_backend_skip(&stream->counters);
-	read_ns = stream->switched_out ? 0 : min_t(u64, pmr_stamp_age_ns(now), U32_MAX);
+	/* A total goes on from where it stood, and any other slot begins with what was read. */
+	for (unsigned int i = 0; i < stream->counters.nr_slots; i++)
+		if (!pmr_slot_accumulates(stream->counters.slots[i].kind))
+			stream->counters.values[i] = skipped[i];
 	stream->read_at_ns = now.ns;
 	if (!first)
 		pmr_stream_flag(stream, PMURING_STATUS_PAUSED);
@@ -145,7 +149,7 @@ void pmr_stream_idle(struct pmr_stream *stream, u64 now_ns)
 void pmr_stream_publish_idle(struct pmr_stream *stream)
 {
 	pmr_stream_idle(stream, ktime_get_ns());
-	pmr_ring_finalize(&stream->ring, pmr_stream_coverage(stream));
+	pmr_ring_finalize(&stream->ring, pmr_stream_coverage(&stream->counters));
 	pmr_ring_publish(&stream->ring);
 }
 

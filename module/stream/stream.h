@@ -48,7 +48,6 @@ struct pmr_stream {
 
 	const struct pmr_grid *grid;
 	struct pmr_waker *waker;
-	const bool *incomplete; /* It says that a CPU with no stream should have counted too. */
 	struct pmr_counters counters;
 };
 

@@ -4,7 +4,6 @@
 #define PMURING_WAKER_H
 
 #include <linux/irq_work.h>
-#include <linux/wait.h>
 #include <linux/workqueue.h>
 
 struct pmr_waker {
