@@ -233,7 +233,7 @@ static void names_offer(struct pmr_walk *walk, u32 unit, const struct generic *g
 	struct pmuring_refusal why;
 	struct pmr_offer offer;
 
-	if (walk->wanted && !pmr_is_among(walk->wanted, generic->names))
+	if (walk->result || (walk->wanted && !pmr_is_among(walk->wanted, generic->names)))
 		return;
 	/* An event that CPUID withdraws is left only to a fixed counter. */
 	if (machine->units[unit].absent_events & generic->absent)
@@ -268,7 +268,7 @@ void pmr_generic_walk(struct pmr_walk *walk, enum pmr_origin origin)
 	const struct generic *table = origin == PMR_ORIGIN_BUILT_IN ? perf_events :
 								      architectural_events;
 
-	for (u32 unit = 0; unit < walk->resolver->machine->nr_units; unit++) {
+	for (u32 unit = 0; !walk->result && unit < walk->resolver->machine->nr_units; unit++) {
 		const struct pmr_rules *rules = pmr_unit_rules(walk->resolver->machine, unit);
 
 		if (!rules || !rules->core)
@@ -283,14 +283,14 @@ void pmr_generic_walk(struct pmr_walk *walk, enum pmr_origin origin)
 
 const char *pmr_perf_name_refusal(const char *name)
 {
-	bool known = false;
-
 	for (unsigned int i = 0; i < ARRAY_SIZE(refusals); i++)
 		if (pmr_is_among(name, refusals[i].names))
 			return refusals[i].text;
 	for (const struct generic *generic = perf_events; generic->names; generic++)
-		known |= pmr_is_among(name, generic->names);
+		if (pmr_is_among(name, generic->names))
+			return CANNOT_COUNT;
 	for (unsigned int i = 0; i < ARRAY_SIZE(llc_events); i++)
-		known |= pmr_is_among(name, llc_events[i].names);
-	return known ? CANNOT_COUNT : NULL;
+		if (pmr_is_among(name, llc_events[i].names))
+			return CANNOT_COUNT;
+	return NULL;
 }

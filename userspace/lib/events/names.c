@@ -13,7 +13,7 @@ int pmr_names_walk(struct pmr_walk *walk, enum pmr_origin origin)
 {
 	if (origin == PMR_ORIGIN_BUILT_IN || origin == PMR_ORIGIN_ARCHITECTURAL)
 		pmr_generic_walk(walk, origin);
-	if (origin == PMR_ORIGIN_BUILT_IN)
+	if (origin == PMR_ORIGIN_BUILT_IN && !walk->result)
 		pmr_alias_walk(walk);
 	for (unsigned int i = 0; !walk->result && i < walk->resolver->nr_sets; i++) {
 		struct pmr_name_set *set = &walk->resolver->sets[i];
