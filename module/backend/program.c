@@ -3,6 +3,8 @@
  * Turns a set's events into a plan: chooses a counter for each event, has each box's family add
  * its registers, and describes the slots that result.
  */
+#include <linux/time64.h>
+
 #include "backend/program.h"
 #include "pmu/core_pmu.h"
 
