@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The boxes of Intel's client uncore. */
+/* Lists the boxes of Intel's client uncore. */
 #ifndef PMURING_PMU_CLIENT_H
 #define PMURING_PMU_CLIENT_H
 

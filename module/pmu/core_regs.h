@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The registers that Intel's and AMD's core PMUs have in common. */
+/* Describes the registers that Intel's and AMD's core PMUs have in common. */
 #ifndef PMURING_PMU_CORE_REGS_H
 #define PMURING_PMU_CORE_REGS_H
 

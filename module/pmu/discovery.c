@@ -319,7 +319,7 @@ static int bank_add_entry(struct pmr_bank *bank, const struct entry *entry, unsi
 	if (!entry->control || entry->die == PMURING_NONE ||
 	    FIELD_GET(IDENTITY_KIND, entry->identity) != kind->code)
 		return 0;
-	/* Other dies' boxes are numbered too, so that it does not matter which came online first. */
+	/* Other dies' boxes are numbered too, so it does not matter which came online first. */
 	number = kind_number(kind, FIELD_GET(IDENTITY_KEY, entry->identity));
 	if (number >= limit || entry->die != pmr_cpu_die_id(bank->cpu))
 		return 0;

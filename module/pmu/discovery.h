@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The boxes of the Xeon uncore from Sapphire Rapids on. */
+/* Lists the boxes of the Xeon uncore from Sapphire Rapids on. */
 #ifndef PMURING_PMU_DISCOVERY_H
 #define PMURING_PMU_DISCOVERY_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The registers of Intel's core PMU. */
+/* Locates the registers of Intel's core PMU. */
 #ifndef PMURING_PMU_INTEL_CORE_H
 #define PMURING_PMU_INTEL_CORE_H
 

@@ -126,7 +126,7 @@ struct pci_dev *pmr_pci_find(u16 device, u8 devfn, const struct pmr_ubox *ubox, 
 	return dev;
 }
 
-/* The kernel exports no look-up of its ECAM windows, so this reads the table that they come from. */
+/* The kernel exports no look-up of its ECAM windows, so this reads ACPI's table of them. */
 static u64 mcfg_lookup(struct pci_dev *dev)
 {
 	const struct acpi_mcfg_allocation *window;

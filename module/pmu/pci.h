@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Where a Xeon's uncore PCI functions lie: in which die, and at which physical address. */
+/* Finds in which die a Xeon's uncore PCI functions lie, and at which physical address. */
 #ifndef PMURING_PMU_PCI_H
 #define PMURING_PMU_PCI_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The energy counters. */
+/* Sets up RAPL's energy counters. */
 #ifndef PMURING_PMU_RAPL_H
 #define PMURING_PMU_RAPL_H
 

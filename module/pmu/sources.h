@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The read-only sources: the TSC, APERF, C-state residency and so on. */
+/* Sets up the read-only sources: the TSC, APERF, C-state residency and so on. */
 #ifndef PMURING_PMU_SOURCES_H
 #define PMURING_PMU_SOURCES_H
 

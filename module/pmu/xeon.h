@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The boxes of the Xeon uncore from Sandy Bridge-EP to Ice Lake. */
+/* Lists the boxes of the Xeon uncore from Sandy Bridge-EP to Ice Lake. */
 #ifndef PMURING_PMU_XEON_H
 #define PMURING_PMU_XEON_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The boxes of AMD Zen's uncore. */
+/* Lists the boxes of AMD Zen's uncore. */
 #ifndef PMURING_PMU_ZEN_H
 #define PMURING_PMU_ZEN_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* The designs of AMD's core PMUs, for the table of models. */
+/* Declares the designs of AMD's core PMUs, for the table of models. */
 #ifndef PMURING_RULES_CORE_AMD_H
 #define PMURING_RULES_CORE_AMD_H
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * The designs of Intel's core PMUs, for the table of models. Those marked p, e and lp are a
- * hybrid's performance, efficient and low-power cores.
+ * Declares the designs of Intel's core PMUs, for the table of models. Those marked p, e and lp
+ * are a hybrid's performance, efficient and low-power cores.
  */
 #ifndef PMURING_RULES_CORE_INTEL_H
 #define PMURING_RULES_CORE_INTEL_H

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
- * The table of CPU models. A row only points to things that several models share:
+ * This is the table of CPU models. A row only points to things that several models share:
  *
  *   row --+-- core designs   core_intel.c, core_amd.c
  *         +-- uncore family  the list of units below, from uncore_{server,client,zen}.c
@@ -79,12 +79,13 @@ static const struct pmr_model bartlett_lake_lenders[MAX_LENDERS] = {
 };
 
 /* A row begins with the CPUs that it covers. */
-#define ID(family, model, stepping) ((u64)(family) << 12 | (model) << 4 | (stepping))
-#define STEPPINGS(family, model, first, last) \
-	PMURING_VENDOR_INTEL, ID(family, model, first), ID(family, model, last)
+#define ID(family, model, stepping) ((family) << 12 | (model) << 4 | (stepping))
+#define RANGE(maker, from, to) .vendor = PMURING_VENDOR_##maker, .first = (from), .last = (to)
+#define STEPPINGS(family, model, from, to) \
+	RANGE(INTEL, ID(family, model, from), ID(family, model, to))
 #define INTEL(family, model) STEPPINGS(family, model, 0x0, 0xf)
-#define AMD(family, first, last) PMURING_VENDOR_AMD, ID(family, first, 0x0), ID(family, last, 0xf)
-#define AMD_FROM(family) PMURING_VENDOR_AMD, ID(family, 0, 0), ~0ULL
+#define AMD(family, from, to) RANGE(AMD, ID(family, from, 0x0), ID(family, to, 0xf))
+#define AMD_FROM(family) RANGE(AMD, ID(family, 0, 0), ~0U)
 
 /* Its cores follow its name. CPUID leaf 0x1a gives a hybrid's as a type and a native model. */
 #define TYPE_MASK 0xff000000
@@ -103,8 +104,9 @@ static const struct pmr_model bartlett_lake_lenders[MAX_LENDERS] = {
 #define NOVA_CORES { P_CORE(coyote_p, 5), E_CORE(wolf_e, 5) }
 
 /* Then come its uncore family, its energy domains and its C-states, and last its flags. */
-#define PARTS(uncore, energy, cstates) \
-	PMR_UNCORE_##uncore, &pmr_##energy##_energy, &cstates##_cstates
+#define PARTS(family, domains, states) \
+	.energy = &pmr_##domains##_energy, .cstates = &states##_cstates, \
+	.uncore = PMR_UNCORE_##family
 
 /* The first row that covers a CPU is that CPU's. */
 static const struct pmr_model_info models[] = {
@@ -250,12 +252,12 @@ static const struct pmr_model_info models[] = {
 	{ AMD_FROM(0x00), "unknown", CORE(old_amd), PARTS(NONE, no, no) },
 };
 
-static const struct pmr_model_info unlisted = { .name = "unknown", .uncore = PARTS(NONE, no, no) };
+static const struct pmr_model_info unlisted = { .name = "unknown", PARTS(NONE, no, no) };
 /* clang-format on */
 
 const struct pmr_model_info *pmr_model_info(const struct pmr_model *model)
 {
-	u64 id = ID(model->family, model->model, model->stepping);
+	u32 id = ID(model->family, model->model, model->stepping);
 
 	for (const struct pmr_model_info *row = models; row < models + ARRAY_SIZE(models); row++)
 		if (row->vendor == model->vendor && id >= row->first && id <= row->last)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * What is known of each CPU model. The module and the library look a CPU up here, and
+ * Tells what is known of each CPU model. The module and the library look a CPU up here, and
  * then ask about its row: its core designs, its uncore family or its flags. No other
  * file tests a family, model or stepping number.
  */
@@ -70,16 +70,16 @@ enum pmr_model_flag {
 /* One row of the table. */
 struct pmr_model_info {
 	u32 vendor;
-	u64 first; /* The row covers this range of packed families, models and steppings. */
-	u64 last;
+	u32 first; /* The row covers this range of packed families, models and steppings. */
+	u32 last;
 	const char *name;
 	struct {
 		const struct pmr_rules *rules; /* NULL if the design is not known */
 		u32 type; /* CPUID leaf 0x1a's EAX on a hybrid, and otherwise 0 */
 	} cores[3];
-	enum pmr_uncore_family uncore;
 	const struct pmr_energy *energy;
 	const struct pmr_cstates *cstates;
+	enum pmr_uncore_family uncore;
 	u32 flags; /* enum pmr_model_flag */
 	const struct pmr_model *lenders; /* see pmr_model_lender() */
 };

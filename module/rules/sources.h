@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * The counters that always run and are only read: clocks, C-state residencies and energy.
- * Each enum numbers the counters of one unit.
+ * Describes the counters that always run and are only read: clocks, C-state residencies and
+ * energy. Each enum numbers the counters of one unit.
  */
 #ifndef PMURING_RULES_SOURCES_H
 #define PMURING_RULES_SOURCES_H

@@ -34,7 +34,7 @@
 
 static const struct pmr_field plain_fields[] = { FIELDS(EVENT, UMASK, THRESH8), {} };
 
-/* The cache boxes come first. Umask bit 6 asks for a node, and the TOR's umask bit 0 for an opcode. */
+/* In a cache box, umask bit 6 asks for a node, and the TOR's umask bit 0 for an opcode. */
 
 #define NEEDS_NID(code, nid) NEEDS(0x4000 | EVENT, 0x4000 | (code), nid)
 /* clang-format off */
@@ -90,17 +90,14 @@ const struct pmr_rules pmr_snbep_cbox = {
 #define IVBEP_REQUEST GENMASK_ULL(63, 52) /* the opcode and its three qualifiers */
 
 /* clang-format off */
-#define CBO_FIELDS(tid, link, state) \
+#define CBO_FIELDS(tid, link, state) { \
 	FIELDS(EVENT, UMASK, THRESH8), { "tid_en", TID_EN }, FILTER_FIELD("tid", tid), \
 	FILTER_FIELD("link", link), FILTER_FIELD("state", state), FILTER_FIELD("nid", IVBEP_NID), \
 	FILTER_FIELD("opc", IVBEP_OPCODE), FILTER_FIELD("c6", BIT_ULL(61)), \
-	FILTER_FIELD("nc", BIT_ULL(62)), FILTER_FIELD("isoc", BIT_ULL(63))
+	FILTER_FIELD("nc", BIT_ULL(62)), FILTER_FIELD("isoc", BIT_ULL(63)), {} }
 /* clang-format on */
 
-static const struct pmr_field ivbep_cbox_fields[] = {
-	CBO_FIELDS(SNBEP_TID, IVBEP_LINK, IVBEP_STATE),
-	{},
-};
+static const struct pmr_field ivbep_cbox_fields[] = CBO_FIELDS(SNBEP_TID, IVBEP_LINK, IVBEP_STATE);
 
 static const struct pmr_filter ivbep_cbox_filters[] = {
 	CBO_FILTERS(SNBEP_TID, IVBEP_STATE, IVBEP_NID, IVBEP_REQUEST, IVBEP_OPCODE),
@@ -121,7 +118,7 @@ const struct pmr_rules pmr_ivbep_cbox = {
 #define HSX_LINK GENMASK_ULL(8, 6)
 #define HSX_STATE GENMASK_ULL(23, 17)
 
-static const struct pmr_field hsx_cbox_fields[] = { CBO_FIELDS(HSX_TID, HSX_LINK, HSX_STATE), {} };
+static const struct pmr_field hsx_cbox_fields[] = CBO_FIELDS(HSX_TID, HSX_LINK, HSX_STATE);
 
 static const struct pmr_filter hsx_cbox_filters[] = {
 	CBO_FILTERS(HSX_TID, HSX_STATE, IVBEP_NID, IVBEP_REQUEST, IVBEP_OPCODE),

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* The units of the Xeon uncore. The table of models and module/pmu both point to them. */
+/* Declares the units of the Xeon uncore, for the table of models and for module/pmu. */
 #ifndef PMURING_RULES_UNCORE_SERVER_H
 #define PMURING_RULES_UNCORE_SERVER_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* The units of AMD Zen's uncore. The table of models and module/pmu both point to them. */
+/* Declares the units of AMD Zen's uncore, for the table of models and for module/pmu. */
 #ifndef PMURING_RULES_UNCORE_ZEN_H
 #define PMURING_RULES_UNCORE_ZEN_H
 

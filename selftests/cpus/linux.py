@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 """What Linux 7.3 concludes from CPUID. It shares no table with the module.
 
-The facts are those of arch/x86/events/{intel/core,amd/core,amd/uncore,rapl}.c and of
-drivers/powercap/intel_rapl_msr.c. Intel's models are family << 8 | model.
+The facts are those of arch/x86/events/{intel/core,intel/cstate,amd/core,amd/uncore,rapl}.c, of
+arch/x86/kernel/cpu/amd.c and of drivers/powercap/intel_rapl_msr.c. Models are family << 8 | model.
 """
 
 
@@ -75,6 +75,32 @@ POWERCAP_ENERGY = [
     (models("9d a7 d7 cc d5 1201 1203 8a 86 96 9c"), ALL_DOMAINS, "plain"),
     (models("37 4c 4a 5a"), ALL_DOMAINS, "microjoules"),
 ]
+
+# The C-states of the core and of the package, and which of the two counts C6 in an unusual MSR.
+CSTATES = [
+    (models("1a 1e 2e 25 2c 2f"), "3 6", "3 6 7", ""),
+    (models("2a 2d 3a 3e 3c 3f 46 3d 47 4f 56 4e 5e 55"), "3 6 7", "2 3 6 7", ""),
+    (models("45 8e 9e a5 a6"), "3 6 7", "2 3 6 7 8 9 10", ""),
+    (models("66"), "1 3 6 7", "2 3 6 7 8 9 10", ""),
+    (models("7d 7e 8c 8d a7"), "6 7", "2 3 6 7 8 9 10", ""),
+    (models("6a 6c 8f cf ad ae af dd 1301"), "1 6", "2 6", ""),
+    (ALDER_LAKE | models("be aa ac b5 c5 c6"), "1 6 7", "2 3 6 8 10", ""),
+    (models("bd cc d5 1201 1203"), "1 6 7", "2 6 10", ""),
+    (models("37 4c 4d 75"), "1 6", "6", "package"),
+    (models("5c 5f 7a 86 96 9c"), "1 3 6", "2 3 6 10", ""),
+    (models("b6"), "1 6", "", ""),
+    (models("57 85"), "6", "2 3 6", "core"),
+]
+
+# The models of each generation of Zen.
+ZEN = {
+    1: "1700-172f 1750-175f",
+    2: "1730-174f 1760-177f 1790-1791 17a0-17af",
+    3: "1900-190f 1920-195f",
+    4: "1910-191f 1960-19af",
+    5: "1a00-1a2f 1a40-1a4f 1a60-1a7f 1ad0-1ad7",
+    6: "1a50-1a5f 1a80-1aaf 1ac0-1acf 1ad8-1aef",
+}
 
 
 class Cpu:
