@@ -70,7 +70,7 @@ struct pmr_counters {
  * may sleep, and are called under pmr_lock() or from a hotplug callback.
  */
 struct pmr_backend {
-	/* These allocate and free the state, with no lock held. Uninit is called if it is set. */
+	/* These allocate and free the state, without pmr_lock(). A failed init leaves none. */
 	int (*init)(struct pmr_counters *counters);
 	void (*uninit)(struct pmr_counters *counters);
 	/* Fills in the slots and the limits as if all counters were free, and takes none. */

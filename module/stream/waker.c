@@ -24,7 +24,11 @@ static void pmr_waker_irq_work(struct irq_work *work)
 void pmr_waker_init(struct pmr_waker *waker)
 {
 	init_waitqueue_head(&waker->wait);
-	waker->irq_work = IRQ_WORK_INIT_HARD(pmr_waker_irq_work);
+	/* Lockdep forbids a wait queue's lock in a hard irq_work, even without PREEMPT_RT. */
+	if (IS_ENABLED(CONFIG_PREEMPT_RT))
+		waker->irq_work = IRQ_WORK_INIT_HARD(pmr_waker_irq_work);
+	else
+		init_irq_work(&waker->irq_work, pmr_waker_irq_work);
 	INIT_WORK(&waker->rt_work, pmr_waker_rt_work);
 }
 
