@@ -48,8 +48,8 @@ check_eq "one that only opens runs loads the rest" "$(loaded ./runs)" \
 	"libdeflate libjson-c libpfm libpmuring"
 
 # Before the markers had a library of their own, -lpmuring meant the large one.
-link old "$HERE/release_0_3.c" "$library"
-check_eq "a program of release 0.3.0 finds each call in that library, with its old version" \
+link old "$HERE/release_0_1.c" "$library"
+check_eq "a program of release 0.1.0 finds each call in that library, with its old version" \
 	"$(nm -D --undefined-only old | grep -c 'pmuring_.*@PMURING_0\.1$') $(loaded ./old)" \
 	"19 libdeflate libjson-c libpfm libpmuring"
 

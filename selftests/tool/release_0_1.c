@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A program that was written for the header of release 0.3.0 still works. exports.sh links it too.
+ * A program that was written for the header of release 0.1.0 still works. exports.sh links it too.
  * run: vm
  */
-#include "release_0_3.h"
+#include "release_0_1.h"
 #include "kselftest_harness.h"
 #include "workload.h"
 

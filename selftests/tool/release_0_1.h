@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* This is libpmuring.h as release 0.3.0 installed it. It never changes. */
+/* This is libpmuring.h as release 0.1.0 installed it. It never changes. */
 /*
  * libpmuring: x86 performance counters on an exact time grid.
  *
@@ -22,7 +22,7 @@ extern "C" {
 
 struct pmuring;
 
-#define PMURING_PAUSE_WATCHDOG (1U << 0) /* for the run, if it is in the way */
+#define PMURING_PAUSE_WATCHDOG (1U << 0) /* if it is in the way; forks a detached guard */
 #define PMURING_LOAD_MODULE (1U << 1) /* run modprobe, as root, if the device is missing */
 #define PMURING_ALIGN (1U << 2) /* --align */
 #define PMURING_RATES (1U << 3) /* give each row its rates */
@@ -82,7 +82,6 @@ const char *pmuring_version(void);
 #define PMURING_ROW_LATE (1U << 8) /* it spans missed ticks */
 #define PMURING_ROW_LOST (1U << 9) /* it spans lost ticks */
 #define PMURING_ROW_PARTIAL (1U << 10) /* the run ended before it did */
-#define PMURING_ROW_SKEWED (1U << 14) /* its length is too uncertain for a rate */
 
 /* One line of the tool's CSV. Later releases may add fields at its end. */
 struct pmuring_row {
