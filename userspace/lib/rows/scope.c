@@ -267,13 +267,9 @@ static int group_gather(struct engine *engine, struct group *group, const struct
 
 	for (; sum->nr_parts < nr && same_key(places, &places[sum->nr_parts]); sum->nr_parts++) {
 		const struct place *place = &places[sum->nr_parts];
-		struct contribution *part = &sum->parts[sum->nr_parts];
-		int ret = pmr_member_init(engine, &part->member, place->stream);
+		int ret = pmr_contribution_init(engine, &sum->parts[sum->nr_parts], place->stream,
+						place->cpu->unit);
 
-		ret = ret   ?:
-			      pmr_counters_init(&part->counters, &engine->columns, engine->run,
-						part->member.cursor.stream, place->cpu->unit,
-						&engine->arena);
 		if (ret)
 			return ret;
 	}

@@ -1,24 +1,11 @@
 // SPDX-License-Identifier: MIT
-/* Each function here fills one kind of column for a whole span of rows. */
+/* These functions give a span of rows its status and times, and have each member contribute. */
 #include <math.h>
 
-#include "base/units.h"
 #include "sum.h"
 
-/* This weight outweighs any count, but leaves a count of zero without effect. */
-#define HUGE_WEIGHT 1e30
 /* An error that is exactly at the limit must not pass it through rounding. */
 #define ROUNDING_MARGIN (1 + 1e-12)
-
-static const struct pmuring_record *reading(const struct contribution *part, size_t row)
-{
-	return (const struct pmuring_record *)(part->readings + row * part->stride);
-}
-
-static const struct pmuring_record *reading_before(const struct contribution *part, size_t row)
-{
-	return row ? reading(part, row - 1) : part->closed;
-}
 
 static bool part_is_valid(const struct contribution *part)
 {
@@ -37,11 +24,6 @@ static size_t next_row(const struct engine *engine, const struct sum *sum, u32 s
 	return sum->end_row + scope * engine->queue_rows;
 }
 
-static size_t next_cell(const struct engine *engine, const struct sum *sum, u32 scope, u32 column)
-{
-	return column * engine->queue.stride + next_row(engine, sum, scope);
-}
-
 int pmr_sum_init(struct engine *engine, struct sum *sum)
 {
 	if (!pmr_arena_array(&engine->arena, sum->cells,
@@ -50,17 +32,8 @@ int pmr_sum_init(struct engine *engine, struct sum *sum)
 		return -ENOMEM;
 	sum->active_end = sum->active;
 	for_each_part(part, sum) {
-		size_t bytes = part->member.cursor.record_bytes;
-		char *records = pmr_arena_alloc(&engine->arena, 3, bytes);
-
-		if (!records)
-			return -ENOMEM;
 		*sum->active_end++ = part;
 		part->active = true;
-		part->stepped = (struct pmuring_record *)records;
-		part->closed = (struct pmuring_record *)(records + bytes);
-		part->origin = (struct pmuring_record *)(records + 2 * bytes);
-		part->readings = (const char *)part->stepped;
 		for_each_counter(counter, &part->counters) {
 			struct pmuring_column *column =
 				&engine->columns.list[counter->column].shown;
@@ -193,151 +166,21 @@ static void cells_survey(struct engine *engine, struct sum *sum, size_t nr)
 	}
 }
 
-static u64 total_at(const char *address)
-{
-	u64 total;
-
-	memcpy(&total, address, sizeof(total));
-	return total;
-}
-
-static u64 energy_add(const struct contribution *part, const struct counter *counter,
-		      uint64_t *counts, size_t nr)
-{
-	u64 first = pmr_meter_microjoules(counter->meter, part->closed->total[counter->slot]);
-	u64 last = first;
-
-	for (size_t i = 0; i < nr; i++) {
-		counts[i] -= last;
-		last = pmr_meter_microjoules(counter->meter,
-					     reading(part, i)->total[counter->slot]);
-		counts[i] += last;
-	}
-	return last - first;
-}
-
-/* Adds what @counter gained in each row to @counts, and returns what it gained in all. */
-static __always_inline u64 gains_add(const struct contribution *part, const struct counter *counter,
-				     uint64_t *counts, size_t nr)
-{
-	const char *total = (const char *)&reading(part, 0)->total[counter->slot];
-	u64 first = part->closed->total[counter->slot];
-	size_t stride = part->stride;
-
-	if (counter->meter)
-		return energy_add(part, counter, counts, nr);
-	counts[0] += total_at(total) - first;
-#pragma GCC unroll 8
-	for (size_t i = 1; i < nr; i++, total += stride)
-		counts[i] += total_at(total + stride) - total_at(total);
-	return total_at(total) - first;
-}
-
-/* Adds what @counter gained in each row, times that row's weight, to @values. */
-static void weighted_add(const struct contribution *part, const struct counter *counter,
-			 const double *weights, double *values, size_t nr)
-{
-	uint64_t gains[MAX_QUEUED_ROWS];
-
-	memset(gains, 0, (nr ?: 1) * sizeof(*gains));
-	gains_add(part, counter, gains, nr);
-#pragma GCC unroll 8
-	for (size_t i = 0; i < nr; i++)
-		values[i] += (double)(s64)gains[i] * weights[i];
-}
-
-/* Returns the time that a member's rates in a row are over. @lengths are the group's. */
-static inline u64 part_length(const struct engine *engine, const struct contribution *part,
-			      size_t row, const uint64_t *lengths)
-{
-	const struct pmuring_record *from = reading_before(part, row), *to = reading(part, row);
-
-	return pmr_has_own_length(engine, from, to) ? to->time_ns - from->time_ns : lengths[row];
-}
-
-/* Returns how far off that could be. */
-static u64 part_error(const struct contribution *part, size_t row)
-{
-	return pmr_error_ns(part->member.least_read_ns, reading_before(part, row)->read_ns,
-			    reading(part, row)->read_ns);
-}
-
-/* A cell's rate is the sum of its members' own, each over its own length. */
-static void rates_add(struct engine *engine, struct sum *sum, const struct contribution *part,
-		      const uint64_t *lengths, size_t nr)
-{
-	double per_second[MAX_QUEUED_ROWS];
-
-	for (size_t i = 0; i < nr; i++) {
-		s64 length_ns = (s64)part_length(engine, part, i, lengths);
-
-		per_second[i] = length_ns ? NSEC_PER_SEC / (double)length_ns : NAN;
-	}
-	for_each_counter(counter, &part->counters) {
-		double *rates = engine->queue.rates +
-				next_cell(engine, sum, counter->scope, counter->column);
-
-		if (!counter->meter)
-			weighted_add(part, counter, per_second, rates, nr);
-		for (size_t i = 0; counter->meter && i < nr; i++)
-			rates[i] += pmr_meter_watts(counter->meter, reading(part, i), counter->slot,
-						    pmr_uneven_ns(part->member.least_read_ns,
-								  reading_before(part, i)->read_ns,
-								  reading(part, i)->read_ns));
-	}
-}
-
-/* Returns whether a member's first row is too short for a rate, or one of the others could be. */
-static bool part_may_skew(const struct engine *engine, const struct contribution *part,
-			  const uint64_t *lengths)
-{
-	const struct member *member = &part->member;
-	u64 interval_ns = engine->run->interval_ns;
-
-	return pmr_too_short(part_length(engine, part, 0, lengths), part_error(part, 0)) ||
-	       (part->stride &&
-		pmr_too_short(interval_ns - min_u64(interval_ns, member->worst_late_ns),
-			      pmr_error_ns(member->least_read_ns, member->worst_read_ns, 0)));
-}
-
-/* Adds a member's counts, each times the share by which its length could be off, to the errors. */
-static void errors_add(struct engine *engine, struct sum *sum, const struct contribution *part,
-		       const uint64_t *lengths, size_t nr)
-{
-	double shares[MAX_QUEUED_ROWS];
-
-	for (size_t i = 0; i < nr; i++) {
-		u64 length_ns = part_length(engine, part, i, lengths);
-		u64 error_ns = part_error(part, i);
-
-		shares[i] = length_ns > error_ns ?
-				    (double)error_ns / (double)(length_ns - error_ns) :
-				    HUGE_WEIGHT;
-	}
-	/* Watts have a measure of time of their own. */
-	for_each_counter(counter, &part->counters)
-		if (!counter->meter)
-			weighted_add(part, counter, shares,
-				     engine->rate_errors + next_cell(engine, sum, counter->scope,
-								     counter->column),
-				     nr);
-}
-
 /*
  * Marks the rows in which some cell's rate could be too far off. A member weighs in with its
  * counts, so one that was read unevenly need not spoil a sum of many.
  */
-static void skew_mark(struct engine *engine, struct sum *sum, const uint64_t *lengths, size_t nr)
+static void skew_mark(struct engine *engine, struct sum *sum, size_t nr)
 {
 	uint64_t *statuses = pmr_table_field(&engine->queue, FIELD_STATUS,
 					     next_row(engine, sum, 0));
 
 	for_each_active(part, sum)
 		if (part_is_valid(part))
-			errors_add(engine, sum, part, lengths, nr);
+			pmr_contribute_errors(engine, part, sum->end_row, nr);
 	for (u32 scope = 0; scope < sum->nr_scopes; scope++) {
 		for (u32 column = 0; column < engine->columns.nr; column++) {
-			size_t first = next_cell(engine, sum, scope, column);
+			size_t first = column * engine->queue.stride + next_row(engine, sum, scope);
 			const uint64_t *counts = engine->queue.counts + first;
 			bool of_all = engine->columns.list[column].unit == PMURING_NONE;
 			double *errors = engine->rate_errors + first;
@@ -382,26 +225,6 @@ static void scope_finish(struct engine *engine, struct sum *sum, u32 scope, size
 	pmr_table_derive(queue, row, nr, sum->cells + (size_t)scope * engine->columns.nr, dt_ns);
 }
 
-/* Has a member's next row begin at the last step. Unless the last was @valid, it begins afresh. */
-static void part_reopen(struct contribution *part, u64 tick, bool valid)
-{
-	struct member *member = &part->member;
-
-	if (!valid)
-		for_each_counter(counter, &part->counters)
-			if (counter->meter)
-				pmr_meter_reset(counter->meter, part->stepped, counter->slot);
-	memcpy(part->closed, part->stepped, member->cursor.record_bytes);
-	part->readings = (const char *)part->stepped;
-	part->stride = 0;
-	/* A record that stands for many ticks is void or incomplete for all of them. */
-	part->status = 0;
-	if (part->idle && member->latest->tick != tick)
-		part->status = member->latest->status &
-			       (PMURING_STATUS_VOID | PMURING_STATUS_INCOMPLETE);
-	member->seen = member->state == MEMBER_ONLINE;
-}
-
 void pmr_sum_begin(struct engine *engine, struct sum *sum, u64 tick)
 {
 	const struct cell *cell = sum->cells;
@@ -414,7 +237,7 @@ void pmr_sum_begin(struct engine *engine, struct sum *sum, u64 tick)
 	times_fill(engine, sum, &(struct row_span){ .nr = 1, .tick = tick });
 	sum->origin_ns = sum->closed_ns;
 	for_each_part(part, sum) {
-		part_reopen(part, tick, false);
+		pmr_contribution_reopen(part, tick, false);
 		*part->origin = *part->closed;
 	}
 	sum->end_row++;
@@ -450,20 +273,6 @@ static bool status_fill(struct engine *engine, struct sum *sum, const struct row
 	return complete;
 }
 
-static void counts_add(struct engine *engine, struct sum *sum, const struct contribution *part,
-		       size_t nr)
-{
-	uint64_t *counts = engine->queue.counts + next_row(engine, sum, 0);
-	size_t stride = engine->queue.stride, scope_rows = engine->queue_rows;
-
-	for_each_counter(counter, &part->counters) {
-		uint64_t *own = counts + counter->column * stride + counter->scope * scope_rows;
-
-		if (sum->cells_complete || !cell_of(engine, sum, counter)->is_void)
-			counter->total += gains_add(part, counter, own, nr);
-	}
-}
-
 /* Has every member's next row begin, and takes those that have nothing left to show off the list. */
 static void parts_reopen(struct sum *sum, u64 tick)
 {
@@ -471,7 +280,7 @@ static void parts_reopen(struct sum *sum, u64 tick)
 
 	for_each_active(part, sum) {
 		part->counted |= part->member.seen;
-		part_reopen(part, tick, part_is_valid(part));
+		pmr_contribution_reopen(part, tick, part_is_valid(part));
 		part->active = !part->idle || part->status;
 		if (part->active)
 			*kept++ = part;
@@ -481,8 +290,6 @@ static void parts_reopen(struct sum *sum, u64 tick)
 
 void pmr_sum_rows(struct engine *engine, struct sum *sum, const struct row_span *span)
 {
-	const uint64_t *lengths = pmr_table_field(&engine->queue, FIELD_DT,
-						  next_row(engine, sum, 0));
 	bool complete = status_fill(engine, sum, span), may_skew = false;
 	size_t nr = span->nr;
 
@@ -493,13 +300,13 @@ void pmr_sum_rows(struct engine *engine, struct sum *sum, const struct row_span 
 	for_each_active(part, sum) {
 		if (!part_is_valid(part))
 			continue;
-		counts_add(engine, sum, part, nr);
+		pmr_contribute_counts(engine, part, complete ? NULL : sum->cells, sum->end_row, nr);
 		if (engine->columns.needs_rates)
-			rates_add(engine, sum, part, lengths, nr);
-		may_skew |= part_may_skew(engine, part, lengths);
+			pmr_contribute_rates(engine, part, sum->end_row, nr);
+		may_skew |= pmr_contribution_may_skew(engine, part, sum->end_row);
 	}
 	if (may_skew)
-		skew_mark(engine, sum, lengths, nr);
+		skew_mark(engine, sum, nr);
 	for (u32 scope = 0; scope < sum->nr_scopes; scope++)
 		scope_finish(engine, sum, scope, nr);
 	parts_reopen(sum, span->tick);

@@ -1,35 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A sum is the arithmetic of one group's rows. Each member contributes one reading for the end of
- * each row, and a cell is the differences between such readings, added up over the members. This is
- * the only place where records become counts, whether for one row or for hundreds at once.
+ * A sum makes one group's rows, by adding up its members' contributions. It is the same code for one
+ * row and for hundreds at once.
  */
 #ifndef PMURING_ROWS_SUM_H
 #define PMURING_ROWS_SUM_H
 
-#include "member.h"
-
-/* A contribution is what one member adds to the rows that are being made. */
-struct contribution {
-	struct member member;
-	struct counters counters;
-	/*
-	 * These are its readings at the group's last step and at the end of the last row. Their type
-	 * is IDLE if the followed task was elsewhere, and PAUSE if the member was offline.
-	 */
-	struct pmuring_record *stepped;
-	struct pmuring_record *closed;
-	struct pmuring_record *origin; /* its reading where the first row begins */
-	/* These are the readings at the ends of the rows, which lie stride bytes apart. */
-	const char *readings;
-	size_t stride;
-	u32 status; /* of its steps since the last row */
-	bool idle; /* its latest record stands for ticks beyond the last step */
-	bool active; /* it is on the list of that name */
-	bool counted; /* it has been online in some row */
-	bool incomplete; /* a row lacked a part of what it stands for */
-	bool reported; /* the coverage has been told of that */
-};
+#include "contribution.h"
 
 struct sum {
 	struct contribution *parts;
@@ -83,17 +60,5 @@ void pmr_sum_begin(struct engine *engine, struct sum *sum, u64 tick);
 
 /* Appends rows to the queue of each of the sum's scopes, which must have room for them. */
 void pmr_sum_rows(struct engine *engine, struct sum *sum, const struct row_span *span);
-
-/*
- * Returns whether a member's rates are over its own time between two readings. If a followed task
- * came to the CPU or left it in between, they are over the group's time instead, since the task
- * may have spent some of that on other CPUs.
- */
-static inline bool pmr_has_own_length(const struct engine *engine,
-				      const struct pmuring_record *from,
-				      const struct pmuring_record *to)
-{
-	return (from->read_ns && to->read_ns) || !(engine->run->flags & PMURING_CONFIG_TASK);
-}
 
 #endif /* PMURING_ROWS_SUM_H */
