@@ -20,7 +20,6 @@
 #include "uncore_zen.h"
 
 /* clang-format off */
-/* Each list ends with NULL. */
 static const struct pmr_rules *const uncore_units[PMR_NR_UNCORE_FAMILIES][8] = {
 	[PMR_UNCORE_SNBEP] = { &pmr_snbep_cbox, &pmr_snbep_pcu, &pmr_snbep_ubox, &pmr_snbep_imc },
 	[PMR_UNCORE_IVBEP] = { &pmr_ivbep_cbox, &pmr_ivbep_pcu, &pmr_ivbep_ubox, &pmr_ivbep_imc },
@@ -318,9 +317,9 @@ const struct pmr_rules *pmr_uncore_rules(const struct pmr_model *model, unsigned
 {
 	const struct pmr_model_info *info = pmr_model_info(model);
 
-	for (const struct pmr_rules *const *unit = uncore_units[info->uncore]; *unit; unit++)
-		if (!index--)
-			return *unit;
+	for (unsigned int i = 0; i < ARRAY_SIZE(*uncore_units); i++)
+		if (uncore_units[info->uncore][i] && !index--)
+			return uncore_units[info->uncore][i];
 	return index < ARRAY_SIZE(info->energy->units) ? info->energy->units[index] : NULL;
 }
 

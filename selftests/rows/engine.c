@@ -460,4 +460,47 @@ TEST(an_offline_cpu_holds_no_other_back)
 	synth_free(synth);
 }
 
+static unsigned int peeks_until_return;
+
+/* All records appear just after one peek, as if the reader had been switched out there. */
+static long peek_and_publish(struct pmr_source *source, unsigned int index, const void **records,
+			     struct pmr_error *error)
+{
+	long count = synth_peek(source, index, records, error);
+	struct synth *synth = (struct synth *)source;
+
+	if (peeks_until_return && !--peeks_until_return)
+		for (unsigned int i = 0; i < synth->run.nr_streams; i++)
+			synth->streams[i].published = synth->streams[i].nr;
+	return count;
+}
+
+TEST(a_cpu_that_returns_while_the_others_are_read_keeps_its_place_in_the_order)
+{
+	struct synth *synth = synth_new(2);
+	const struct pmuring_row *row;
+	u64 tick = 0, rows = 0;
+
+	synth_event(synth, "a", UNIT_CPU);
+	synth_put(synth, synth_stream(synth, UNIT_CPU, 0, 1), BASELINE, 0, 0, 0);
+	synth_put(synth, 0, PMURING_RECORD_PAUSE, 0, 500, 7);
+	synth_put(synth, 0, BASELINE, 12, 500, 0);
+	for (u64 i = 13; i <= 20; i++)
+		synth_put(synth, 0, SAMPLE, i, 0, 10);
+	synth_steady(synth, synth_stream(synth, UNIT_CPU, 1, 1), 20, 10);
+	synth->live = true;
+	synth->streams[0].published = 2;
+	synth->streams[1].published = 11;
+	synth->source.peek = peek_and_publish;
+	OPEN(synth, .per = "cpu");
+	while (next(synth))
+		rows++;
+	for (peeks_until_return = 1; (row = next(synth)); rows++) {
+		ASSERT_GE(row->tick, tick);
+		tick = row->tick;
+	}
+	EXPECT_EQ(28, rows);
+	synth_free(synth);
+}
+
 TEST_HARNESS_MAIN

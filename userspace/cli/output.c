@@ -121,6 +121,8 @@ int output_open(struct output *output, struct pmuring *pmuring)
 	const char *path = doc->options->output;
 	int ret, fd = doc->options->on_stderr ? STDERR_FILENO : STDOUT_FILENO;
 
+	if (strcmp(doc->options->format, output->format->name) != 0)
+		return fail(EINVAL, "there is no format '%s'", doc->options->format);
 	output->pmuring = pmuring;
 	output->realtime = doc->options->clock && !strcmp(doc->options->clock, "realtime");
 	doc->layout = pmuring_get_layout(pmuring);

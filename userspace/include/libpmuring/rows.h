@@ -85,7 +85,7 @@ struct pmuring_batch {
 
 /*
  * Points @batch at the next rows, of which there is at least one, and returns 1. They are valid
- * until the next call. Returns 0 after the last row, and -EAGAIN if none came within @timeout_ms
+ * until rows are next asked for. Returns 0 after the last row, and -EAGAIN if none came within @timeout_ms
  * (-1 for no limit) or before a signal did. Rows come by tick and then by scope, unless waiting
  * for one CPU would make another's ring overflow.
  */
@@ -178,7 +178,8 @@ struct pmuring_call {
 	uint64_t begin_ns; /* from pmuring_t0_ns() */
 	uint64_t end_ns;
 	uint32_t status;
-	const uint64_t *counts;
+	const uint64_t
+		*counts; /* the layout's nr_counts; like the rest, valid only in the callback */
 };
 
 /* With PMURING_REGIONS, this has @take called for each call, from within the reading of rows. */

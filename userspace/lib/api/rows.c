@@ -49,7 +49,9 @@ int pmuring_next_batch(struct pmuring *pmuring, const struct pmuring_batch **bat
 
 int pmuring_next(struct pmuring *pmuring, const struct pmuring_row **out, int timeout_ms)
 {
-	const struct pmuring_row *row = rows_of(pmuring) ? pmr_rows_take(pmuring->rows) : NULL;
+	/* A followed process must be looked after even if the caller is slow to read a batch. */
+	bool at_once = rows_of(pmuring) && (!pmuring->live || pmuring->live->process < 0);
+	const struct pmuring_row *row = at_once ? pmr_rows_take(pmuring->rows) : NULL;
 	int ret = row ? 1 : rows_await(pmuring, timeout_ms);
 
 	if (ret > 0)

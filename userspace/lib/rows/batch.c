@@ -6,14 +6,19 @@
 #include "batch.h"
 
 /* The queues of all scopes together have about this many cells, so that they stay in the cache. */
-#define QUEUE_CELLS (64 * 1024)
+#define QUEUE_CELLS (64UL * 1024)
+/* Shorter queues than this make each row dear, so they are only for sizes that no machine has. */
+#define MIN_QUEUED_ROWS 16
+#define MAX_QUEUE_CELLS (32 * QUEUE_CELLS)
 /* This many markers are read in each round, so that a busy reader starves neither them nor rows. */
 #define ROUND_MARKERS 4096
 
 int pmr_batcher_init(struct engine *engine, struct batcher *batcher)
 {
 	size_t nr_scopes = engine->columns.layout.nr_scopes, nr_columns = engine->columns.nr;
-	size_t rows = min_u64(QUEUE_CELLS / (nr_scopes * nr_columns + 1) + 1, MAX_QUEUED_ROWS);
+	size_t cells = nr_scopes * nr_columns + 1;
+	size_t least = min_u64(MAX_QUEUE_CELLS / cells + 1, MIN_QUEUED_ROWS);
+	size_t rows = min_u64(max_u64(QUEUE_CELLS / cells, least), MAX_QUEUED_ROWS);
 	struct arena *arena = &engine->arena;
 
 	engine->queue_rows = rows;
@@ -196,12 +201,20 @@ static int round_run(struct engine *engine, struct batcher *batcher, u64 target)
 	u64 every = engine->range.every == NEVER ? 1 : engine->range.every;
 	u64 limit = target +
 		    min_u64(NEVER - target, min_u64(every, 1ULL << 32) * engine->queue_rows - 1);
+	bool first = true, again = true;
 	int ret;
 
-	for_each_group(group, &batcher->groups) {
-		ret = pmr_group_advance(engine, group, limit);
-		if (ret && ret != -EAGAIN)
-			return ret;
+	/* A dormant group may come back while the others are read, and so is asked after them too. */
+	for (; again; first = false) {
+		again = false;
+		for_each_group(group, &batcher->groups) {
+			if (!first && !group->dormant)
+				continue;
+			ret = pmr_group_advance(engine, group, limit);
+			if (ret && ret != -EAGAIN)
+				return ret;
+			again |= first ? group->dormant : !group->dormant;
+		}
 	}
 	ret = pmr_markers_drain(&batcher->markers, ROUND_MARKERS);
 	return ret == -EAGAIN ? 0 : ret;

@@ -20,7 +20,7 @@ struct batcher {
 /* Makes the engine's queue, once the groups are known. */
 int pmr_batcher_init(struct engine *engine, struct batcher *batcher);
 
-/* Fills in the batch and returns 1, or returns what pmr_rows_next_batch() does. */
+/* Fills in the batch and returns 1, or returns what pmr_rows_fill() does. */
 int pmr_batcher_next(struct engine *engine, struct batcher *batcher);
 
 /* Drops the first @nr rows of the batch. */

@@ -27,7 +27,7 @@ static void events_describe(struct columns *columns, const struct pmr_run *run)
 		struct row_column *column =
 			&columns->list[columns->of_source[selection->event_column[i]]];
 
-		column->scope = unit->scope;
+		column->unit_scope = unit->scope;
 		column->shown.energy = !!(unit->flags & PMURING_UNIT_ENERGY);
 	}
 }
@@ -38,7 +38,7 @@ static int input_find(struct columns *columns, u32 source, u32 unit, struct pmr_
 	const struct row_column *whole = &columns->list[columns->of_source[source]];
 	unsigned int i = 0;
 
-	if (whole->scope > PMURING_SCOPE_CORE)
+	if (whole->unit_scope > PMURING_SCOPE_CORE)
 		unit = PMURING_NONE;
 	while (i < columns->nr &&
 	       (columns->list[i].source != source || columns->list[i].unit != unit))

@@ -16,7 +16,7 @@ struct row_column {
 	struct pmuring_column shown;
 	u32 source; /* in the run's selection */
 	u32 unit; /* the only core PMU that contributes, or PMURING_NONE */
-	u32 scope; /* the enum pmuring_scope of its counters */
+	u32 unit_scope; /* the enum pmuring_scope of its counters */
 	bool has_value; /* in some row so far */
 	bool emptied; /* void records have emptied some of its cells */
 };
@@ -48,7 +48,7 @@ struct counter {
 	u32 column;
 	u32 box;
 	u32 weight; /* 1 for the first counter of each column in a box, and otherwise 0 */
-	u32 scope; /* which of its group's scopes it belongs to */
+	u32 scope_index; /* which of its group's scopes it belongs to */
 	u64 total; /* of what the rows so far have shown of it */
 	struct meter *meter; /* for energy */
 };

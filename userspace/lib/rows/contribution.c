@@ -35,7 +35,8 @@ static const struct pmuring_record *reading_before(const struct contribution *pa
 
 static size_t queue_index(const struct engine *engine, const struct counter *counter, size_t row)
 {
-	return counter->column * engine->queue.stride + counter->scope * engine->queue_rows + row;
+	return counter->column * engine->queue.stride + counter->scope_index * engine->queue_rows +
+	       row;
 }
 
 /* Loading through memcpy() keeps the compiler from carrying a total along, which costs more. */
@@ -85,7 +86,8 @@ void pmr_contribute_counts(struct engine *engine, const struct contribution *par
 	for_each_counter(counter, &part->counters) {
 		uint64_t *counts = engine->queue.counts + queue_index(engine, counter, row);
 
-		if (!cells || !cells[counter->scope * engine->columns.nr + counter->column].is_void)
+		if (!cells ||
+		    !cells[counter->scope_index * engine->columns.nr + counter->column].is_void)
 			counter->total += gains_add(part, counter, counts, nr);
 	}
 }

@@ -79,7 +79,7 @@ int pmr_member_seek(struct engine *engine, struct member *member, u64 *tick);
  */
 u64 pmr_member_steady(const struct engine *engine, struct member *member, u64 tick, u64 most);
 
-/* Takes @nr regular records, and returns the first. They stay valid until the next seek. */
+/* Takes @nr regular records, and returns the first. They stay valid until the next seek or release. */
 const struct pmuring_record *pmr_member_take_regular(struct engine *engine, struct member *member,
 						     size_t nr);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* These functions put the engine together, so that making rows allocates nothing, and hand them out. */
+/* These functions put the engine together, and hand out its rows. */
 #include <stdlib.h>
 
 #include "base/units.h"

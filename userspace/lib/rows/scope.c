@@ -205,7 +205,7 @@ static void name_boxes(const struct pmr_run *run, struct sum *sum, const struct 
 
 		for_each_counter(counter, &sum->parts->counters) {
 			if (counter->box == box)
-				counter->scope = sum->nr_scopes;
+				counter->scope_index = sum->nr_scopes;
 			present |= counter->box == box;
 		}
 		if (!present)

@@ -15,7 +15,7 @@ static bool part_is_valid(const struct contribution *part)
 static struct cell *cell_of(const struct engine *engine, const struct sum *sum,
 			    const struct counter *counter)
 {
-	return &sum->cells[counter->scope * engine->columns.nr + counter->column];
+	return &sum->cells[counter->scope_index * engine->columns.nr + counter->column];
 }
 
 /* Returns where in the queue the next row of one of the sum's scopes goes. */

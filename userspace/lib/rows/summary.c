@@ -77,7 +77,7 @@ static void totals_update(struct engine *engine, struct totals *totals, const st
 				.count = column->has_value ? table->counts[i] : PMURING_EMPTY,
 				.value = NAN,
 				.members = (u32)totals->cells[i].members,
-				.scope = column->scope,
+				.scope = column->unit_scope,
 				.emptied = column->emptied,
 			};
 		if (!column->has_value || columns->list[columns->of_source[column->source]].emptied)
