@@ -381,9 +381,9 @@ enum pmuring_slot_kind {
  * @event: an index into the events given
  * @box: the box that counts it
  * @counter: the counter that it was given; START may move it off a busy one
- * @width: that counter's width in bits
- * @kind: enum pmuring_slot_kind. It is 0 for a total, so a program that reads
- *	@width and @kind as one __u32 still gets the width of a total.
+ * @width: for a total, that counter's width in bits
+ * @bits: the same for a slot of any kind
+ * @kind: enum pmuring_slot_kind
  * @scale_num: for an energy unit, one count is @scale_num / @scale_den joules
  * @scale_den: see above; both are 1 elsewhere
  * @select: the control word as programmed, or 0 for a counter that has none
@@ -393,8 +393,13 @@ struct pmuring_slot {
 	__u32 event;
 	__u32 box;
 	__u32 counter;
-	__u16 width;
-	__u16 kind;
+	union {
+		__u32 width;
+		struct {
+			__u16 bits;
+			__u16 kind;
+		};
+	};
 	__u32 scale_num;
 	__u32 scale_den;
 	__aligned_u64 select;

@@ -99,7 +99,7 @@ static void pmr_program_slot(struct pmr_counters *counters, struct pmuring_slot 
 		.event = request->which[i],
 		.box = request->box ? request->box->id : 0,
 		.counter = request->placements[i].counter,
-		.width = read->width,
+		.bits = read->width,
 		.kind = read->kind,
 		.scale_num = read->scale_num ?: 1,
 		.scale_den = read->scale_den ?: 1,

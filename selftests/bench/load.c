@@ -6,6 +6,7 @@
  */
 #include <fcntl.h>
 #include <limits.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -23,6 +24,9 @@ static int load_relay(const char *out, const char *in, unsigned long nr, bool fi
 	int there = open(out, O_RDWR), back = open(in, O_RDWR);
 	char byte = 0;
 
+	/* Otherwise a wake-up sometimes preempts the waker, which changes the work of a switch. */
+	if (sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){}))
+		return 1;
 	for (; nr; nr--, first = true)
 		if ((first && write(there, &byte, 1) != 1) || read(back, &byte, 1) != 1)
 			return 1;

@@ -133,7 +133,7 @@ static const struct field slot_fields[] = {
 	FIELD(NUMBER, "event", event),
 	FIELD(NUMBER, "box", box),
 	FIELD(NUMBER, "counter", counter),
-	FIELD(NUMBER, "width", width),
+	FIELD(NUMBER, "width", bits),
 	FIELD(OPTIONAL, "kind", kind),
 	FIELD(NUMBER, "scale_num", scale_num),
 	FIELD(NUMBER, "scale_den", scale_den),
