@@ -2,11 +2,11 @@
 /*
  * The output is the text that stat and report make of rows. They call these in turn:
  *
- * 	output_choose()	before they open the run or the capture
- * 	output_open()	before the run starts; it checks the file, and truncates nothing
- * 	output_write()	after the start
- * 	output_finish()	if that succeeded
- * 	output_close()	always
+ *	output_choose()	before they open the run or the capture
+ *	output_open()	before the run starts; it checks the file, and truncates nothing
+ *	output_write()	after the start
+ *	output_finish()	if that succeeded
+ *	output_close()	always
  */
 #ifndef PMURING_CLI_OUTPUT_H
 #define PMURING_CLI_OUTPUT_H

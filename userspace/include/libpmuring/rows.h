@@ -125,6 +125,13 @@ struct pmuring_total {
 
 #define PMURING_MAX_LATE_CPUS 8
 
+/* This is how many ticks one CPU skipped. It is an element of an array, so it will not grow. */
+struct pmuring_late_cpu {
+	uint32_t cpu;
+	uint64_t missed;
+	uint64_t lost;
+};
+
 /* The summary adds up all scopes, and says how well the run kept its grid. */
 struct pmuring_summary {
 	const struct pmuring_total *const *totals; /* one for each column of the layout */
@@ -147,11 +154,7 @@ struct pmuring_summary {
 	double read_share; /* of the busiest CPU's time */
 
 	/* These are the CPUs that skipped the most ticks, the worst first. */
-	struct pmuring_late_cpu {
-		uint32_t cpu;
-		uint64_t missed;
-		uint64_t lost;
-	} late_cpus[PMURING_MAX_LATE_CPUS];
+	struct pmuring_late_cpu late_cpus[PMURING_MAX_LATE_CPUS];
 	uint32_t nr_late_cpus;
 
 	/* These are set only with PMURING_REGIONS. */

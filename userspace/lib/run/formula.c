@@ -362,6 +362,8 @@ bool pmr_formula_uses_dt(const struct pmr_formula *formula)
 	return formula->uses_dt;
 }
 
+/* NOLINTBEGIN(clang-analyzer-core.*,misc-redundant-expression): operands come first */
+
 static void vector_choose(pmr_vector *result, const pmr_vector *other, bool least)
 {
 	for (size_t i = 0; i < PMR_VECTOR_SIZE; i++) {
@@ -385,7 +387,6 @@ void pmr_formula_eval(const struct pmr_formula *formula, const pmr_vector *value
 	const pmr_vector zero = {};
 	pmr_vector stack[MAX_STACK + 1], *top = stack;
 
-	/* NOLINTBEGIN(clang-analyzer-core.*,misc-redundant-expression): operands come first */
 	for (const struct formula_step *step = formula->steps; step < end; step++) {
 		switch (step->op) {
 		case OP_NUMBER:
@@ -427,8 +428,9 @@ void pmr_formula_eval(const struct pmr_formula *formula, const pmr_vector *value
 		}
 	}
 	*result = *top + (*top - *top);
-	/* NOLINTEND(clang-analyzer-core.*,misc-redundant-expression) */
 }
+
+/* NOLINTEND(clang-analyzer-core.*,misc-redundant-expression) */
 
 static bool name_needs_braces(const char *name)
 {
