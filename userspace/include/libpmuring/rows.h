@@ -181,11 +181,13 @@ struct pmuring_call {
 	uint64_t begin_ns; /* from pmuring_t0_ns() */
 	uint64_t end_ns;
 	uint32_t status;
-	const uint64_t
-		*counts; /* the layout's nr_counts; like the rest, valid only in the callback */
+	const uint64_t *counts; /* one for each of the layout's counts */
 };
 
-/* With PMURING_REGIONS, this has @take called for each call, from within the reading of rows. */
+/*
+ * With PMURING_REGIONS, this has @take called for each call, from within the reading of rows. The
+ * call is valid until @take returns.
+ */
 void pmuring_on_call(struct pmuring *pmuring,
 		     void (*take)(void *context, const struct pmuring_call *call), void *context);
 
