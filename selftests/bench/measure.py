@@ -221,10 +221,11 @@ def part_report() -> None:
     )
 
     heading("One CPU's sample, from a capture of 64 CPUs, as CSV")
+    # Even the shorter run must fill every buffer once, or their page faults would not cancel.
     for per in ("system", "socket", "die", "l3", "type", "core", "cpu", "box"):
         attempt(
             f"--per {per}",
-            lambda: reading_cost(f"{report} --format csv --per {per}", "noisy", 64, 24_000),
+            lambda: reading_cost(f"{report} --format csv --per {per}", "noisy", 64, 120_000),
         )
     attempt(
         "one task; 63 CPUs are idle",

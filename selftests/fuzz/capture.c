@@ -87,6 +87,7 @@ static void rows_make(struct pmr_source *source, size_t choice)
 		.total = (choice & 0x1a0) == 0x180,
 	};
 	struct pmr_error error = {};
+	const struct pmuring_row *row;
 	struct pmr_rows *rows;
 	int ret = 1;
 
@@ -95,7 +96,7 @@ static void rows_make(struct pmr_source *source, size_t choice)
 	pmr_rows_on_call(rows, call_hear, NULL);
 	for (int i = 0; i < MAX_ROWS && ret > 0; i++) {
 		ret = pmr_rows_fill(rows);
-		pmr_rows_take(rows);
+		pmr_rows_take(rows, 1, &row);
 	}
 	if (ret == -EAGAIN)
 		abort();

@@ -280,7 +280,7 @@ static inline int rows_next(struct pmr_rows *rows, const struct pmuring_row **ro
 {
 	int ret = pmr_rows_fill(rows);
 
-	*row = pmr_rows_take(rows);
+	pmr_rows_take(rows, 1, row);
 	return ret;
 }
 

@@ -59,8 +59,8 @@ static __always_inline char *csv_values(const struct document *doc, char *pos,
 	size_t stride = values->stride;
 
 	for (size_t left = doc->nr_plain; left; left--, count += stride) {
-		/* In this order, the test for an empty cell costs small counts nothing. */
-		if (__builtin_expect(*count < 1000000, 1))
+		/* Counts of four to six digits are the most usual, and pay for no other test. */
+		if (__builtin_expect(*count >= 1000 && *count < 1000000, 1))
 			pos = put_field(pos, *count);
 		else if (*count == PMURING_EMPTY)
 			*pos++ = ',';

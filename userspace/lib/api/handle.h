@@ -18,6 +18,8 @@ struct pmuring {
 	struct pmr_source *source; /* It is NULL after a failed open, and for a machine alone. */
 
 	struct pmr_rows *rows; /* It is NULL with PMURING_NO_ROWS. */
+	const struct pmuring_row *singles; /* These have been taken, and not yet handed out. */
+	size_t nr_singles;
 
 	struct pmr_writer *writer;
 	struct pmuring_description description;

@@ -40,23 +40,30 @@ static int rows_await(struct pmuring *pmuring, int timeout_ms)
 
 int pmuring_next_batch(struct pmuring *pmuring, const struct pmuring_batch **batch, int timeout_ms)
 {
-	int ret = rows_await(pmuring, timeout_ms);
+	int ret;
 
+	if (rows_of(pmuring)) {
+		pmr_rows_put_back(pmuring->rows, pmuring->nr_singles);
+		pmuring->nr_singles = 0;
+	}
+	ret = rows_await(pmuring, timeout_ms);
 	if (ret > 0)
 		*batch = pmr_rows_take_batch(pmuring->rows);
 	return ret;
 }
 
-int pmuring_next(struct pmuring *pmuring, const struct pmuring_row **out, int timeout_ms)
+int pmuring_next(struct pmuring *pmuring, const struct pmuring_row **row, int timeout_ms)
 {
-	/* A followed process must be looked after even if the caller is slow to read a batch. */
-	bool at_once = rows_of(pmuring) && (!pmuring->live || pmuring->live->process < 0);
-	const struct pmuring_row *row = at_once ? pmr_rows_take(pmuring->rows) : NULL;
-	int ret = row ? 1 : rows_await(pmuring, timeout_ms);
+	if (!pmuring || !pmuring->nr_singles) {
+		int ret = rows_await(pmuring, timeout_ms);
 
-	if (ret > 0)
-		*out = row ?: pmr_rows_take(pmuring->rows);
-	return ret;
+		if (ret <= 0)
+			return ret;
+		pmuring->nr_singles = pmr_rows_take(pmuring->rows, SIZE_MAX, &pmuring->singles);
+	}
+	pmuring->nr_singles--;
+	*row = pmuring->singles++;
+	return 1;
 }
 
 const struct pmuring_layout *pmuring_get_layout(const struct pmuring *pmuring)

@@ -23,7 +23,8 @@ int pmr_batcher_init(struct engine *engine, struct batcher *batcher)
 
 	engine->queue_rows = rows;
 	if (pmr_table_init(&engine->queue, &engine->columns, nr_scopes * rows, arena) ||
-	    pmr_table_init(&batcher->table, &engine->columns, nr_scopes * rows, arena) ||
+	    pmr_table_init(&batcher->table, &engine->columns, nr_scopes > 1 ? nr_scopes * rows : 0,
+			   arena) ||
 	    !pmr_arena_array(arena, engine->rate_errors, nr_scopes * rows * nr_columns) ||
 	    !pmr_arena_array(arena, batcher->order, nr_scopes * rows))
 		return -ENOMEM;
@@ -65,8 +66,9 @@ static inline u32 *group_take(const struct engine *engine, struct group *group, 
 {
 	size_t row = group->next_row++;
 
-	for (unsigned int left = group->sum.nr_scopes; left; left--, row += engine->queue_rows)
-		*order++ = row;
+	*order++ = row;
+	for (unsigned int i = 1; __builtin_expect(i < group->sum.nr_scopes, 0); i++)
+		*order++ = row + i * engine->queue_rows;
 	return order;
 }
 
@@ -136,7 +138,11 @@ void pmr_batcher_skip(struct batcher *batcher, size_t nr)
 /* Makes a batch of the rows in the order, up to @end. Returns whether there are any. */
 static int batch_gather(const struct engine *engine, struct batcher *batcher, const u32 *end)
 {
-	pmr_table_gather(&batcher->table, &engine->queue, batcher->order, end - batcher->order);
+	/* Until some row has a status, the fields from the missed ticks on are zero in both tables. */
+	size_t nr_fields = engine->summary.status ? NR_FIELDS : FIELD_MISSED;
+
+	pmr_table_gather(&batcher->table, &engine->queue, nr_fields, batcher->order,
+			 end - batcher->order);
 	return batch_point(batcher, &batcher->table, 0, end - batcher->order);
 }
 
@@ -168,7 +174,7 @@ static int batch_out_of_turn(struct engine *engine, struct batcher *batcher)
 	int ret;
 
 	for_each_group(group, &batcher->groups) {
-		if (!group_crowded(group))
+		if (engine->columns.layout.nr_scopes == 1 || !group_crowded(group))
 			continue;
 		ret = pmr_group_advance(engine, group, NEVER);
 		if (ret && ret != -EAGAIN)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* These functions lay out the columns, once, when a run is opened. */
 #include "columns.h"
+#include "timing.h"
 
 /* This is room for every event by itself and on each of three types of core. */
 #define MAX_COLUMNS (4 * PMURING_MAX_EVENTS)
@@ -81,12 +82,13 @@ static int formula_add(struct columns *columns, const struct pmr_run *run, struc
 int pmr_columns_init(struct columns *columns, const struct pmr_run *run, struct arena *arena)
 {
 	const struct pmr_selection *selection = &run->selection;
+	size_t most = (selection->nr_metrics + 1UL) * selection->nr_columns;
 	struct pmuring_layout *layout = &columns->layout;
 	const struct pmuring_column **shown;
 	struct pmuring_column *metrics;
 	int ret = 0;
 
-	if (!pmr_arena_array(arena, columns->list, MAX_COLUMNS) ||
+	if (!pmr_arena_array(arena, columns->list, min_u64(most, MAX_COLUMNS)) ||
 	    !pmr_arena_array(arena, columns->of_source, selection->nr_columns) ||
 	    !pmr_arena_array(arena, columns->formulas, selection->nr_metrics) ||
 	    !pmr_arena_array(arena, metrics, selection->nr_metrics) ||

@@ -38,8 +38,8 @@ struct regions {
 	unsigned int nr_threads;
 	struct crossings crossings;
 	struct open_call *spare_calls;
-	struct region_sums *
-		*sums; /* by region and then by type; at the end, those that are shown */
+	/* These are by region and then by type. At the end, they are those that are shown. */
+	struct region_sums **sums;
 	unsigned int nr_shown;
 	/* These hold the call or the region that is being handed out. */
 	struct row_table table;

@@ -112,6 +112,11 @@ int pmr_rows_fill(struct pmr_rows *rows)
 	return pmr_batcher_next(&rows->engine, &rows->batcher);
 }
 
+void pmr_rows_put_back(struct pmr_rows *rows, size_t nr)
+{
+	rows->nr_read -= nr;
+}
+
 const struct pmuring_batch *pmr_rows_take_batch(struct pmr_rows *rows)
 {
 	pmr_batcher_skip(&rows->batcher, rows->nr_read);
@@ -129,13 +134,13 @@ static void transpose(void *to, const void *from, size_t stride, size_t nr_colum
 			       (const u64 *)from + column * stride + i, sizeof(u64));
 }
 
-/* Turns the batch's rows from @first on into singles, as many as there is room for. */
-static __attribute__((noinline)) void singles_fill(struct pmr_rows *rows, size_t first)
+size_t pmr_rows_take(struct pmr_rows *rows, size_t most, const struct pmuring_row **result)
 {
 	const struct pmuring_layout *layout = &rows->engine.columns.layout;
 	const struct pmuring_values *from = &rows->batcher.values;
 	const struct pmuring_batch batch = rows->batcher.batch;
-	size_t nr = min_u64(batch.nr_rows - first, NR_SINGLES);
+	size_t first = rows->nr_read,
+	       nr = min_u64(batch.nr_rows - first, min_u64(most, NR_SINGLES));
 	const struct row_table *to = &rows->single_values;
 	struct pmuring_row *row = rows->singles;
 
@@ -155,18 +160,9 @@ static __attribute__((noinline)) void singles_fill(struct pmr_rows *rows, size_t
 	transpose(to->metrics, from->metrics + first, from->stride, layout->nr_metrics, nr);
 	if (rows->engine.columns.needs_rates)
 		transpose(to->rates, from->rates + first, from->stride, layout->nr_counts, nr);
-}
-
-const struct pmuring_row *pmr_rows_take(struct pmr_rows *rows)
-{
-	size_t at = rows->nr_read;
-
-	if (at == rows->batcher.batch.nr_rows)
-		return NULL;
-	if (at % NR_SINGLES == 0)
-		singles_fill(rows, at);
-	rows->nr_read++;
-	return &rows->singles[at % NR_SINGLES];
+	rows->nr_read += nr;
+	*result = rows->singles;
+	return nr;
 }
 
 const struct pmuring_layout *pmr_rows_layout(const struct pmr_rows *rows)

@@ -42,9 +42,12 @@ void pmr_rows_close(struct pmr_rows *rows);
  */
 int pmr_rows_fill(struct pmr_rows *rows);
 
-/* These take all rows that are ready, or the next one. The second returns NULL if there is none. */
+/* Takes all rows that are ready. */
 const struct pmuring_batch *pmr_rows_take_batch(struct pmr_rows *rows);
-const struct pmuring_row *pmr_rows_take(struct pmr_rows *rows);
+/* Takes some of them, and @most at most, as an array of single rows. Returns how many. */
+size_t pmr_rows_take(struct pmr_rows *rows, size_t most, const struct pmuring_row **first);
+/* Makes the last @nr of those ready again. */
+void pmr_rows_put_back(struct pmr_rows *rows, size_t nr);
 
 /* These are the calls of the same names in libpmuring/rows.h. */
 const struct pmuring_layout *pmr_rows_layout(const struct pmr_rows *rows);

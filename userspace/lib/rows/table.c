@@ -115,14 +115,14 @@ static void columns_gather(char *to, const char *from, size_t stride, size_t nr_
 	}
 }
 
-void pmr_table_gather(const struct row_table *table, const struct row_table *from, const u32 *order,
-		      size_t nr)
+void pmr_table_gather(const struct row_table *table, const struct row_table *from, size_t nr_fields,
+		      const u32 *order, size_t nr)
 {
 	const struct pmuring_layout *layout = &table->columns->layout;
 	size_t stride = table->stride,
 	       nr_rates = table->columns->needs_rates ? layout->nr_counts : 0;
 
-	columns_gather((char *)table->fields, (char *)from->fields, stride, NR_FIELDS, order, nr);
+	columns_gather((char *)table->fields, (char *)from->fields, stride, nr_fields, order, nr);
 	columns_gather((char *)table->counts, (char *)from->counts, stride, layout->nr_counts,
 		       order, nr);
 	columns_gather((char *)table->rates, (char *)from->rates, stride, nr_rates, order, nr);

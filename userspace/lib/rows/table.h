@@ -57,9 +57,9 @@ void pmr_table_clear(const struct row_table *table, u32 column, size_t row, size
 void pmr_table_derive(const struct row_table *table, size_t row, size_t nr,
 		      const struct cell *cells, const double *dt_ns);
 
-/* Copies the @nr rows of @from whose numbers @order gives to the start of @table. */
-void pmr_table_gather(const struct row_table *table, const struct row_table *from, const u32 *order,
-		      size_t nr);
+/* Copies the values and the first @nr_fields fields of the @nr rows in @order to @table's start. */
+void pmr_table_gather(const struct row_table *table, const struct row_table *from, size_t nr_fields,
+		      const u32 *order, size_t nr);
 
 static inline struct pmuring_values pmr_table_values(const struct row_table *table, size_t row)
 {
