@@ -54,7 +54,9 @@ int pmuring_next_batch(struct pmuring *pmuring, const struct pmuring_batch **bat
 
 int pmuring_next(struct pmuring *pmuring, const struct pmuring_row **row, int timeout_ms)
 {
-	if (!pmuring || !pmuring->nr_singles) {
+	if (!pmuring)
+		return -EBADF;
+	if (!pmuring->nr_singles) {
 		int ret = rows_await(pmuring, timeout_ms);
 
 		if (ret <= 0)
