@@ -29,12 +29,12 @@ check_eq "--pin confines it, and the reader keeps off its CPUs" \
 for signal in INT TERM HUP; do
 	start a -a
 	end $run $signal
-	check_eq "SIG$signal ends a run well" "$? $(last a.csv status) $(grep -c missed a.err)" \
+	check_eq "SIG$signal ends a run well" "$? $(ending a.csv) $(grep -c missed a.err)" \
 		"0 partial 1"
 done
 start a -- sleep 100
 end $run TERM
-check_eq "a signal is passed on to the command" "$? $(last a.csv status)" "143 partial"
+check_eq "a signal is passed on to the command" "$? $(ending a.csv)" "143 partial"
 start a -- sleep 100
 end $run INT
 check_eq "SIGINT also ends a background command, which ignores that one" $? 143
@@ -42,7 +42,7 @@ rm a.csv
 { await has_rows a.csv && printf '\3' && sleep 0.2; } | script -qec \
 	"bash -c 'pmuring stat -I 10ms -o a.csv -- sleep 100; touch next'" /dev/null >out
 check_eq "Ctrl-C gives the last row and the summary, and ends the caller's script" \
-	"$(last a.csv status) $(grep -c missed out) $(echo next*)" "partial 1 next*"
+	"$(ending a.csv) $(grep -c missed out) $(echo next*)" "partial 1 next*"
 rm a.csv
 { await has_rows a.csv && printf '\3' && sleep 0.2; } | timeout 20 script -qec \
 	"pmuring stat -I 10ms -o a.csv -- setsid sleep 100" /dev/null >out
@@ -50,7 +50,7 @@ check_eq "it also reaches a command that has left the terminal's process group" 
 start a -- sh -c 'trap "" TERM; sleep 3'
 kill $run
 sleep 1.1
-check_eq "a command that ignores it does not hold up the rows" "$(last a.csv status)" partial
+check_eq "a command that ignores it does not hold up the rows" "$(ending a.csv)" partial
 end $run TERM
 check_eq "and a second signal ends the tool" $? 143
 
@@ -67,7 +67,7 @@ target=$!
 start a -p $target -e instructions:u
 echo >go
 wait $run
-check_eq "-p ends with the process" "$? $(last a.csv status)" "0 partial"
+check_eq "-p ends with the process" "$? $(ending a.csv)" "0 partial"
 check_near "and counts what it did since" "$(sum a.csv instructions:u)" 5020000 20000
 
 sh -c 'sh -c "echo >born; read -r _; exec workload 5000000"; true' <>go &

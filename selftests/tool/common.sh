@@ -21,6 +21,14 @@ last() {
 	rows "$1" '{ v = $c["'"$2"'"] } END { print v }'
 }
 
+# The last row's status. A run may end so soon after a tick that this row is rightly skewed too.
+ending() {
+	local status
+	status=$(last "$1" status)
+	(($(last "$1" dt_ns) < 5000)) && status=${status%|skewed}
+	echo "$status"
+}
+
 # await COMMAND...: gives it five seconds to come true.
 await() {
 	local tries

@@ -43,6 +43,6 @@ if [ "${PMUVM_MACHINE-}" = snbep ]; then
 		tick,time_ns,socket,scope,dt_ns,read_ns,missed,lost,status,cycles,instructions,ref-cycles,cycles:k,r02d4
 	check_near "its raw event counts at its own rate" "$(sum out.csv r02d4)" \
 		$(($(sum out.csv ref-cycles) * $(pmuvm rate 0 0x4302d4) / 1000000)) 200
-	check_eq "its last row is partial" "$(last out.csv status)" partial
+	check_eq "its last row is partial" "$(ending out.csv)" partial
 fi
 finish
