@@ -12,6 +12,8 @@ from vm.launcher import boot, kernels
 from vm.launcher.cache import TOP, Failure
 
 SELFTESTS = TOP / "selftests"
+# A test gets this many times as long on another kernel, since the debug one is that much slower.
+SLOWER_KERNEL = 3
 HEAD_LINES = 40
 RUN_LINE = re.compile(r"^\s*(?:#|//|/?\*)?\s*(run(?:-all|-debug)?): +(.*?)\s*(?:\*/)?$")
 # Kernels whose perf does not know a machine yet, so that tests against perf would mean nothing.
@@ -83,9 +85,11 @@ def declared(test: Path, kinds: list[str]) -> list[Run]:
     for line in test.read_text().splitlines()[:HEAD_LINES]:
         if (found := RUN_LINE.match(line)) and found[1] in kinds:
             kernel = ["-k", "debug"] if found[1] == "run-debug" else []
+            slowness = SLOWER_KERNEL if kernel else 1
             try:
                 for words in spread(shlex.split(found[2])):
-                    runs += parse_line(test, words + kernel)
+                    for run in parse_line(test, words + kernel):
+                        runs.append(replace(run, timeout=run.timeout * slowness))
             except (Failure, ValueError) as why:
                 raise Failure(f"{test.relative_to(TOP)}: {line.strip()}: {why}") from None
     return runs
@@ -94,7 +98,9 @@ def declared(test: Path, kinds: list[str]) -> list[Run]:
 def on_kernel(runs: list[Run], kernel: str) -> list[Run]:
     """Moves to another kernel those runs of a test that are not tied to one."""
     return [
-        replace(run, machine=replace(run.machine, kernel=kernel), timeout=run.timeout * 3)
+        replace(
+            run, machine=replace(run.machine, kernel=kernel), timeout=run.timeout * SLOWER_KERNEL
+        )
         for run in runs
         if run.machine
         and not run.machine.pinned
