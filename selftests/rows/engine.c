@@ -503,4 +503,30 @@ TEST(a_cpu_that_returns_while_the_others_are_read_keeps_its_place_in_the_order)
 	synth_free(synth);
 }
 
+/* The second peek fails, and every other succeeds. */
+static long peek_failing_once(struct pmr_source *source, unsigned int index, const void **records,
+			      struct pmr_error *error)
+{
+	static unsigned int peeks;
+
+	return ++peeks == 2 ? -ENOMEM : synth_peek(source, index, records, error);
+}
+
+TEST(a_failure_that_does_not_recur_is_told_after_the_rows_before_it)
+{
+	struct synth *synth = synth_new(1);
+	const struct pmuring_row *row;
+	int ret, rows = 0;
+
+	synth_event(synth, "a", UNIT_CPU);
+	synth_steady(synth, synth_stream(synth, UNIT_CPU, 0, 1), 20, 10);
+	synth->source.peek = peek_failing_once;
+	OPEN(synth);
+	while ((ret = rows_next(synth->rows, &row)) == 1)
+		rows++;
+	EXPECT_EQ(-ENOMEM, ret);
+	EXPECT_EQ(SYNTH_RING / 8, rows);
+	synth_free(synth);
+}
+
 TEST_HARNESS_MAIN

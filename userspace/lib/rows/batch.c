@@ -177,8 +177,12 @@ static int batch_out_of_turn(struct engine *engine, struct batcher *batcher)
 		if (engine->columns.layout.nr_scopes == 1 || !group_crowded(group))
 			continue;
 		ret = pmr_group_advance(engine, group, NEVER);
-		if (ret && ret != -EAGAIN)
-			return batch_gather(engine, batcher, order) ?: ret;
+		if (ret && ret != -EAGAIN) {
+			if (!batch_gather(engine, batcher, order))
+				return ret;
+			batcher->failure = ret;
+			return 1;
+		}
 		while (pmr_group_has_rows(group))
 			order = group_take(engine, group, order);
 	}
@@ -228,19 +232,23 @@ static int round_run(struct engine *engine, struct batcher *batcher, u64 target)
 
 int pmr_batcher_next(struct engine *engine, struct batcher *batcher)
 {
+	int ret = batcher->failure;
 	u64 target, end_ns = 0;
 
+	batcher->failure = 0;
+	if (ret)
+		return ret;
 	if (!batcher->begun)
 		range_complete(engine, &batcher->groups);
 	batcher->begun = true;
 	do {
-		int ret;
-
 		target = groups_target(&batcher->groups);
 		ret = round_run(engine, batcher, target);
-		/* The rows before a failure go out first, and the next round meets it again. */
-		if (batch_in_order(engine, batcher))
+		/* The rows before a failure go out first, and the next call returns it. */
+		if (batch_in_order(engine, batcher)) {
+			batcher->failure = ret;
 			return 1;
+		}
 		if (ret)
 			return ret;
 	} while (groups_target(&batcher->groups) != target);

@@ -14,6 +14,7 @@ struct batcher {
 	const struct row_table *shown; /* the one of those two that the batch points into */
 	struct pmuring_values values;
 	struct pmuring_batch batch;
+	int failure; /* an errno that is held back until the rows before it have been read */
 	bool begun;
 };
 
